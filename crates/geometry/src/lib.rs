@@ -1,0 +1,7 @@
+//! Areas, the navigation mesh and line of sight. Lengths are metres from the map's local origin.
+
+mod map;
+mod polygon;
+
+pub use map::{Area, AreaId, AreaKind, Edge, Exit, Map};
+pub use polygon::{Bounds, Polygon, Segment};

@@ -1,0 +1,111 @@
+//! The one form that every map takes, whatever file it came from.
+
+use crate::{Bounds, Polygon, Segment};
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+/// Never 0, which stands for "no area" in tables and on the wire.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct AreaId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AreaKind {
+    /// Outdoors, between kerbs that stop walkers but not sight.
+    Road,
+    /// Outdoors, between walls.
+    Ground,
+    Building,
+    Room,
+    Stair,
+    Water,
+}
+
+impl AreaKind {
+    pub fn is_open_ground(self) -> bool {
+        matches!(self, Self::Road | Self::Ground)
+    }
+
+    pub fn has_walls(self) -> bool {
+        !matches!(self, Self::Road | Self::Water)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Area {
+    pub id: AreaId,
+    pub kind: AreaKind,
+    pub shape: Polygon,
+    /// For each edge of `shape`, in order, the area that one reaches by crossing it.
+    pub neighbours: Vec<Option<AreaId>>,
+    /// The storey; 0 is the street. Bodies on different levels never meet.
+    pub level: i32,
+    /// Height of the floor above the ground.
+    pub floor_z: f64,
+    /// Height of the walls above the floor.
+    pub height: f64,
+    pub floors: u32,
+    /// People who enter it count as evacuated.
+    pub refuge: bool,
+}
+
+/// A door or an open boundary if it has a neighbour; otherwise a wall or a kerb.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Edge {
+    pub segment: Segment,
+    pub neighbour: Option<AreaId>,
+}
+
+impl Area {
+    pub const STOREY_HEIGHT: f64 = 3.0;
+
+    /// One storey high at street level, closed all round.
+    pub fn new(id: AreaId, kind: AreaKind, shape: Polygon) -> Self {
+        let neighbours = vec![None; shape.edges().count()];
+        let height = Self::STOREY_HEIGHT;
+        Self {
+            id,
+            kind,
+            shape,
+            neighbours,
+            level: 0,
+            floor_z: 0.0,
+            height,
+            floors: 1,
+            refuge: false,
+        }
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = Edge> + '_ {
+        let pairs = self.shape.edges().zip(&self.neighbours);
+        pairs.map(|(segment, &neighbour)| Edge { segment, neighbour })
+    }
+}
+
+/// A person who enters it has left the map.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Exit {
+    pub name: String,
+    pub shape: Polygon,
+    pub level: i32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Map {
+    /// The local origin in the map's own coordinates: add it to a position to export that.
+    pub origin: DVec2,
+    /// In ascending order of id.
+    pub areas: Vec<Area>,
+    pub exits: Vec<Exit>,
+}
+
+impl Map {
+    pub fn area(&self, id: AreaId) -> Option<&Area> {
+        self.areas.binary_search_by_key(&id, |area| area.id).ok().map(|index| &self.areas[index])
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(
+            self.areas.iter().flat_map(|area| area.shape.rings.iter().flatten().copied()),
+        )
+    }
+}

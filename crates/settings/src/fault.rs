@@ -1,0 +1,58 @@
+//! What is wrong with a setting, and how to put it right.
+
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault {
+    /// Where the value stands, as `--set` names it: `release.0.rate`.
+    pub key: String,
+    pub problem: String,
+    pub remedy: String,
+}
+
+impl Fault {
+    pub fn new(key: impl Display, problem: impl Display, remedy: impl Display) -> Self {
+        Self { key: key.to_string(), problem: problem.to_string(), remedy: remedy.to_string() }
+    }
+
+    /// Refuses a value outside `range`, NaN included.
+    pub fn unless_within(
+        key: impl Display,
+        value: f64,
+        range: RangeInclusive<f64>,
+        unit: &str,
+    ) -> Result<(), Self> {
+        if range.contains(&value) {
+            return Ok(());
+        }
+        let remedy = format!("give a value from {} to {} {unit}", range.start(), range.end());
+        Err(Self::new(
+            &key,
+            format!("`{key}` is {value}, which is out of range"),
+            remedy.trim_end(),
+        ))
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: {}", self.problem, self.remedy)
+    }
+}
+
+impl std::error::Error for Fault {}
+
+/// A remedy for a name that is not among `known`: the nearest one, or else all of them.
+pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const LEAST_LIKENESS: f64 = 0.7;
+    let known: Vec<&str> = known.into_iter().collect();
+    let likeness = |name: &str| strsim::jaro(&unknown.to_lowercase(), &name.to_lowercase());
+    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(nearest) if likeness(nearest) >= LEAST_LIKENESS => {
+            format!("did you mean `{nearest}`?")
+        }
+        Some(_) => format!("choose from `{}`", known.join("`, `")),
+        None => "there are none to choose from".into(),
+    }
+}

@@ -1,0 +1,97 @@
+//! The keys of a scenario, with their defaults and ranges.
+//!
+//! A scenario file is read into [`Settings`], and every simulator gets the same value back as JSON.
+
+mod crowd;
+mod fault;
+mod hazards;
+mod people;
+mod place;
+mod run;
+mod units;
+mod weather;
+
+pub use crowd::*;
+pub use fault::*;
+pub use hazards::*;
+pub use people::*;
+pub use place::*;
+pub use run::*;
+pub use units::*;
+pub use weather::*;
+
+use serde::{Deserialize, Serialize};
+
+/// The newest scenario format that this release reads.
+pub const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub version: u32,
+    pub duration: Seconds,
+    pub cycle: Seconds,
+    pub until: Until,
+    pub seed: u64,
+    pub kernel: KernelSettings,
+    pub map: MapSource,
+    #[serde(rename = "building")]
+    pub buildings: Vec<Building>,
+    #[serde(rename = "exit")]
+    pub exits: Vec<ExitSettings>,
+    #[serde(rename = "group")]
+    pub groups: Vec<Group>,
+    #[serde(rename = "agent")]
+    pub agents: Vec<AgentGroup>,
+    pub crowd: CrowdSettings,
+    pub weather: Weather,
+    pub air: AirSettings,
+    #[serde(rename = "substance")]
+    pub substances: Vec<Substance>,
+    #[serde(rename = "release")]
+    pub releases: Vec<Release>,
+    #[serde(rename = "sensor")]
+    pub sensors: Vec<Sensor>,
+    #[serde(rename = "fire")]
+    pub fires: Vec<Fire>,
+    #[serde(rename = "pheromone")]
+    pub pheromones: Vec<Pheromone>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: FORMAT_VERSION,
+            duration: Seconds(600.0),
+            cycle: Seconds(1.0),
+            until: Until::Duration,
+            seed: 1,
+            kernel: KernelSettings::default(),
+            map: MapSource::default(),
+            buildings: Vec::new(),
+            exits: Vec::new(),
+            groups: Vec::new(),
+            agents: Vec::new(),
+            crowd: CrowdSettings::default(),
+            weather: Weather::default(),
+            air: AirSettings::default(),
+            substances: Vec::new(),
+            releases: Vec::new(),
+            sensors: Vec::new(),
+            fires: Vec::new(),
+            pheromones: Vec::new(),
+        }
+    }
+}
+
+impl Settings {
+    /// Checks what needs no map.
+    pub fn check(&self) -> Result<(), Fault> {
+        run::check(self)?;
+        place::check(self)?;
+        people::check(self)?;
+        crowd::check(self)?;
+        weather::check(self)?;
+        hazards::check(self)
+    }
+}
