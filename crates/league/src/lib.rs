@@ -1,0 +1,1 @@
+//! The RoboCup Rescue league's map and scenario files.

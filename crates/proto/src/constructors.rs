@@ -1,0 +1,72 @@
+use crate::*;
+use std::ops::RangeInclusive;
+
+impl Hello {
+    pub fn new(role: Role, name: &str, token: &str) -> Self {
+        let (name, token) = (name.into(), token.into());
+        Self { protocol_version: PROTOCOL_VERSION, role: role.into(), name, token }
+    }
+}
+
+impl TableSpec {
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+}
+
+impl ParameterSpec {
+    pub fn new(name: &str, kind: ParameterType, unit: &str, length: RangeInclusive<u32>) -> Self {
+        let (min_length, max_length) = length.into_inner();
+        Self { name: name.into(), r#type: kind.into(), unit: unit.into(), min_length, max_length }
+    }
+}
+
+impl FieldSpec {
+    pub fn new(name: &str, unit: &str, min: Option<f32>, max: Option<f32>) -> Self {
+        Self { name: name.into(), unit: unit.into(), default_value: 0.0, min, max }
+    }
+}
+
+impl Command {
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    pub fn with_numbers(mut self, parameter: &str, numbers: impl IntoIterator<Item = f64>) -> Self {
+        self.arguments.entry(parameter.into()).or_default().numbers = numbers.into_iter().collect();
+        self
+    }
+
+    pub fn with_text(mut self, parameter: &str, text: &str) -> Self {
+        self.arguments.entry(parameter.into()).or_default().text = text.into();
+        self
+    }
+
+    /// Empty if the argument was left out.
+    pub fn numbers(&self, parameter: &str) -> &[f64] {
+        self.arguments.get(parameter).map_or(&[], |argument| &argument.numbers)
+    }
+
+    /// Empty if the argument was left out.
+    pub fn text(&self, parameter: &str) -> &str {
+        self.arguments.get(parameter).map_or("", |argument| &argument.text)
+    }
+}
+
+impl Outcome {
+    pub fn done() -> Self {
+        Self::new(OutcomeStatus::Done, "")
+    }
+
+    pub fn partial(reason: impl Into<String>) -> Self {
+        Self::new(OutcomeStatus::Partial, reason)
+    }
+
+    pub fn refused(reason: impl Into<String>) -> Self {
+        Self::new(OutcomeStatus::Refused, reason)
+    }
+
+    fn new(status: OutcomeStatus, reason: impl Into<String>) -> Self {
+        Self { status: status.into(), reason: reason.into(), ..Self::default() }
+    }
+}

@@ -1,0 +1,1 @@
+//! Reads and checks scenario files, and places their people.

@@ -1,0 +1,93 @@
+//! Makes and reads the standard contributions.
+
+use crate::Output;
+use rescuesim_proto::Contribution;
+use rescuesim_world::packed::{pack, unpack};
+use rescuesim_world::{Id, standard};
+use serde::{Deserialize, Serialize};
+
+/// One row of an `emit`; `standard.proto` explains the fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Emission {
+    pub position: glam::Vec3,
+    pub mass_kg: f32,
+    /// After the start of the cycle.
+    pub start_s: f32,
+    pub duration_s: f32,
+    pub radius_m: f32,
+    pub heat_w: f32,
+}
+
+impl Emission {
+    fn fields(&mut self) -> [(&'static str, &mut f32); 8] {
+        [
+            ("x", &mut self.position.x),
+            ("y", &mut self.position.y),
+            ("z", &mut self.position.z),
+            ("mass", &mut self.mass_kg),
+            ("start_s", &mut self.start_s),
+            ("duration_s", &mut self.duration_s),
+            ("radius", &mut self.radius_m),
+            ("heat", &mut self.heat_w),
+        ]
+    }
+
+    pub fn all_in(contribution: &Contribution) -> Vec<Self> {
+        let mut emissions = vec![Self::default(); contribution.count as usize];
+        for (index, (name, _)) in Self::default().fields().into_iter().enumerate() {
+            for (emission, value) in emissions.iter_mut().zip(field(contribution, name)) {
+                *emission.fields()[index].1 = value;
+            }
+        }
+        emissions
+    }
+}
+
+/// Each target of a contribution, with its value in one field.
+pub fn targeted<'a>(
+    contribution: &'a Contribution,
+    name: &str,
+) -> impl Iterator<Item = (Id, f32)> + use<'a> {
+    unpack(&contribution.targets).zip(field(contribution, name))
+}
+
+fn field<'a>(contribution: &'a Contribution, name: &str) -> impl Iterator<Item = f32> + use<'a> {
+    unpack(contribution.fields.get(name).map_or(&[], |bytes| bytes))
+}
+
+impl Output<'_> {
+    /// Takes hit points from bodies.
+    pub fn harm(&mut self, cause: &str, hit_points: &[(Id, f32)]) {
+        self.contribute(to_targets(standard::HARM, cause, "hit_points", hit_points));
+    }
+
+    /// A factor holds until this simulator sends another for the same body and cause.
+    pub fn slow(&mut self, cause: &str, factors: &[(Id, f32)]) {
+        self.contribute(to_targets(standard::SLOW, cause, "factor", factors));
+    }
+
+    pub fn emit(&mut self, substance: &str, emissions: &[Emission]) {
+        let mut contribution = batch(standard::EMIT, substance, emissions.len());
+        for (index, (name, _)) in Emission::default().fields().into_iter().enumerate() {
+            let values: Vec<f32> =
+                emissions.iter().copied().map(|mut row| *row.fields()[index].1).collect();
+            contribution.fields.insert(name.into(), pack(&values));
+        }
+        self.contribute(contribution);
+    }
+}
+
+fn batch(name: &str, subject: &str, count: usize) -> Contribution {
+    Contribution {
+        name: name.into(),
+        subject: subject.into(),
+        count: count as u32,
+        ..Contribution::default()
+    }
+}
+
+fn to_targets(name: &str, subject: &str, field: &str, rows: &[(Id, f32)]) -> Contribution {
+    let (targets, values): (Vec<Id>, Vec<f32>) = rows.iter().copied().unzip();
+    let fields = [(field.into(), pack(&values))].into();
+    Contribution { targets: pack(&targets), fields, ..batch(name, subject, rows.len()) }
+}

@@ -1,0 +1,110 @@
+//! The map, to and from its message.
+
+use anyhow::{Context, ensure};
+use glam::DVec2;
+use rescuesim_geometry::{Area, AreaId, AreaKind, Exit, Map, Polygon};
+use rescuesim_proto as proto;
+
+const KINDS: [(AreaKind, proto::AreaKind); 6] = [
+    (AreaKind::Road, proto::AreaKind::Road),
+    (AreaKind::Ground, proto::AreaKind::Ground),
+    (AreaKind::Building, proto::AreaKind::Building),
+    (AreaKind::Room, proto::AreaKind::Room),
+    (AreaKind::Stair, proto::AreaKind::Stair),
+    (AreaKind::Water, proto::AreaKind::Water),
+];
+
+pub fn encode_map(map: &Map) -> proto::Map {
+    let area = |area: &Area| proto::Area {
+        id: area.id.0,
+        kind: KINDS.iter().find(|(kind, _)| *kind == area.kind).map_or(0, |(_, kind)| *kind as i32),
+        shape: Some(encode_polygon(&area.shape)),
+        neighbours: area.neighbours.iter().map(|id| id.map_or(0, |id| id.0)).collect(),
+        level: area.level,
+        floor_z: area.floor_z,
+        height: area.height,
+        floors: area.floors,
+        refuge: area.refuge,
+    };
+    let exit = |exit: &Exit| proto::Exit {
+        name: exit.name.clone(),
+        shape: Some(encode_polygon(&exit.shape)),
+        level: exit.level,
+    };
+    proto::Map {
+        origin_x: map.origin.x,
+        origin_y: map.origin.y,
+        areas: map.areas.iter().map(area).collect(),
+        exits: map.exits.iter().map(exit).collect(),
+    }
+}
+
+pub fn decode_map(map: Option<&proto::Map>) -> anyhow::Result<Map> {
+    let map = map.context("the map is missing")?;
+    let area = |area: &proto::Area| {
+        let kind = KINDS.iter().find(|(_, kind)| *kind == area.kind());
+        let shape = decode_polygon(area.shape.as_ref())?;
+        ensure!(
+            shape.edges().count() == area.neighbours.len(),
+            "area {} lacks neighbours",
+            area.id
+        );
+        Ok(Area {
+            id: AreaId(area.id),
+            kind: kind.with_context(|| format!("area {} is of an unknown kind", area.id))?.0,
+            shape,
+            neighbours: area.neighbours.iter().map(|&id| (id != 0).then_some(AreaId(id))).collect(),
+            level: area.level,
+            floor_z: area.floor_z,
+            height: area.height,
+            floors: area.floors,
+            refuge: area.refuge,
+        })
+    };
+    let exit = |exit: &proto::Exit| {
+        Ok(Exit {
+            name: exit.name.clone(),
+            shape: decode_polygon(exit.shape.as_ref())?,
+            level: exit.level,
+        })
+    };
+    Ok(Map {
+        origin: DVec2::new(map.origin_x, map.origin_y),
+        areas: map.areas.iter().map(area).collect::<anyhow::Result<_>>()?,
+        exits: map.exits.iter().map(exit).collect::<anyhow::Result<_>>()?,
+    })
+}
+
+fn encode_polygon(polygon: &Polygon) -> proto::Polygon {
+    let ring = |ring: &Vec<DVec2>| proto::Ring {
+        coordinates: ring.iter().flat_map(DVec2::to_array).collect(),
+    };
+    proto::Polygon { rings: polygon.rings.iter().map(ring).collect() }
+}
+
+fn decode_polygon(polygon: Option<&proto::Polygon>) -> anyhow::Result<Polygon> {
+    let ring =
+        |ring: &proto::Ring| ring.coordinates.chunks_exact(2).map(DVec2::from_slice).collect();
+    Ok(Polygon { rings: polygon.context("a shape is missing")?.rings.iter().map(ring).collect() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glam::dvec2;
+
+    #[test]
+    fn a_map_survives_the_round_trip() {
+        let shape = Polygon::rectangle(dvec2(-1.0, 0.0), dvec2(3.0, 2.5));
+        let areas = (1..).zip(KINDS).map(|(id, (kind, _))| Area {
+            neighbours: vec![None, Some(AreaId(2)), None, None],
+            level: -1,
+            floor_z: -3.0,
+            refuge: id == 3,
+            ..Area::new(AreaId(id), kind, shape.clone())
+        });
+        let exits = vec![Exit { name: "gate".into(), shape: shape.clone(), level: 2 }];
+        let map = Map { origin: dvec2(5e5, 6e6), areas: areas.collect(), exits };
+        assert_eq!(decode_map(Some(&encode_map(&map))).unwrap(), map);
+    }
+}

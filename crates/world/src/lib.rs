@@ -1,0 +1,16 @@
+//! Tables, layers, deltas and the state hash.
+
+mod column;
+mod error;
+mod layer;
+pub mod packed;
+pub mod random;
+pub mod standard;
+mod table;
+mod world;
+
+pub use column::{Column, Id, Value};
+pub use error::DeltaError;
+pub use layer::{Layer, TILE_SIDE, Tile, TileKey, Tiles};
+pub use table::{ColumnData, Table};
+pub use world::World;

@@ -1,0 +1,1 @@
+//! The cycle, sessions, perception and score.

@@ -1,0 +1,1 @@
+//! Carries substances on the wind as Gaussian puffs.

@@ -1,0 +1,1 @@
+//! Moves people and agents: SPH with a speed-headway law.

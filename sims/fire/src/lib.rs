@@ -1,0 +1,1 @@
+//! Burns buildings down.

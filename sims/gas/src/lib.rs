@@ -1,0 +1,1 @@
+//! Releases toxic gas and keeps each person's toxic load.

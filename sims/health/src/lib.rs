@@ -1,0 +1,1 @@
+//! Adds harm up into hit points.

@@ -1,0 +1,1 @@
+//! Keeps the marks that agents leave on the ground.

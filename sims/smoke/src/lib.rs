@@ -1,0 +1,1 @@
+//! Turns fires into smoke and keeps each person's smoke dose.
