@@ -2,18 +2,30 @@
 
 use crate::*;
 use serde::{Deserialize, Serialize};
+use std::{collections::BTreeSet, fmt::Display, ops::RangeInclusive};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Substance {
-    pub name: String,
-}
+const MAX_RELEASES: usize = 10_000;
+const MAX_SENSORS: usize = 10_000;
+const MAX_FIRES: usize = 100_000;
+const MAX_PHEROMONES: usize = 32;
+const MAX_TIME_S: f64 = 1e9;
+/// Leaves room for what simulators add to a name, within the 64 letters of a column or a layer.
+const MAX_NAME_LENGTH: usize = 48;
 
+/// A leak if it has a `rate`, a sudden puff if it has a `mass`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Release {
     pub substance: String,
     pub at: MapPoint3,
+    /// kg/s.
+    pub rate: Option<f64>,
+    /// kg.
+    pub mass: Option<f64>,
+    #[serde(default)]
+    pub start: Seconds,
+    /// Of a leak. Default: to the end of the run.
+    pub duration: Option<Seconds>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,18 +35,182 @@ pub struct Sensor {
     pub at: MapPoint3,
 }
 
+/// The defaults are our own guesses for a furnished house.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Fire {
     pub building: u32,
+    #[serde(default)]
+    pub start: Seconds,
+    /// From the start to the peak. Default 3 min.
+    #[serde(default = "default_growth")]
+    pub growth: Seconds,
+    /// Heat release at the peak, W for each m2 of floor. Default 250,000.
+    #[serde(default = "default_peak")]
+    pub peak: f64,
+    /// J for each m2 of floor. Default 500,000,000.
+    #[serde(default = "default_fuel")]
+    pub fuel: f64,
+}
+
+fn default_growth() -> Seconds {
+    Seconds(180.0)
+}
+
+fn default_peak() -> f64 {
+    250e3
+}
+
+fn default_fuel() -> f64 {
+    500e6
+}
+
+impl Fire {
+    pub fn new(building: u32) -> Self {
+        let (growth, peak, fuel) = (default_growth(), default_peak(), default_fuel());
+        Self { building, start: Seconds(0.0), growth, peak, fuel }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(default, deny_unknown_fields)]
 pub struct Pheromone {
+    /// Default "trail".
     pub name: String,
+    /// Default 5 min.
+    pub half_life: Seconds,
+    /// The side of a cell of its layer, m. Default 4.
+    pub cell: f64,
 }
 
-pub(crate) fn check(_settings: &Settings) -> Result<(), Fault> {
+impl Default for Pheromone {
+    fn default() -> Self {
+        Self { name: "trail".into(), half_life: Seconds(300.0), cell: 4.0 }
+    }
+}
+
+pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
+    substances::check(&settings.substances)?;
+    check_count("release", settings.releases.len(), MAX_RELEASES)?;
+    let substances = settings.substance_names();
+    for (index, release) in settings.releases.iter().enumerate() {
+        check_release(&format!("release.{index}"), release, &substances)?;
+    }
+    check_sensors(&settings.sensors)?;
+    check_fires(&settings.fires)?;
+    check_pheromones(&settings.pheromones, substances)
+}
+
+fn check_release(key: &str, release: &Release, substances: &[String]) -> Result<(), Fault> {
+    let name = &release.substance;
+    if !substances.contains(name) {
+        let nearest = suggest(name, substances.iter().map(String::as_str));
+        let remedy = format!("{nearest} (a [[substance]] defines one of your own)");
+        let problem = format!("there is no substance `{name}`");
+        return Err(Fault::new(format!("{key}.substance"), problem, remedy));
+    }
+    let remedy = "give `rate` in kg/s for a leak, or `mass` in kg alone for a sudden puff";
+    let contradiction = match (release.rate, release.mass, release.duration) {
+        (None, None, _) => Some(("", "neither `rate` nor `mass`")),
+        (Some(_), Some(_), _) => Some((".mass", "both `rate` and `mass`")),
+        (None, Some(_), Some(_)) => Some((".duration", "both `mass` and `duration`")),
+        _ => None,
+    };
+    if let Some((field, keys)) = contradiction {
+        return Err(Fault::new(format!("{key}{field}"), format!("`{key}` has {keys}"), remedy));
+    }
+    check_point(key, release.at)?;
+    check_given(format!("{key}.rate"), release.rate, 0.0..=1e6, "kg/s")?;
+    check_given(format!("{key}.mass"), release.mass, 0.0..=1e9, "kg")?;
+    check_time(format!("{key}.start"), Some(release.start), 0.0)?;
+    check_time(format!("{key}.duration"), release.duration, 0.001)
+}
+
+fn check_sensors(sensors: &[Sensor]) -> Result<(), Fault> {
+    check_count("sensor", sensors.len(), MAX_SENSORS)?;
+    let mut names = BTreeSet::new();
+    for (index, Sensor { name, at }) in sensors.iter().enumerate() {
+        if name.is_empty() || !names.insert(name) {
+            let problem = format!("the sensor name \"{name}\" is empty or taken");
+            let remedy = "give each sensor a name of its own";
+            return Err(Fault::new(format!("sensor.{index}.name"), problem, remedy));
+        }
+        check_point(&format!("sensor.{index}"), *at)?;
+    }
     Ok(())
+}
+
+fn check_fires(fires: &[Fire]) -> Result<(), Fault> {
+    check_count("fire", fires.len(), MAX_FIRES)?;
+    let mut buildings = BTreeSet::new();
+    for (index, fire) in fires.iter().enumerate() {
+        let key = |name| format!("fire.{index}.{name}");
+        if !buildings.insert(fire.building) {
+            let problem = format!("building {} is set on fire twice", fire.building);
+            return Err(Fault::new(key("building"), problem, "keep one [[fire]] for it"));
+        }
+        check_time(key("start"), Some(fire.start), 0.0)?;
+        check_time(key("growth"), Some(fire.growth), 1.0)?;
+        Fault::unless_within(key("peak"), fire.peak, 1e3..=1e7, "W/m2")?;
+        Fault::unless_within(key("fuel"), fire.fuel, 1e6..=1e11, "J/m2")?;
+    }
+    Ok(())
+}
+
+fn check_pheromones(kinds: &[Pheromone], substances: Vec<String>) -> Result<(), Fault> {
+    check_count("pheromone", kinds.len(), MAX_PHEROMONES)?;
+    check_layer_names("pheromone", kinds.iter().map(|kind| &kind.name), substances)?;
+    kinds.iter().enumerate().try_for_each(|(index, kind)| {
+        check_time(format!("pheromone.{index}.half_life"), Some(kind.half_life), 0.1)?;
+        Fault::unless_within(format!("pheromone.{index}.cell"), kind.cell, 0.25..=100.0, "m")
+    })
+}
+
+fn check_point(key: &str, MapPoint3([x, y, z]): MapPoint3) -> Result<(), Fault> {
+    for (axis, value, range) in [(0, x, -1e8..=1e8), (1, y, -1e8..=1e8), (2, z, 0.0..=2000.0)] {
+        Fault::unless_within(format!("{key}.at.{axis}"), value, range, "m")?;
+    }
+    Ok(())
+}
+
+pub(crate) fn check_layer_names<'a>(
+    list: &str,
+    names: impl Iterator<Item = &'a String>,
+    mut taken: Vec<String>,
+) -> Result<(), Fault> {
+    for (index, name) in names.enumerate() {
+        let key = format!("{list}.{index}.name");
+        let fits = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
+        if !((1..=MAX_NAME_LENGTH).contains(&name.len()) && name.chars().all(fits)) {
+            let remedy = format!("use 1 to {MAX_NAME_LENGTH} letters, digits, `-` and `_`");
+            return Err(Fault::new(key, format!("\"{name}\" cannot name a layer"), remedy));
+        }
+        if taken.contains(name) {
+            let problem = format!("there is already a substance or a pheromone named `{name}`");
+            return Err(Fault::new(key, problem, "choose another name"));
+        }
+        taken.push(name.clone());
+    }
+    Ok(())
+}
+
+pub(crate) fn check_count(list: &str, count: usize, most: usize) -> Result<(), Fault> {
+    if count > most {
+        let problem = format!("the scenario has {count} of [[{list}]]");
+        return Err(Fault::new(list, problem, format!("give at most {most}")));
+    }
+    Ok(())
+}
+
+pub(crate) fn check_given(
+    key: impl Display,
+    value: Option<f64>,
+    range: RangeInclusive<f64>,
+    unit: &str,
+) -> Result<(), Fault> {
+    value.map_or(Ok(()), |value| Fault::unless_within(key, value, range, unit))
+}
+
+pub(crate) fn check_time(key: String, time: Option<Seconds>, least_s: f64) -> Result<(), Fault> {
+    check_given(key, time.map(|time| time.0), least_s..=MAX_TIME_S, "s")
 }

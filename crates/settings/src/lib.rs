@@ -8,6 +8,7 @@ mod hazards;
 mod people;
 mod place;
 mod run;
+mod substances;
 mod units;
 mod weather;
 
@@ -17,6 +18,7 @@ pub use hazards::*;
 pub use people::*;
 pub use place::*;
 pub use run::*;
+pub use substances::*;
 pub use units::*;
 pub use weather::*;
 
@@ -79,7 +81,7 @@ impl Default for Settings {
             releases: Vec::new(),
             sensors: Vec::new(),
             fires: Vec::new(),
-            pheromones: Vec::new(),
+            pheromones: vec![Pheromone::default()],
         }
     }
 }

@@ -1,16 +1,172 @@
 //! The weather, and the grid that the air is sampled on.
 
+use crate::hazards::{check_count, check_given, check_time};
 use crate::*;
+use glam::DVec2;
 use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
+
+const MAX_CHANGES: usize = 10_000;
+const WIND_SPEEDS: RangeInclusive<f64> = 0.0..=60.0;
+const BEARINGS: RangeInclusive<f64> = -360.0..=720.0;
+
+/// Pasquill's classes, from a sunny day (A) through overcast or windy (D) to a clear night (F).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stability {
+    A,
+    B,
+    C,
+    D,
+    E,
+    F,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Terrain {
+    Rural,
+    Urban,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Weather {
+    /// m/s. Default 3.
+    pub wind_speed: f64,
+    /// Where the wind was measured, m. Default 10.
+    pub wind_height: f64,
+    /// Degrees clockwise from north. Default 270, which blows towards +x.
+    pub wind_from: f64,
+    /// Default: by `roughness` if that is given, or else urban if the map has buildings.
+    pub terrain: Option<Terrain>,
+    /// Roughness length, m. Default: by `terrain`.
+    pub roughness: Option<f64>,
+    /// Default: the class nearest to `obukhov_length`, or else D.
+    pub stability: Option<Stability>,
+    /// m; negative in unstable air.
+    pub obukhov_length: Option<f64>,
+    /// At the start, m/s. Default: from the wind profile.
+    pub friction_velocity: Option<f64>,
+    /// The lid on the mixed air, m. Default: by the class.
+    pub mixing_height: Option<f64>,
+    /// K. Default 288.15.
+    pub temperature: f64,
+    /// Pa. Default 101,325.
+    pub pressure: f64,
+    #[serde(rename = "change")]
+    pub changes: Vec<WeatherChange>,
+}
+
+impl Default for Weather {
+    fn default() -> Self {
+        Self {
+            wind_speed: 3.0,
+            wind_height: 10.0,
+            wind_from: 270.0,
+            terrain: None,
+            roughness: None,
+            stability: None,
+            obukhov_length: None,
+            friction_velocity: None,
+            mixing_height: None,
+            temperature: 288.15,
+            pressure: 101_325.0,
+            changes: Vec::new(),
+        }
+    }
+}
+
+impl Weather {
+    /// Of a pure ideal gas at this temperature and pressure, kg/m3. As a number it is also the
+    /// mg/m3 in one ppm.
+    pub fn gas_density(&self, molar_mass: f64) -> f64 {
+        const GAS_CONSTANT: f64 = 8.314_462_618;
+        self.pressure * molar_mass / (GAS_CONSTANT * self.temperature)
+    }
+}
+
+/// The wind at `time`, reached gradually from the change before. What is left out stays as it was.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WeatherChange {
+    pub time: Seconds,
+    pub wind_speed: Option<f64>,
+    pub wind_from: Option<f64>,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Weather {}
+pub struct AirSettings {
+    /// The side of a cell of a gas layer, m. Default 4, or 1/1024 of a longer map. Smoke has cells
+    /// twice as wide.
+    pub cell: Option<f64>,
+}
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct AirSettings {}
+impl AirSettings {
+    /// The cell for a map of this size, unless that would make too many.
+    pub fn cell_m(&self, map_size: DVec2) -> Result<f64, Fault> {
+        const MAX_CELLS: f64 = 8192.0 * 8192.0;
+        let cell = self.cell.unwrap_or((map_size.max_element() / 1024.0).ceil().max(4.0));
+        let cells = (map_size / cell).ceil().element_product();
+        if cells > MAX_CELLS {
+            let problem = format!("cells of {cell} m cut this map into {cells}, over {MAX_CELLS}");
+            return Err(Fault::new("air.cell", problem, "give a larger `air.cell`, or none"));
+        }
+        Ok(cell)
+    }
+}
 
-pub(crate) fn check(_settings: &Settings) -> Result<(), Fault> {
+pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
+    let weather = &settings.weather;
+    let ranges = [
+        ("weather.wind_speed", Some(weather.wind_speed), WIND_SPEEDS, "m/s"),
+        ("weather.wind_height", Some(weather.wind_height), 0.1..=300.0, "m"),
+        ("weather.wind_from", Some(weather.wind_from), BEARINGS, "degrees"),
+        ("weather.roughness", weather.roughness, 0.00001..=3.0, "m"),
+        ("weather.friction_velocity", weather.friction_velocity, 0.01..=5.0, "m/s"),
+        ("weather.mixing_height", weather.mixing_height, 2.0..=10_000.0, "m"),
+        ("weather.temperature", Some(weather.temperature), 200.0..=340.0, "K"),
+        ("weather.pressure", Some(weather.pressure), 40_000.0..=120_000.0, "Pa"),
+        ("air.cell", settings.air.cell, 0.25..=500.0, "m"),
+    ];
+    for (key, value, range, unit) in ranges {
+        check_given(key, value, range, unit)?;
+    }
+    check_stability(weather)?;
+    check_changes(&weather.changes)
+}
+
+fn check_stability(weather: &Weather) -> Result<(), Fault> {
+    let Some(length) = weather.obukhov_length else { return Ok(()) };
+    let (problem, remedy) = if weather.stability.is_some() {
+        ("the weather has both `stability` and `obukhov_length`".into(), "keep one of them")
+    } else if !(length.is_finite() && length.abs() >= 0.1) {
+        let remedy = "give at least 0.1 m either side of 0, or stability = \"D\" for neutral air";
+        (format!("`weather.obukhov_length` is {length}, which is out of range"), remedy)
+    } else {
+        return Ok(());
+    };
+    Err(Fault::new("weather.obukhov_length", problem, remedy))
+}
+
+fn check_changes(changes: &[WeatherChange]) -> Result<(), Fault> {
+    check_count("weather.change", changes.len(), MAX_CHANGES)?;
+    let mut before_s = 0.0;
+    for (index, change) in changes.iter().enumerate() {
+        let (key, time_s) = (format!("weather.change.{index}"), change.time.0);
+        check_time(format!("{key}.time"), Some(change.time), 0.0)?;
+        if time_s < before_s + 0.001 {
+            let problem = format!("the change at {time_s} s does not come after {before_s} s");
+            let remedy = "list the changes in order of time, all after the start";
+            return Err(Fault::new(format!("{key}.time"), problem, remedy));
+        }
+        if change.wind_speed.is_none() && change.wind_from.is_none() {
+            let remedy = "give `wind_speed`, `wind_from` or both";
+            return Err(Fault::new(key, "this change changes nothing", remedy));
+        }
+        check_given(format!("{key}.wind_speed"), change.wind_speed, WIND_SPEEDS, "m/s")?;
+        check_given(format!("{key}.wind_from"), change.wind_from, BEARINGS, "degrees")?;
+        before_s = time_s;
+    }
     Ok(())
 }
