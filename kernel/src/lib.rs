@@ -1,1 +1,20 @@
-//! The cycle, sessions, perception and score.
+//! The kernel owns the world and the time. It knows no physics and names no simulator.
+//!
+//! [`Kernel`] is a synchronous state machine. It reaches simulators and teams through a [`Hub`],
+//! which calls them directly or serves them over gRPC.
+
+mod commands;
+mod error;
+mod grpc;
+mod hub;
+mod kernel;
+mod perception;
+mod registry;
+mod results;
+mod simulator_seat;
+mod tally;
+mod team_seat;
+
+pub use error::KernelError;
+pub use hub::{Hub, Peer, Waiting};
+pub use kernel::Kernel;

@@ -2,6 +2,8 @@
 
 mod map;
 mod polygon;
+mod sight;
 
 pub use map::{Area, AreaId, AreaKind, Edge, Exit, Map};
 pub use polygon::{Bounds, Polygon, Segment};
+pub use sight::{Sight, View};

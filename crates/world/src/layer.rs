@@ -75,6 +75,17 @@ impl Layer {
         self.heights_around(point.z).map(at).fold(0.0, |sum, part| sum + part)
     }
 
+    /// Whether a sample between these corners could be anything but zero.
+    pub fn reaches_into(&self, min: DVec2, max: DVec2) -> bool {
+        let tile_at =
+            |point: DVec2| TileKey::of_cell((point / self.spec.cell_m).floor().as_ivec2(), 0).0;
+        let (first, last) = (tile_at(min - self.spec.cell_m), tile_at(max + self.spec.cell_m));
+        (0..self.spec.heights_m.len() as u32).any(|z| {
+            let mut rows = self.tiles.range(TileKey { z, ..first }..=TileKey { z, ..last });
+            rows.any(|(key, _)| (first.x..=last.x).contains(&key.x))
+        })
+    }
+
     /// The one or two heights that a value at `height_m` is blended from, with their weights.
     pub fn heights_around(&self, height_m: f64) -> impl Iterator<Item = (u32, f32)> + use<> {
         let heights = &self.spec.heights_m;

@@ -1,0 +1,128 @@
+//! The run: its start, its cycles and its checkpoints.
+
+mod checkpoint;
+mod stages;
+mod start;
+mod turn;
+
+use crate::perception::Senses;
+use crate::simulator_seat::SimulatorSeat;
+use crate::tally::tally;
+use crate::team_seat::TeamSeat;
+use crate::{Hub, KernelError, Peer};
+use rescuesim_proto::{Commands, CycleRecord, FromKernel, Keyframe, Stage, Tally, ToKernel};
+use rescuesim_settings::{Seconds, Settings, Until};
+use rescuesim_world::World;
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+const STAGES: [Stage; 4] = [Stage::Sources, Stage::Motion, Stage::Exposure, Stage::Health];
+
+/// A cycle is [`Kernel::decide`] and then [`Kernel::simulate`]. After an error it must not be used.
+pub struct Kernel<'h> {
+    hub: &'h mut Hub,
+    settings: Settings,
+    world: World,
+    senses: Senses,
+    /// In order of name, which is the order in which their results apply.
+    simulators: Vec<SimulatorSeat>,
+    teams: Vec<TeamSeat>,
+    /// The last committed one.
+    cycle: u32,
+    tally: Tally,
+}
+
+impl Kernel<'_> {
+    /// Runs the stages on the accepted commands, and commits the cycle.
+    pub fn simulate(&mut self, commands: &Commands) -> Result<CycleRecord, KernelError> {
+        let mut record = CycleRecord {
+            cycle: self.cycle + 1,
+            time_s: self.end_of(self.cycle + 1),
+            ..Default::default()
+        };
+        self.deliver(commands);
+        for stage in STAGES {
+            self.run_stage(stage, &mut record)?;
+        }
+        Ok(self.commit(record))
+    }
+
+    fn commit(&mut self, mut record: CycleRecord) -> CycleRecord {
+        record.outcomes.sort_by_key(|outcome| (outcome.agent, outcome.sequence));
+        for team in self.teams.iter_mut().filter(|team| self.hub.is_seated(&team.peer)) {
+            let own: Vec<_> =
+                record.outcomes.iter().filter(|outcome| team.has(outcome.agent)).cloned().collect();
+            team.outcomes.extend(own);
+        }
+        (self.cycle, self.tally) = (record.cycle, tally(&self.world));
+        CycleRecord { hash: self.world.hash(), tally: Some(self.tally), ..record }
+    }
+
+    pub fn is_over(&self) -> bool {
+        let is_clear = self.settings.until == Until::Evacuated && self.tally.remaining == 0;
+        self.cycle >= self.settings.cycles() || (is_clear && self.cycle > 0)
+    }
+
+    pub fn cycle(&self) -> u32 {
+        self.cycle
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn keyframe(&self) -> Keyframe {
+        Keyframe {
+            cycle: self.cycle,
+            world: Some(self.world.snapshot(self.world.schema())),
+            hash: self.world.hash(),
+        }
+    }
+
+    /// Each simulator's name, the figures that it reported, and the wall time until its results came.
+    pub fn reports(&self) -> impl Iterator<Item = (&str, &BTreeMap<String, f64>, Duration)> {
+        self.simulators.iter().map(|seat| (&*seat.peer.name, &seat.kept.figures, seat.waited))
+    }
+
+    fn end_of(&self, cycle: u32) -> f64 {
+        // Whole nanoseconds, so that three cycles of 0.16 s end at 0.48 s.
+        (f64::from(cycle) * self.settings.cycle.0 * 1e9).round() / 1e9
+    }
+}
+
+/// A limit on wall time, and the key that sets it.
+#[derive(Clone, Copy)]
+struct Deadline(Seconds, &'static str);
+
+impl Deadline {
+    fn for_joining(settings: &Settings) -> Self {
+        Self(settings.kernel.join_deadline, "join_deadline")
+    }
+
+    fn for_steps(settings: &Settings) -> Self {
+        Self(settings.kernel.step_deadline, "step_deadline")
+    }
+}
+
+/// Sends every question at once. Returns each answer, of the kind that `pick` wants, with its delay.
+fn ask<T>(
+    hub: &mut Hub,
+    questions: Vec<(Peer, FromKernel)>,
+    Deadline(limit, setting): Deadline,
+    pick: impl Fn(ToKernel) -> Option<T>,
+) -> Result<BTreeMap<Peer, (T, Duration)>, KernelError> {
+    let (began, deadline) = (Instant::now(), Duration::from_secs_f64(limit.0));
+    let awaited = questions.iter().map(|(peer, _)| peer.clone()).collect();
+    questions.into_iter().for_each(|(peer, question)| hub.send(&peer, question));
+    let mut answers = BTreeMap::new();
+    let peers = hub.gather(awaited, deadline, |peer, message| {
+        let answer = pick(message).ok_or_else(|| KernelError::OutOfTurn(peer.clone()))?;
+        answers.insert(peer.clone(), (answer, began.elapsed()));
+        Ok(true)
+    })?;
+    if peers.is_empty() {
+        Ok(answers)
+    } else {
+        Err(KernelError::Stalled { peers, deadline, setting })
+    }
+}

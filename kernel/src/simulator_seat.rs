@@ -1,0 +1,103 @@
+//! What the kernel keeps for one simulator between its steps.
+
+use crate::Peer;
+use crate::results::changes_rows;
+use rescuesim_proto::{
+    Command, Contribution, Delta, Schema, SimulatorCheckpoint, Stage, TableDelta,
+};
+use rescuesim_world::World;
+use std::time::Duration;
+
+/// A sleeper that falls further behind gets a snapshot instead, so its backlog stays small.
+const MAX_BACKLOG: usize = 8;
+
+pub(crate) struct SimulatorSeat {
+    pub peer: Peer,
+    pub stages: Vec<Stage>,
+    /// The part of the world that it keeps a copy of.
+    pub view: Schema,
+    /// Others' changes since its last step; `None` if it needs a snapshot.
+    backlog: Option<Vec<Delta>>,
+    pub commands: Vec<Command>,
+    /// All but `state`, which only the simulator has.
+    pub kept: SimulatorCheckpoint,
+    pub waited: Duration,
+}
+
+impl SimulatorSeat {
+    pub fn new(name: &str, stages: Vec<Stage>, view: Schema) -> Self {
+        Self {
+            peer: Peer::simulator(name),
+            stages,
+            view,
+            backlog: Some(Vec::new()),
+            commands: Vec::new(),
+            kept: SimulatorCheckpoint::default(),
+            waited: Duration::ZERO,
+        }
+    }
+
+    pub fn is_due(&self, stage: Stage, cycle_end_s: f64) -> bool {
+        let has_mail = !self.commands.is_empty() || !self.kept.contributions.is_empty();
+        self.stages.contains(&stage) && (has_mail || cycle_end_s > self.kept.sleep_until_s)
+    }
+
+    pub fn owns_command(&self, command: &Command) -> bool {
+        self.view.commands.iter().any(|spec| spec.name == command.name && self.is(&spec.owner))
+    }
+
+    pub fn owns_contribution(&self, contribution: &Contribution) -> bool {
+        self.view
+            .contributions
+            .iter()
+            .any(|spec| spec.name == contribution.name && self.is(&spec.owner))
+    }
+
+    pub fn take_changes(&mut self, world: &World) -> Vec<Delta> {
+        self.backlog.replace(Vec::new()).unwrap_or_else(|| vec![world.snapshot(&self.view)])
+    }
+
+    /// Queues what it subscribes to of a stage's changes, less its own.
+    pub fn note(&mut self, stage: &Delta) {
+        let reads_layer =
+            |name: &String| self.view.layers.iter().any(|l| l.name == *name && !self.is(&l.owner));
+        let news = Delta {
+            reset: false,
+            tables: stage.tables.iter().filter_map(|part| self.news_in(part)).collect(),
+            layers: stage.layers.iter().filter(|part| reads_layer(&part.layer)).cloned().collect(),
+        };
+        // Others wrote to the rows as they were, but an owner has already changed the rows of its copy.
+        let mut own_row_changes =
+            stage.tables.iter().filter(|part| changes_rows(part) && self.owns_table(&part.table));
+        let is_out_of_step =
+            own_row_changes.any(|own| news.tables.iter().any(|part| part.table == own.table));
+        match &mut self.backlog {
+            _ if news == Delta::default() => {}
+            Some(backlog) if backlog.len() < MAX_BACKLOG && !is_out_of_step => backlog.push(news),
+            backlog => *backlog = None,
+        }
+    }
+
+    fn news_in(&self, part: &TableDelta) -> Option<TableDelta> {
+        self.view.tables.iter().find(|table| table.name == part.table)?;
+        let mut news = part.clone();
+        news.columns.retain(|write| {
+            self.view
+                .columns
+                .iter()
+                .any(|c| c.table == part.table && c.name == write.column && !self.is(&c.owner))
+        });
+        if self.owns_table(&part.table) {
+            (news.added_ids, news.removed_ids) = Default::default();
+        }
+        (changes_rows(&news) || !news.columns.is_empty()).then_some(news)
+    }
+
+    fn owns_table(&self, name: &str) -> bool {
+        self.view.tables.iter().any(|table| table.name == name && self.is(&table.owner))
+    }
+
+    fn is(&self, owner: &str) -> bool {
+        *self.peer.name == *owner
+    }
+}

@@ -1,0 +1,40 @@
+//! What the kernel keeps for one team between its turns.
+
+use crate::Peer;
+use rescuesim_proto::Outcome;
+use rescuesim_world::standard::{BODIES, TEAM};
+use rescuesim_world::{Id, World};
+
+pub(crate) struct TeamSeat {
+    pub peer: Peer,
+    /// Ascending.
+    pub agents: Vec<Id>,
+    /// For its next perception.
+    pub outcomes: Vec<Outcome>,
+    /// The last cycle whose deadline it missed. Answers up to that one may still trickle in.
+    pub last_missed: Option<u32>,
+    pub missed_running: u32,
+}
+
+impl TeamSeat {
+    pub fn new(name: &str, number: u8, world: &World) -> Self {
+        let teams = world.ids(BODIES).iter().zip(world.column(TEAM).unwrap_or_default());
+        let agents = teams.filter(|&(_, &team)| team == number).map(|(&id, _)| id).collect();
+        Self {
+            peer: Peer::team(name),
+            agents,
+            outcomes: Vec::new(),
+            last_missed: None,
+            missed_running: 0,
+        }
+    }
+
+    pub fn has(&self, agent: u32) -> bool {
+        self.agents.binary_search(&Id(agent)).is_ok()
+    }
+
+    pub fn lose_turn(&mut self, cycle: u32, reason: String) {
+        tracing::warn!("cycle {cycle}: {} lost its turn: {reason}", self.peer);
+        self.outcomes.push(Outcome { cycle, ..Outcome::refused(reason) });
+    }
+}
