@@ -1,1 +1,27 @@
 //! Recordings, result files and exports.
+
+pub mod export;
+mod folder;
+mod reader;
+mod recorder;
+mod summary;
+mod tables;
+
+pub use folder::RunFolder;
+pub use reader::{Frame, Replay};
+pub use recorder::Recorder;
+pub use summary::{People, SimulatorSummary, Summary, WallTimes};
+pub use tables::Tables;
+
+/// The newest recording format that this release reads, and the one that it writes.
+pub const FORMAT_VERSION: u32 = 1;
+
+const HEADER_TOPIC: &str = "/header";
+const KEYFRAME_TOPIC: &str = "/keyframe";
+const COMMANDS_TOPIC: &str = "/commands";
+const CYCLE_TOPIC: &str = "/cycle";
+
+/// A fault in what the user named or gave, as opposed to one of the machine.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct BadInput(pub String);

@@ -3,12 +3,17 @@
 use crate::{Assembler, MAX_FRAME_BYTES, Participant, split};
 use futures_util::StreamExt;
 use rescuesim_proto::kernel_service_client::KernelServiceClient;
-use rescuesim_proto::{FromKernel, Hello, JoinRequest, ToKernel};
-use std::time::Duration;
+use rescuesim_proto::{FromKernel, Hello, JoinRequest, Role, ToKernel};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Status, transport::Endpoint};
 
+/// How long [`join_when_up`] waits for a kernel to appear.
+const PATIENCE: Duration = Duration::from_secs(60);
+const RETRY_INTERVAL: Duration = Duration::from_millis(100);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Lets the system notice a kernel whose machine has vanished, even in the middle of a long step.
 const TCP_KEEPALIVE: Duration = Duration::from_secs(20);
@@ -19,6 +24,8 @@ pub enum JoinError {
     Unreachable(String, #[source] anyhow::Error),
     #[error("the kernel refused to let this participant join: {}", .0.message())]
     Refused(Status),
+    #[error("no token can be read from {}: the run has no such seat, or another user started it", .0.display())]
+    NoToken(PathBuf),
     #[error("the kernel went away before the run was over: {0}")]
     Lost(String),
     #[error("the run ended early: {0}")]
@@ -58,6 +65,31 @@ pub fn take_part(
         }
         Err(JoinError::Lost("it closed the stream".into()))
     })
+}
+
+/// Like [`take_part`], for a participant that may start before its kernel has written the token.
+pub fn join_when_up(
+    address: &str,
+    role: Role,
+    name: &str,
+    token_file: &Path,
+    participant: &mut dyn Participant,
+) -> Result<(), JoinError> {
+    let (began, read_token) =
+        (Instant::now(), || fs::read_to_string(token_file).unwrap_or_default());
+    loop {
+        let token = read_token();
+        match take_part(address, Hello::new(role, name, token.trim()), participant) {
+            Err(JoinError::Unreachable(..)) if began.elapsed() < PATIENCE => {
+                thread::sleep(RETRY_INTERVAL)
+            }
+            Err(JoinError::Refused(_)) if read_token() != token => {}
+            Err(JoinError::Refused(_)) if token.is_empty() => {
+                return Err(JoinError::NoToken(token_file.into()));
+            }
+            result => return result,
+        }
+    }
 }
 
 async fn dial(address: &str) -> anyhow::Result<KernelServiceClient<tonic::transport::Channel>> {

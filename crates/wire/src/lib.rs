@@ -4,7 +4,7 @@ mod client;
 mod fragments;
 mod map;
 
-pub use client::{JoinError, take_part};
+pub use client::{JoinError, join_when_up, take_part};
 pub use fragments::{Assembler, Envelope, split};
 pub use map::{decode_map, encode_map};
 

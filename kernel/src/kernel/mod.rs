@@ -63,8 +63,8 @@ impl Kernel<'_> {
         self.cycle >= self.settings.cycles() || (is_clear && self.cycle > 0)
     }
 
-    pub fn cycle(&self) -> u32 {
-        self.cycle
+    pub fn tally(&self) -> Tally {
+        self.tally
     }
 
     pub fn world(&self) -> &World {

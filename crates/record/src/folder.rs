@@ -1,0 +1,70 @@
+//! The folder that holds a run's files.
+
+use crate::BadInput;
+use anyhow::{Context, Result, bail};
+use std::fs::{self, File};
+use std::io::{BufWriter, ErrorKind};
+use std::path::{Path, PathBuf};
+
+pub(crate) const RECORDING: &str = "run.mcap";
+pub(crate) const SUMMARY: &str = "summary.json";
+pub(crate) const CYCLES: &str = "cycles.csv";
+pub(crate) const SENSORS: &str = "sensors.csv";
+const FILES: [&str; 4] = [RECORDING, SUMMARY, CYCLES, SENSORS];
+
+pub struct RunFolder {
+    path: PathBuf,
+}
+
+impl RunFolder {
+    /// Refuses a folder that holds a run, unless told to `overwrite`. Other files are left alone.
+    pub fn at(path: &Path, overwrite: bool) -> Result<Self> {
+        let earlier: Vec<PathBuf> = Self::files(path).filter(|file| file.exists()).collect();
+        if !earlier.is_empty() && !overwrite {
+            let remedy = "give --out another folder, or add --overwrite";
+            bail!(BadInput(format!("{} already holds a run: {remedy}", path.display())));
+        }
+        fs::create_dir_all(path).map_err(|error| {
+            BadInput(format!("cannot make the folder {}: {error}", path.display()))
+        })?;
+        for file in earlier {
+            fs::remove_file(&file).with_context(|| format!("cannot remove {}", file.display()))?;
+        }
+        Ok(Self { path: path.into() })
+    }
+
+    /// The first of `name`, `name-2`, `name-3` and so on that `parent` does not have.
+    pub fn fresh(parent: &Path, name: &str) -> Result<Self> {
+        fs::create_dir_all(parent)
+            .with_context(|| format!("cannot make the folder {}", parent.display()))?;
+        let mut path = parent.join(name);
+        for number in 2.. {
+            match fs::create_dir(&path) {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                    path = parent.join(format!("{name}-{number}"))
+                }
+                result => {
+                    result.with_context(|| format!("cannot make the folder {}", path.display()))?;
+                    break;
+                }
+            }
+        }
+        Ok(Self { path })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn files(path: &Path) -> impl Iterator<Item = PathBuf> {
+        FILES.into_iter().map(|name| path.join(name))
+    }
+
+    /// Fails if the file is there, so that two runs never share a folder.
+    pub(crate) fn create(&self, name: &str) -> Result<BufWriter<File>> {
+        let path = self.path.join(name);
+        Ok(BufWriter::new(
+            File::create_new(&path).with_context(|| format!("cannot create {}", path.display()))?,
+        ))
+    }
+}
