@@ -1,9 +1,13 @@
 //! Areas, the navigation mesh and line of sight. Lengths are metres from the map's local origin.
 
 mod map;
+mod nav;
 mod polygon;
 mod sight;
 
 pub use map::{Area, AreaId, AreaKind, Edge, Exit, Map};
+pub use nav::{
+    Bend, CellId, Field, Gap, NavError, NavMesh, Side, SideId, Target, Walk, Way, first_bend,
+};
 pub use polygon::{Bounds, Polygon, Segment};
 pub use sight::{Sight, View};

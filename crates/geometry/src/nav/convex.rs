@@ -1,0 +1,168 @@
+//! Cuts one area into convex cells: a constrained Delaunay triangulation, from which every
+//! diagonal that convexity can spare is removed (Hertel and Mehlhorn 1983).
+
+use crate::{Area, AreaId, Segment};
+use glam::DVec2;
+use spade::handles::{FixedDirectedEdgeHandle, FixedVertexHandle};
+use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
+use std::collections::BTreeMap;
+
+/// Keeps every question about a cell cheap.
+const MAX_SIDES: usize = 12;
+const MAX_COORDINATE_M: f64 = 1e9;
+
+type Triangles = ConstrainedDelaunayTriangulation<Point2<f64>>;
+type HalfEdge = FixedDirectedEdgeHandle;
+
+/// What lies beyond a side of an [`Outline`].
+#[derive(Clone, Copy, PartialEq)]
+pub enum Beyond {
+    Wall,
+    Cell(usize),
+    Area(AreaId),
+}
+
+/// A convex cell, anticlockwise, not yet linked to other areas.
+pub struct Outline {
+    pub area: AreaId,
+    pub level: i32,
+    pub sides: Vec<(Segment, Beyond)>,
+}
+
+/// The cells are numbered from `first_cell`.
+pub fn cut(area: &Area, first_cell: usize) -> Result<Vec<Outline>, String> {
+    let (triangles, boundary) = triangulate(area)?;
+    let (mut rings, mut ring_of_face) = inner_triangles(&triangles, &boundary);
+    merge(&triangles, &boundary, &mut rings, &mut ring_of_face);
+    rings.retain(|ring| !ring.is_empty());
+    if rings.is_empty() {
+        return Err("encloses no ground: give it three corners that are not in line".into());
+    }
+    for (index, ring) in rings.iter().enumerate() {
+        ring.iter().for_each(|&edge| ring_of_face[face(&triangles, edge)] = Some(index));
+    }
+    let side = |&edge: &HalfEdge| {
+        let inner = ring_of_face[face(&triangles, edge.rev())];
+        let across = inner.map_or(Beyond::Wall, |ring| Beyond::Cell(first_cell + ring));
+        (segment(&triangles, edge), boundary.get(&key(edge)).map_or(across, |edge| edge.beyond))
+    };
+    let outline = |ring: &Vec<HalfEdge>| Outline {
+        area: area.id,
+        level: area.level,
+        sides: ring.iter().map(side).collect(),
+    };
+    Ok(rings.iter().map(outline).collect())
+}
+
+struct BoundaryEdge {
+    beyond: Beyond,
+    /// False where two rings, or two parts of one, run along each other.
+    parts_inside_from_outside: bool,
+}
+
+type Boundary = BTreeMap<usize, BoundaryEdge>;
+
+fn key(edge: HalfEdge) -> usize {
+    edge.as_undirected().index()
+}
+
+fn face(triangles: &Triangles, edge: HalfEdge) -> usize {
+    triangles.directed_edge(edge).face().fix().index()
+}
+
+fn segment(triangles: &Triangles, edge: HalfEdge) -> Segment {
+    let [from, to] = triangles.directed_edge(edge).positions().map(|p| DVec2::new(p.x, p.y));
+    Segment { from, to }
+}
+
+fn triangulate(area: &Area) -> Result<(Triangles, Boundary), String> {
+    let mut triangles = Triangles::new();
+    let mut insert = |corner: DVec2| -> Result<FixedVertexHandle, String> {
+        let point = spade::mitigate_underflow(Point2::new(corner.x, corner.y));
+        let is_sound = corner.is_finite() && corner.abs().max_element() <= MAX_COORDINATE_M;
+        let vertex = is_sound.then(|| triangles.insert(point).ok()).flatten();
+        vertex.ok_or_else(|| format!("has a corner at {corner}: keep within {MAX_COORDINATE_M} m"))
+    };
+    let mut edges = Vec::new();
+    for edge in area.edges() {
+        edges.push((insert(edge.segment.from)?, insert(edge.segment.to)?, edge));
+    }
+    let mut boundary = Boundary::new();
+    for (from, to, edge) in edges.into_iter().filter(|(from, to, _)| from != to) {
+        let parts = triangles.try_add_constraint(from, to);
+        if parts.is_empty() {
+            let Segment { from, to } = edge.segment;
+            return Err(format!(
+                "crosses itself on the edge from {from:.3} to {to:.3}: redraw it without crossings"
+            ));
+        }
+        let beyond = edge.neighbour.map_or(Beyond::Wall, Beyond::Area);
+        for part in parts {
+            boundary
+                .entry(key(part))
+                .and_modify(|edge| edge.parts_inside_from_outside ^= true)
+                .or_insert(BoundaryEdge { beyond, parts_inside_from_outside: true });
+        }
+    }
+    Ok((triangles, boundary))
+}
+
+/// The triangles that one reaches from outside by crossing the boundary an odd number of times.
+fn inner_triangles(
+    triangles: &Triangles,
+    boundary: &Boundary,
+) -> (Vec<Vec<HalfEdge>>, Vec<Option<usize>>) {
+    let (mut rings, mut ring_of_face) = (Vec::new(), vec![None; triangles.num_all_faces()]);
+    let mut seen = vec![false; triangles.num_all_faces()];
+    let mut open: Vec<_> = triangles.convex_hull().map(|edge| (edge.rev(), false)).collect();
+    while let Some((entry, was_inside)) = open.pop() {
+        let face = entry.face().fix().index();
+        if entry.face().is_outer() || std::mem::replace(&mut seen[face], true) {
+            continue;
+        }
+        let crossed = boundary.get(&key(entry.fix()));
+        let inside = was_inside ^ crossed.is_some_and(|edge| edge.parts_inside_from_outside);
+        if inside {
+            ring_of_face[face] = Some(rings.len());
+            rings.push(vec![entry.fix(), entry.next().fix(), entry.prev().fix()]);
+        }
+        open.extend([(entry.next().rev(), inside), (entry.prev().rev(), inside)]);
+    }
+    (rings, ring_of_face)
+}
+
+/// Removes long diagonals first, which leaves cells that meet across the narrows.
+fn merge(
+    triangles: &Triangles,
+    boundary: &Boundary,
+    rings: &mut [Vec<HalfEdge>],
+    ring_of_face: &mut [Option<usize>],
+) {
+    let along = |edge| {
+        let Segment { from, to } = segment(triangles, edge);
+        to - from
+    };
+    let is_diagonal = |edge: &HalfEdge| *edge < edge.rev() && !boundary.contains_key(&key(*edge));
+    let mut diagonals: Vec<_> = rings.iter().flatten().copied().filter(is_diagonal).collect();
+    diagonals.sort_by(|&a, &b| along(b).length_squared().total_cmp(&along(a).length_squared()));
+    for diagonal in diagonals {
+        let [Some(kept), Some(emptied)] =
+            [diagonal, diagonal.rev()].map(|edge| ring_of_face[face(triangles, edge)])
+        else {
+            continue;
+        };
+        let after = |ring: usize, edge: HalfEdge| {
+            let rest = rings[ring].iter().cycle().skip_while(move |&&other| other != edge).skip(1);
+            rest.take(rings[ring].len() - 1).copied()
+        };
+        let joined: Vec<_> = after(kept, diagonal).chain(after(emptied, diagonal.rev())).collect();
+        let turns_left = |(&a, &b): (&HalfEdge, &HalfEdge)| {
+            along(a).normalize().perp_dot(along(b).normalize()) >= -1e-9 && b != a.rev()
+        };
+        let is_convex = joined.iter().zip(joined.iter().cycle().skip(1)).all(turns_left);
+        if kept != emptied && joined.len() <= MAX_SIDES && is_convex {
+            joined.iter().for_each(|&edge| ring_of_face[face(triangles, edge)] = Some(kept));
+            (rings[kept], rings[emptied]) = (joined, Vec::new());
+        }
+    }
+}

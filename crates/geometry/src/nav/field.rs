@@ -1,0 +1,265 @@
+//! Shortest ways, searched backwards from their targets.
+//!
+//! Each open side is split into a few gates, and each gate keeps the best way on from its middle.
+//! A way remembers its last corner and what can be seen from there, so its length is that of a taut
+//! string and does not hang on the shape of the cells.
+
+use super::{CellId, NavMesh, Side, SideId};
+use crate::Segment;
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+const GATE_WIDTH_M: f64 = 5.0;
+const MAX_GATES_PER_SIDE: f64 = 16.0;
+
+/// Any point of a segment within a cell. The segment may be a single point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Target {
+    pub cell: CellId,
+    pub segment: Segment,
+}
+
+impl Target {
+    pub fn point(cell: CellId, point: DVec2) -> Self {
+        Self { cell, segment: Segment { from: point, to: point } }
+    }
+}
+
+/// What remains of a way through a [`Field`], from one cell on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Way(u32);
+
+/// The way from every cell to the nearest of some targets.
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// In order of cell.
+    targets: Vec<Target>,
+    /// The first ones are the targets themselves.
+    legs: Vec<Leg>,
+    best_of_gate: Vec<Option<Way>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Leg {
+    /// The side to leave the cell by, and the way from there; `None` in the target's cell.
+    onward: Option<(SideId, Way)>,
+    view: View,
+    gate_middle: DVec2,
+    /// What the cost factors have added to the length.
+    surcharge_m: f64,
+}
+
+/// What can be seen from a corner of the string, looking away from the target.
+#[derive(Clone, Copy, Debug)]
+struct View {
+    apex: DVec2,
+    apex_to_target_m: f64,
+    left: DVec2,
+    right: DVec2,
+}
+
+impl View {
+    fn from(apex: DVec2, apex_to_target_m: f64) -> Self {
+        Self { apex, apex_to_target_m, left: apex, right: apex }
+    }
+
+    fn leftness(&self, edge: DVec2, point: DVec2) -> f64 {
+        (edge - self.apex).perp_dot(point - self.apex)
+    }
+
+    /// Moves on to a corner if that hides the point.
+    fn reaching(self, point: DVec2) -> Self {
+        let corner = if self.leftness(self.left, point) > 0.0 {
+            self.left
+        } else if self.leftness(self.right, point) < 0.0 {
+            self.right
+        } else {
+            return self;
+        };
+        Self::from(corner, self.length_from(corner))
+    }
+
+    /// Looks through a side of the cell beyond it.
+    fn through(self, side: &Side) -> Self {
+        let Segment { from: left, to: right } = side.segment;
+        Self {
+            left: if self.leftness(self.left, left) <= 0.0 { left } else { self.left },
+            right: if self.leftness(self.right, right) >= 0.0 { right } else { self.right },
+            ..self
+        }
+    }
+
+    fn length_from(&self, point: DVec2) -> f64 {
+        self.apex_to_target_m + self.apex.distance(point)
+    }
+}
+
+pub fn first_gates(sides: &[Side]) -> Vec<u32> {
+    let mut firsts = vec![0];
+    for side in sides {
+        let gates = (side.segment.length() / GATE_WIDTH_M).ceil().clamp(1.0, MAX_GATES_PER_SIDE);
+        firsts.push(firsts[firsts.len() - 1] + side.twin.map_or(0, |_| gates as u32));
+    }
+    firsts
+}
+
+impl Field {
+    pub fn new(mesh: &NavMesh, targets: Vec<Target>) -> Self {
+        Self::search(mesh, targets, None, |_| 1.0)
+    }
+
+    /// Roughly the memory that a field of this mesh takes.
+    pub fn size_in_bytes(mesh: &NavMesh) -> usize {
+        mesh.first_gates[mesh.sides.len()] as usize * size_of::<(Leg, Option<Way>)>()
+    }
+
+    /// Dijkstra's search; or A*, which ends early, if only the way from `start` is wanted.
+    pub(super) fn search(
+        mesh: &NavMesh,
+        mut targets: Vec<Target>,
+        start: Option<(CellId, DVec2)>,
+        cost_factor: impl Fn(CellId) -> f64,
+    ) -> Self {
+        targets.sort_by_key(|target| target.cell);
+        let gates = mesh.first_gates[mesh.sides.len()] as usize;
+        let seed = |target: &Target| Leg {
+            onward: None,
+            view: View::from(target.segment.from, 0.0),
+            gate_middle: target.segment.from,
+            surcharge_m: 0.0,
+        };
+        let legs = targets.iter().map(seed).collect();
+        let mut field = Self { targets, legs, best_of_gate: vec![None; gates] };
+        // Costs are not negative, so their bits sort as they do.
+        let mut open: BinaryHeap<_> =
+            (0..field.legs.len() as u32).map(|way| Reverse((0_u64, way))).collect();
+        let mut costs = vec![f64::INFINITY; gates];
+        let mut is_settled = vec![false; field.legs.len()];
+        let mut best_total = f64::INFINITY;
+
+        while let Some(Reverse((estimate, index))) = open.pop() {
+            if f64::from_bits(estimate) >= best_total {
+                break;
+            }
+            if std::mem::replace(&mut is_settled[index as usize], true) {
+                continue;
+            }
+            let (way, cell) = (Way(index), field.cell_of(mesh, Way(index)));
+            let mut factor = cost_factor(cell).max(1.0);
+            if let Some((_, point)) = start.filter(|start| start.0 == cell) {
+                best_total = best_total.min(field.cost_from(way, point));
+                factor = 1.0;
+            }
+            let came_by = field.legs[index as usize].onward.map(|(side, _)| side);
+            let sides = mesh.cell(cell).sides.clone().map(SideId);
+            let entries = sides.filter(|&side| Some(side) != came_by);
+            for entry in entries.filter_map(|side| mesh.side(side).twin) {
+                for (gate, middle) in mesh.gates(entry) {
+                    let known = field.best_of_gate[gate];
+                    if known.is_some_and(|known| is_settled[known.0 as usize]) {
+                        continue;
+                    }
+                    let leg = field.extend(mesh, way, entry, middle, factor);
+                    let cost = leg.view.length_from(middle) + leg.surcharge_m;
+                    if cost < costs[gate] {
+                        costs[gate] = cost;
+                        let Way(slot) = known.unwrap_or_else(|| {
+                            field.legs.push(leg);
+                            is_settled.push(false);
+                            Way(field.legs.len() as u32 - 1)
+                        });
+                        (field.legs[slot as usize], field.best_of_gate[gate]) =
+                            (leg, Some(Way(slot)));
+                        let rest = start.map_or(0.0, |(_, point)| point.distance(middle));
+                        open.push(Reverse(((cost + rest).to_bits(), slot)));
+                    }
+                }
+            }
+        }
+        field
+    }
+
+    /// The leg that joins `way` through the gate of `entry` with this middle.
+    fn extend(&self, mesh: &NavMesh, way: Way, entry: SideId, middle: DVec2, factor: f64) -> Leg {
+        let leg = &self.legs[way.0 as usize];
+        let mut view = self.view_reaching(way, middle);
+        if let Some((side, _)) = leg.onward {
+            view = view.through(mesh.side(side)).reaching(middle);
+        }
+        Leg {
+            onward: Some((entry, way)),
+            view: view.through(mesh.side(entry)),
+            gate_middle: middle,
+            surcharge_m: leg.surcharge_m + (factor - 1.0) * middle.distance(leg.gate_middle),
+        }
+    }
+
+    fn view_reaching(&self, way: Way, point: DVec2) -> View {
+        match self.targets.get(way.0 as usize) {
+            Some(target) => View::from(target.segment.nearest_to(point), 0.0),
+            None => self.legs[way.0 as usize].view.reaching(point),
+        }
+    }
+
+    fn cost_from(&self, way: Way, point: DVec2) -> f64 {
+        self.view_reaching(way, point).length_from(point) + self.legs[way.0 as usize].surcharge_m
+    }
+
+    /// The shortest way from a point of `cell`; `None` if no target can be reached.
+    pub fn way_from(&self, mesh: &NavMesh, cell: CellId, point: DVec2) -> Option<Way> {
+        let first = self.targets.partition_point(|target| target.cell < cell);
+        let here = self.targets[first..].iter().take_while(|target| target.cell == cell);
+        let direct = here.zip(first as u32..).map(|(_, index)| Way(index));
+        let sides = &mesh.cell(cell).sides;
+        let [start, end] = [sides.start, sides.end].map(|side| mesh.first_gates[side as usize]);
+        let onward = self.best_of_gate[start as usize..end as usize].iter().flatten().copied();
+        let priced = direct.chain(onward).map(|way| (self.cost_from(way, point), way));
+        priced.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, way)| way)
+    }
+
+    /// The cell in which the way starts.
+    pub fn cell_of(&self, mesh: &NavMesh, way: Way) -> CellId {
+        match self.legs[way.0 as usize].onward {
+            Some((side, _)) => mesh.side(side).cell,
+            None => self.targets[way.0 as usize].cell,
+        }
+    }
+
+    /// Each side that the way crosses, and what remains of the way after it.
+    pub fn crossings(&self, way: Way) -> impl Iterator<Item = (SideId, Way)> + Clone {
+        let onward = |way: Way| self.legs[way.0 as usize].onward;
+        std::iter::successors(onward(way), move |&(_, rest)| onward(rest))
+    }
+
+    /// `None` unless the way starts in its target's cell.
+    pub fn target_of(&self, way: Way) -> Option<&Target> {
+        self.targets.get(way.0 as usize)
+    }
+}
+
+impl NavMesh {
+    /// The number and the middle of each gate of a side.
+    fn gates(&self, side: SideId) -> impl Iterator<Item = (usize, DVec2)> {
+        let [first, end] = [0, 1].map(|next| self.first_gates[side.0 as usize + next] as usize);
+        let Segment { from, to } = self.side(side).segment;
+        let share = move |gate: usize| ((gate - first) as f64 + 0.5) / (end - first) as f64;
+        (first..end).map(move |gate| (gate, from.lerp(to, share(gate))))
+    }
+
+    /// The sides to cross on the cheapest way between two points, as for [`Self::path`].
+    pub fn corridor(
+        &self,
+        from: (CellId, DVec2),
+        to: (CellId, DVec2),
+        cost_factor: impl Fn(CellId) -> f64,
+    ) -> Option<Vec<SideId>> {
+        if self.component(from.0) != self.component(to.0) {
+            return None;
+        }
+        let field = Field::search(self, vec![Target::point(to.0, to.1)], Some(from), cost_factor);
+        let way = field.way_from(self, from.0, from.1)?;
+        Some(field.crossings(way).map(|(side, _)| side).collect())
+    }
+}

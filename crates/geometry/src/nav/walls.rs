@@ -1,0 +1,123 @@
+//! The walls near a point, and straight walks that stop at them.
+
+use super::{CellId, NavMesh, Side, SideId};
+use crate::Segment;
+use glam::DVec2;
+use std::f64::consts::PI;
+
+/// More room than this beside a corner makes no difference to anybody.
+const MAX_ROOM_M: f64 = 10.0;
+/// A wall that bends by less is straight, rad.
+const LEAST_BEND: f64 = 0.01;
+const MAX_CELLS_AT_A_CORNER: usize = 256;
+/// A point that is nearer to a side's line lies on it.
+const ON_LINE_M: f64 = 1e-6;
+
+/// Where a straight walk ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Walk {
+    pub cell: CellId,
+    pub point: DVec2,
+    /// The wall that cut it short, with the walker to its left.
+    pub wall: Option<Segment>,
+}
+
+impl NavMesh {
+    /// The distance to the nearest wall or kerb, in this cell or beyond, but at most `max_m`.
+    pub fn wall_clearance(&self, cell: CellId, point: DVec2, max_m: f64) -> f64 {
+        self.visit_walls(cell, point, max_m, |_, distance_m| distance_m)
+    }
+
+    /// Calls `visit` with each wall within `reach_m` that faces the point, and its distance.
+    /// `visit` returns the reach for the rest of the search, and the last one is returned.
+    pub fn visit_walls(
+        &self,
+        start: CellId,
+        point: DVec2,
+        mut reach_m: f64,
+        mut visit: impl FnMut(&Segment, f64) -> f64,
+    ) -> f64 {
+        let (mut queued, mut done, mut cell) = (Vec::new(), 0, start);
+        loop {
+            for side in self.sides_of(cell) {
+                let depth = side.depth_of(point);
+                let length_squared = side.segment.from.distance_squared(side.segment.to);
+                let slack_m = if depth < 0.0 { ON_LINE_M } else { reach_m };
+                if depth * depth > slack_m * slack_m * length_squared {
+                    continue;
+                }
+                let distance_m = side.segment.nearest_to(point).distance(point);
+                match self.beyond(side) {
+                    _ if distance_m >= reach_m => {}
+                    None => reach_m = visit(&side.segment, distance_m),
+                    Some(next) if next != start && !queued.contains(&next) => queued.push(next),
+                    Some(_) => {}
+                }
+            }
+            let Some(&next) = queued.get(done) else { return reach_m };
+            (cell, done) = (next, done + 1);
+        }
+    }
+
+    /// Goes straight from a point of `cell` towards `to`, as far as the walls allow.
+    pub fn walk(&self, start: CellId, from: DVec2, to: DVec2) -> Walk {
+        let mut cell = start;
+        // A straight line enters no cell twice, unless rounding sends it round a corner.
+        for _ in 0..self.cells.len() {
+            let Some((side, point)) = self.way_out(cell, from, to) else {
+                return Walk { cell, point: to, wall: None };
+            };
+            match self.beyond(side) {
+                Some(next) => cell = next,
+                None => return Walk { cell, point, wall: Some(side.segment) },
+            }
+        }
+        Walk { cell: start, point: from, wall: None }
+    }
+
+    /// The side through which the line leaves the cell, and where; `None` if `to` is inside.
+    fn way_out(&self, cell: CellId, from: DVec2, to: DVec2) -> Option<(&Side, DVec2)> {
+        let crossings = self.sides_of(cell).iter().filter(|side| side.depth_of(to) < 0.0);
+        let with_miss = crossings.map(|side| {
+            let (before, after) = (side.depth_of(from).max(0.0), side.depth_of(to));
+            let on_line = from + (to - from) * (before / (before - after));
+            let on_side = side.segment.nearest_to(on_line);
+            (on_side.distance_squared(on_line), side, on_side)
+        });
+        with_miss.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, side, point)| (side, point))
+    }
+
+    pub(super) fn measure_corners(&mut self) {
+        for index in 0..self.sides.len() {
+            if self.juts_out(SideId(index as u32)) {
+                let Side { cell, segment: Segment { from: corner, .. }, .. } = self.sides[index];
+                let mut room_m = MAX_ROOM_M;
+                self.sides[index].room_m =
+                    self.visit_walls(cell, corner, room_m, |wall, away_m| {
+                        let in_front_m =
+                            (wall.to - wall.from).normalize().perp_dot(corner - wall.from);
+                        // The corner's own walls take no room.
+                        if in_front_m > 0.01 {
+                            room_m = away_m;
+                        }
+                        room_m
+                    });
+            }
+        }
+    }
+
+    /// Whether the free angle between the walls at the side's start is more than a straight one.
+    fn juts_out(&self, start: SideId) -> bool {
+        let clockwise = |&side: &SideId| Some(self.side_after(self.side(side).twin?, 1));
+        let anticlockwise = |&side: &SideId| self.side(self.side_after(side, -1)).twin;
+        let mut turn = std::iter::successors(Some(start), clockwise).take(MAX_CELLS_AT_A_CORNER);
+        let wall = turn.find(|&side| self.side(side).twin.is_none());
+        let angle_of = |side: SideId| {
+            let (out, back) = (self.side(side).segment, self.side(self.side_after(side, -1)));
+            let (out, back) = (out.to - out.from, back.segment.from - back.segment.to);
+            libm::atan2(out.perp_dot(back).abs(), out.dot(back))
+        };
+        let fan = std::iter::successors(wall, anticlockwise).take(MAX_CELLS_AT_A_CORNER);
+        fan.map(angle_of).sum::<f64>() > PI + LEAST_BEND
+    }
+}
