@@ -1,1 +1,41 @@
-//! Write rescue agents: perception, a world model, path finding and the sample team.
+//! Write rescue agents. An agent is a function from what it perceives to its commands:
+//!
+//! ```no_run
+//! use rescuesim_agents::{DVec2, Perception, Team, WorldModel, command};
+//!
+//! fn walk_east(now: &Perception, model: &WorldModel) -> Vec<command::Command> {
+//!     let path = model.path_to(now.position() + DVec2::new(10.0, 0.0));
+//!     path.map(|path| command::move_along(&path)).into_iter().collect()
+//! }
+//!
+//! Team::new(|_model| walk_east).play("127.0.0.1:7000", "rescue", "team.token".as_ref())?;
+//! # Ok::<(), rescuesim_agents::JoinError>(())
+//! ```
+
+pub mod command;
+mod model;
+mod perception;
+mod rows;
+mod sample;
+mod team;
+
+pub use glam::DVec2;
+pub use model::{Common, WorldModel};
+pub use perception::{Perception, Smell};
+pub use rescuesim_geometry as geometry;
+pub use rescuesim_wire::JoinError;
+pub use rescuesim_world::{Column, Id, standard};
+pub use rows::Row;
+pub use sample::SampleAgent;
+pub use team::Team;
+
+pub trait Agent: Send {
+    /// Called once in each cycle of the agent's life, when `model` has taken `now` in.
+    fn think(&mut self, now: &Perception, model: &WorldModel) -> Vec<command::Command>;
+}
+
+impl<F: FnMut(&Perception, &WorldModel) -> Vec<command::Command> + Send> Agent for F {
+    fn think(&mut self, now: &Perception, model: &WorldModel) -> Vec<command::Command> {
+        self(now, model)
+    }
+}

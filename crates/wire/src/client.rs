@@ -1,7 +1,7 @@
 //! Dials the kernel and answers it until the run is over.
 
 use crate::{Assembler, MAX_FRAME_BYTES, Participant, split};
-use futures_util::StreamExt;
+use futures_util::{StreamExt, stream};
 use rescuesim_proto::kernel_service_client::KernelServiceClient;
 use rescuesim_proto::{FromKernel, Hello, JoinRequest, Role, ToKernel};
 use std::path::{Path, PathBuf};
@@ -40,31 +40,30 @@ pub fn take_part(
     hello: Hello,
     participant: &mut dyn Participant,
 ) -> Result<(), JoinError> {
-    // Steps run on the runtime's own thread: the kernel says nothing while it waits for one, and a
-    // second thread would add a wake-up to every message.
+    // The runtime runs only between answers, on this thread: the kernel says nothing while it waits
+    // for one, and a second thread would add a wake-up to every message.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime.block_on(async {
-        let mut kernel =
-            dial(address).await.map_err(|error| JoinError::Unreachable(address.into(), error))?;
-        let (answers, outgoing) = mpsc::channel(1);
-        let outgoing = futures_util::stream::iter([ToKernel::Hello(hello)])
-            .chain(ReceiverStream::new(outgoing));
-        let pieces = outgoing
-            .flat_map(|body| futures_util::stream::iter(split(JoinRequest { body: Some(body) })));
-        let mut incoming = kernel.join(pieces).await.map_err(JoinError::Refused)?.into_inner();
-        let mut assembler = Assembler::new(usize::MAX);
-        let lost = |status: Status| JoinError::Lost(status.message().into());
-        while let Some(piece) = incoming.message().await.map_err(lost)? {
-            match assembler.push(piece).map_err(lost)?.and_then(|message| message.body) {
-                Some(FromKernel::Finish(finish)) if finish.error.is_empty() => return Ok(()),
-                Some(FromKernel::Finish(finish)) => return Err(JoinError::RunFailed(finish.error)),
-                // If the kernel no longer listens, its stream will say why.
-                Some(message) => _ = answers.send(participant.answer_or_fail(message)).await,
-                None => {}
+    let unreachable = |error| JoinError::Unreachable(address.into(), error);
+    let mut kernel = runtime.block_on(dial(address)).map_err(unreachable)?;
+    let (answers, outgoing) = mpsc::channel(1);
+    let outgoing = stream::iter([ToKernel::Hello(hello)]).chain(ReceiverStream::new(outgoing));
+    let pieces = outgoing.flat_map(|body| stream::iter(split(JoinRequest { body: Some(body) })));
+    let mut incoming =
+        runtime.block_on(kernel.join(pieces)).map_err(JoinError::Refused)?.into_inner();
+    let mut assembler = Assembler::new(usize::MAX);
+    let lost = |status: Status| JoinError::Lost(status.message().into());
+    while let Some(piece) = runtime.block_on(incoming.message()).map_err(lost)? {
+        match assembler.push(piece).map_err(lost)?.and_then(|message| message.body) {
+            Some(FromKernel::Finish(finish)) if finish.error.is_empty() => return Ok(()),
+            Some(FromKernel::Finish(finish)) => return Err(JoinError::RunFailed(finish.error)),
+            // If the kernel no longer listens, its stream will say why.
+            Some(message) => {
+                _ = runtime.block_on(answers.send(participant.answer_or_fail(message)))
             }
+            None => {}
         }
-        Err(JoinError::Lost("it closed the stream".into()))
-    })
+    }
+    Err(JoinError::Lost("it closed the stream".into()))
 }
 
 /// Like [`take_part`], for a participant that may start before its kernel has written the token.

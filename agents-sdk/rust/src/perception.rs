@@ -1,0 +1,110 @@
+//! What one agent perceives in one cycle.
+
+use crate::rows::{Row, Seen};
+use glam::DVec2;
+use rescuesim_geometry::AreaId;
+use rescuesim_proto::{self as proto, LayerSpec, Outcome, Schema};
+use rescuesim_world::packed::unpack;
+use rescuesim_world::standard::{AREA, HIT_POINTS, POSITION};
+
+/// One cycle's perceptions of a whole team.
+pub(crate) struct TeamPerception {
+    cycle: u32,
+    time_s: f64,
+    own: Seen,
+    seen: Vec<Seen>,
+    smells: Vec<(LayerSpec, Vec<[f32; 3]>)>,
+    /// In order of agent.
+    outcomes: Vec<Outcome>,
+}
+
+impl TeamPerception {
+    pub fn new(message: proto::Perception, schema: &Schema) -> Self {
+        let proto::Perception { cycle, time_s, own, seen, smells, mut outcomes } = message;
+        let smell = |smell: proto::Smell| {
+            let layer = schema.layers.iter().find(|layer| layer.name == smell.layer)?;
+            Some((layer.clone(), unpack(&smell.readings).collect()))
+        };
+        outcomes.sort_by_key(|outcome| outcome.agent);
+        Self {
+            cycle,
+            time_s,
+            own: Seen::new(own.unwrap_or_default(), time_s),
+            seen: seen.into_iter().map(|sighting| Seen::new(sighting, time_s)).collect(),
+            smells: smells.into_iter().filter_map(smell).collect(),
+            outcomes,
+        }
+    }
+
+    /// `agent` counts the team's agents from 0. `None` if it is dead or gone.
+    pub fn of(&self, agent: usize) -> Option<Perception<'_>> {
+        let own = self
+            .own
+            .by(agent)
+            .next()
+            .filter(|own| own.get(HIT_POINTS).is_none_or(|points| points > 0.0))?;
+        Some(Perception { cycle: self.cycle, time_s: self.time_s, own, team: self, agent })
+    }
+}
+
+pub struct Perception<'a> {
+    /// From 1.
+    pub cycle: u32,
+    pub time_s: f64,
+    /// The agent's own body, with exact values.
+    pub own: Row<'a>,
+    team: &'a TeamPerception,
+    agent: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Smell<'a> {
+    pub layer: &'a LayerSpec,
+    /// In the layer's unit.
+    pub level: f64,
+    /// Points to where it is stronger, per metre.
+    pub gradient: DVec2,
+}
+
+impl Smell<'_> {
+    /// The level as a multiple of what does lasting harm; 0 for a harmless substance.
+    pub fn danger(&self) -> f64 {
+        if self.layer.harmful_above > 0.0 { self.level / self.layer.harmful_above } else { 0.0 }
+    }
+}
+
+impl<'a> Perception<'a> {
+    pub fn position(&self) -> DVec2 {
+        self.own.get(POSITION).unwrap_or_default().as_dvec2()
+    }
+
+    pub fn area(&self) -> AreaId {
+        AreaId(self.own.get(AREA).unwrap_or_default())
+    }
+
+    /// The rows in sight, of `standard::BODIES` or `standard::BUILDINGS`.
+    pub fn seen(&self, table: &str) -> impl Iterator<Item = Row<'a>> {
+        self.sightings().filter(move |(name, _)| *name == table).flat_map(|(_, rows)| rows)
+    }
+
+    /// Those strong enough to notice.
+    pub fn smells(&self) -> impl Iterator<Item = Smell<'a>> {
+        self.team.smells.iter().filter_map(|(layer, readings)| {
+            let [level, x, y] = readings.get(self.agent)?.map(f64::from);
+            (level > 0.0).then_some(Smell { layer, level, gradient: DVec2::new(x, y) })
+        })
+    }
+
+    /// What became of the agent's last commands.
+    pub fn outcomes(&self) -> &'a [Outcome] {
+        let (all, id) = (&self.team.outcomes, self.own.id().0);
+        &all[all.partition_point(|outcome| outcome.agent < id)
+            ..all.partition_point(|outcome| outcome.agent <= id)]
+    }
+
+    pub(crate) fn sightings(
+        &self,
+    ) -> impl Iterator<Item = (&'a str, impl Iterator<Item = Row<'a>>)> {
+        self.team.seen.iter().map(|seen| (&*seen.table, seen.by(self.agent)))
+    }
+}

@@ -1,0 +1,70 @@
+//! Answers the kernel on behalf of a team's agents.
+
+use crate::perception::TeamPerception;
+use crate::{Agent, Common, WorldModel};
+use anyhow::{Result, bail};
+use rescuesim_geometry::NavMesh;
+use rescuesim_proto::{Briefing, Command, Commands, FromKernel, Perception, Role, ToKernel};
+use rescuesim_wire::{JoinError, Participant, decode_map, join_when_up};
+use rescuesim_world::Id;
+use std::{path::Path, sync::Arc};
+
+type Factory = Box<dyn FnMut(&WorldModel) -> Box<dyn Agent> + Send>;
+
+pub struct Team {
+    factory: Factory,
+    /// In the order of the briefing.
+    members: Vec<(WorldModel, Box<dyn Agent>)>,
+}
+
+impl Team {
+    /// `factory` makes each agent once the kernel has sent the map.
+    pub fn new<A: Agent + 'static>(
+        mut factory: impl FnMut(&WorldModel) -> A + Send + 'static,
+    ) -> Self {
+        Self { factory: Box::new(move |model| Box::new(factory(model))), members: Vec::new() }
+    }
+
+    /// Joins a kernel as the scenario's team of that name, and plays until the run is over.
+    pub fn play(mut self, address: &str, name: &str, token_file: &Path) -> Result<(), JoinError> {
+        join_when_up(address, Role::Team, name, token_file, &mut self)
+    }
+
+    fn brief(&mut self, briefing: Briefing) -> Result<Commands> {
+        let map = decode_map(briefing.map.as_ref())?;
+        let Briefing { cycle_s, sight_range_m, seed, .. } = briefing;
+        let (mesh, schema) = (NavMesh::new(&map)?, briefing.schema.unwrap_or_default());
+        let common = Arc::new(Common { map, mesh, schema, cycle_s, sight_range_m, seed });
+        for id in briefing.agents {
+            let model = WorldModel::new(Id(id), common.clone());
+            let agent = (self.factory)(&model);
+            self.members.push((model, agent));
+        }
+        Ok(Commands::default())
+    }
+
+    fn decide(&mut self, message: Perception) -> Commands {
+        let mut answer = Commands { cycle: message.cycle, commands: Vec::new() };
+        let Some((first, _)) = self.members.first() else { return answer };
+        let perceptions = TeamPerception::new(message, &first.common.schema);
+        for (index, (model, agent)) in self.members.iter_mut().enumerate() {
+            let Some(now) = perceptions.of(index) else { continue };
+            model.take_in(&now);
+            let commands = agent.think(&now, model).into_iter();
+            answer
+                .commands
+                .extend(commands.map(|command| Command { agent: model.id.0, ..command }));
+        }
+        answer
+    }
+}
+
+impl Participant for Team {
+    fn answer(&mut self, message: FromKernel) -> Result<ToKernel> {
+        Ok(ToKernel::Commands(match message {
+            FromKernel::Briefing(briefing) => self.brief(briefing)?,
+            FromKernel::Perception(perception) => self.decide(perception),
+            _ => bail!("the kernel sent a message that is not for teams"),
+        }))
+    }
+}
