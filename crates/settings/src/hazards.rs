@@ -4,7 +4,7 @@ use crate::*;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeSet, fmt::Display, ops::RangeInclusive};
 
-const MAX_RELEASES: usize = 10_000;
+const MAX_RELEASES: usize = 1000;
 const MAX_SENSORS: usize = 10_000;
 const MAX_FIRES: usize = 100_000;
 const MAX_PHEROMONES: usize = 32;

@@ -1,10 +1,17 @@
 //! Who breathes what, for every simulator that keeps a dose.
 
-use crate::{Result, required};
+use crate::{Output, Result, required};
 use glam::{DVec3, Vec2};
 use rescuesim_proto::ColumnName;
 use rescuesim_world::standard::*;
-use rescuesim_world::{Id, World};
+use rescuesim_world::{Id, Layer, World};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// A cloud can pass a person within a few seconds, so the mean over a longer time hides its peak.
+const LONGEST_PART_S: f64 = 3.0;
+/// The least change of a slow factor that is worth sending.
+const NOTICEABLE_SLOWING: f32 = 0.02;
 
 /// A living body on the map.
 pub struct Exposed<'a> {
@@ -18,9 +25,11 @@ pub struct Exposed<'a> {
 impl Exposed<'_> {
     /// Where its nose was in each of some equal parts of the cycle.
     pub fn breathing_points(&self) -> impl ExactSizeIterator<Item = DVec3> + '_ {
-        self.track
-            .iter()
-            .map(|point| point.as_dvec2().extend(f64::from(self.feet_z) + HEAD_HEIGHT_M))
+        self.track.iter().map(|&point| self.nose(point))
+    }
+
+    fn nose(&self, point: Vec2) -> DVec3 {
+        point.as_dvec2().extend(f64::from(self.feet_z) + HEAD_HEIGHT_M)
     }
 }
 
@@ -46,4 +55,87 @@ pub fn exposed(world: &World) -> Result<impl Iterator<Item = Exposed<'_>>> {
         track: &tracks[row * points..][..points],
         feet_z: feet_z[row],
     }))
+}
+
+/// The layers that may hold a substance's mean over each of some equal parts of a long cycle.
+pub fn part_layers(substance: &str, cycle_s: f64) -> Vec<String> {
+    match (cycle_s / LONGEST_PART_S).ceil() as usize {
+        0 | 1 => Vec::new(),
+        count => (1..=count).map(|part| format!("{substance}.part{part}")).collect(),
+    }
+}
+
+/// A substance as it was in the air during the last cycle.
+pub struct Inhaled<'a> {
+    whole: &'a Layer,
+    parts: Vec<&'a Layer>,
+}
+
+impl<'a> Inhaled<'a> {
+    /// `None` if there is none of it. Subscribe to its layer, and to its [`part_layers`] if its
+    /// effect is not linear.
+    pub fn of(world: &'a World, substance: &str, cycle_s: f64) -> Option<Self> {
+        let whole = world.layer(substance).filter(|layer| !layer.tiles().is_empty())?;
+        let names = part_layers(substance, cycle_s);
+        Some(Self { whole, parts: names.iter().map_while(|name| world.layer(name)).collect() })
+    }
+
+    /// The mean along a body's track of `effect`, which takes mg/m3 and counts as 0 in clean air.
+    pub fn mean(&self, body: &Exposed, effect: impl Fn(f64) -> f64) -> f64 {
+        let samples = body.track.len().max(self.parts.len());
+        let mut sum = 0.0;
+        for sample in 0..samples {
+            let index_among = |count: usize| (2 * sample + 1) * count / (2 * samples);
+            let nose = body.nose(body.track[index_among(body.track.len())]);
+            let level = self.whole.sample(nose);
+            if level > 0.0 {
+                let part = self.parts.get(index_among(self.parts.len()));
+                sum += effect(part.map_or(level, |part| part.sample(nose)).into());
+            }
+        }
+        sum / samples as f64
+    }
+}
+
+/// How badly one simulator has hurt each body, and how much it has slowed it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Casualties(BTreeMap<Id, Casualty>);
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Casualty {
+    /// From 0 to 1, which is death.
+    injury: f64,
+    sent_factor: f32,
+}
+
+impl Casualties {
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Adds injuries, each a share of what kills, and takes the same share of full hit points.
+    pub fn hurt(&mut self, cause: &str, injuries: &[(Id, f64)], out: &mut Output) {
+        let harm = |&(id, injury): &(Id, f64)| {
+            let casualty = self.0.entry(id).or_insert(Casualty { injury: 0.0, sent_factor: 1.0 });
+            casualty.injury = (casualty.injury + injury).min(1.0);
+            // The last blow takes all, so that rounding never leaves anybody a sliver.
+            let share = if casualty.injury == 1.0 { 1.0 } else { injury as f32 };
+            (id, share * FULL_HIT_POINTS)
+        };
+        out.harm(cause, &injuries.iter().map(harm).collect::<Vec<_>>());
+    }
+
+    /// Sends those factors that have changed noticeably. `factor` takes a body and its injury.
+    pub fn slow(&mut self, cause: &str, factor: impl Fn(Id, f64) -> f64, out: &mut Output) {
+        let mut changed = Vec::new();
+        for (&id, casualty) in &mut self.0 {
+            let factor = factor(id, casualty.injury) as f32;
+            let change = (factor - casualty.sent_factor).abs();
+            if change >= NOTICEABLE_SLOWING || (change > 0.0 && (factor == 0.0 || factor == 1.0)) {
+                casualty.sent_factor = factor;
+                changed.push((id, factor));
+            }
+        }
+        out.slow(cause, &changed);
+    }
 }

@@ -11,7 +11,7 @@ mod output;
 
 pub use anyhow::{self, Result};
 pub use contributions::{Emission, targeted};
-pub use exposure::{Exposed, exposed, exposure_columns};
+pub use exposure::{Casualties, Exposed, Inhaled, exposed, exposure_columns, part_layers};
 pub use host::Host;
 pub use output::Output;
 pub use rescuesim_geometry as geometry;

@@ -1,1 +1,132 @@
 //! Turns fires into smoke and keeps each person's smoke dose.
+
+mod effects;
+mod plume;
+
+use effects::{LETHAL_DOSE, Toxicant, groping, vigour};
+use plume::{Outlets, YIELDS};
+use rescuesim_sim_sdk::anyhow::Context;
+use rescuesim_sim_sdk::geometry::AreaKind;
+use rescuesim_sim_sdk::proto::{Registration, Schema, Stage, Subscription};
+use rescuesim_sim_sdk::settings::{CARBON_MONOXIDE, SOOT};
+use rescuesim_sim_sdk::world::standard::{BODIES, BUILDINGS, HEAT_RELEASE};
+use rescuesim_sim_sdk::world::{Column, Id, World};
+use rescuesim_sim_sdk::{Casualties, Inhaled, Output, Result, Setup, Simulator, Step};
+use rescuesim_sim_sdk::{decode_state, encode_state, exposed, exposure_columns, required};
+use std::collections::BTreeMap;
+
+const SMOKE_DOSE: Column<f32> = Column::new(BODIES, "smoke_dose", "").felt();
+const CAUSE: &str = "smoke";
+
+pub struct Smoke {
+    outlets: BTreeMap<Id, Outlets>,
+    toxicants: Vec<Toxicant>,
+    casualties: Casualties,
+}
+
+impl Smoke {
+    pub fn new(setup: Setup) -> Result<Self> {
+        let settings = &setup.settings;
+        let buildings = setup.map.areas.iter().filter(|area| area.kind == AreaKind::Building);
+        let gas = settings.gas(CARBON_MONOXIDE).context("carbon monoxide is unknown")?;
+        let mut toxicants = vec![Toxicant::Soot];
+        // Where carbon monoxide also leaks, all of it counts towards a toxic load instead.
+        if !settings.is_released(CARBON_MONOXIDE) {
+            let mg_m3_per_ppm = settings.weather.gas_density(gas.molar_mass);
+            toxicants.push(Toxicant::CarbonMonoxide { mg_m3_per_ppm });
+        }
+        Ok(Self {
+            outlets: buildings.map(|area| (Id(area.id.0), Outlets::of(area))).collect(),
+            toxicants,
+            casualties: Casualties::default(),
+        })
+    }
+
+    fn emit(&self, step: &Step, out: &mut Output) -> Result<()> {
+        let buildings = step.world.ids(BUILDINGS).iter().zip(required(step.world, HEAT_RELEASE)?);
+        let burning = buildings.filter(|(_, heat_w)| **heat_w > 0.0);
+        let burning: Vec<_> =
+            burning.filter_map(|(id, &heat_w)| Some((self.outlets.get(id)?, heat_w))).collect();
+        for (substance, kg_per_kg) in YIELDS {
+            let emissions = burning.iter().flat_map(|&(outlets, heat_w)| {
+                outlets.emissions(heat_w.into(), kg_per_kg, step.cycle_s)
+            });
+            out.emit(substance, &emissions.collect::<Vec<_>>());
+        }
+        Ok(())
+    }
+
+    fn expose(&mut self, step: &Step, out: &mut Output) -> Result<()> {
+        let injuries = self.add_doses(step, out)?;
+        self.casualties.hurt(CAUSE, &injuries, out);
+        let hindrances = hindrances(step, &injuries)?;
+        let sight = |id| 1.0 - hindrances.get(&id).unwrap_or(&0.0);
+        self.casualties.slow(CAUSE, |id, injury| sight(id) * vigour(injury * LETHAL_DOSE), out);
+        out.report("smoke.exposed_people", self.casualties.count() as f64);
+        Ok(())
+    }
+
+    /// Adds this cycle's doses, and returns each as a share of the dose that kills.
+    fn add_doses(&self, step: &Step, out: &mut Output) -> Result<Vec<(Id, f64)>> {
+        let in_the_air = self.toxicants.iter().filter_map(|toxicant| {
+            Some((toxicant, Inhaled::of(step.world, toxicant.layer(), step.cycle_s)?))
+        });
+        let (in_the_air, mut injuries): (Vec<_>, _) = (in_the_air.collect(), Vec::new());
+        let mut doses = required(step.world, SMOKE_DOSE)?.to_vec();
+        for body in exposed(step.world)? {
+            let rates = in_the_air.iter().map(|(toxicant, inhaled)| {
+                inhaled.mean(&body, |mg_m3| toxicant.dose_per_minute(mg_m3))
+            });
+            let dose = rates.sum::<f64>() * step.cycle_s / 60.0;
+            if dose > 0.0 {
+                doses[body.row] += dose as f32;
+                injuries.push((body.id, dose / LETHAL_DOSE));
+            }
+        }
+        out.write(SMOKE_DOSE, &doses);
+        Ok(injuries)
+    }
+}
+
+/// The share of their speed that those in the smoke lose to poor sight.
+fn hindrances(step: &Step, in_smoke: &[(Id, f64)]) -> Result<BTreeMap<Id, f64>> {
+    let Some(soot) = Inhaled::of(step.world, SOOT, step.cycle_s) else {
+        return Ok(BTreeMap::new());
+    };
+    let extinction = step.world.layer(SOOT).map_or(0.0, |layer| layer.spec.extinction);
+    let mut ids = in_smoke.iter().map(|&(id, _)| id).peekable();
+    let bodies = exposed(step.world)?.filter(|body| ids.next_if_eq(&body.id).is_some());
+    Ok(bodies
+        .map(|body| (body.id, soot.mean(&body, |mg_m3| groping(mg_m3 * extinction))))
+        .collect())
+}
+
+impl Simulator for Smoke {
+    fn register(&self) -> Registration {
+        let columns = exposure_columns().into_iter().chain([HEAT_RELEASE.full_name()]).collect();
+        let layers = self.toxicants.iter().map(|toxicant| toxicant.layer().into()).collect();
+        let reads = Subscription { columns, layers, tables: Vec::new() };
+        Registration {
+            schema: Some(Schema { columns: vec![SMOKE_DOSE.spec()], ..Schema::default() }),
+            stages: vec![Stage::Sources.into(), Stage::Exposure.into()],
+            subscription: Some(reads),
+        }
+    }
+
+    /// Never sleeps: any building may catch fire in any cycle, and a column wakes nobody.
+    fn step(&mut self, step: &Step, out: &mut Output) -> Result<()> {
+        match step.stage {
+            Stage::Sources => self.emit(step, out),
+            _ => self.expose(step, out),
+        }
+    }
+
+    fn save(&self) -> Result<Vec<u8>> {
+        encode_state(&self.casualties)
+    }
+
+    fn restore(&mut self, _: &World, state: &[u8]) -> Result<()> {
+        self.casualties = decode_state(state)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,87 @@
+//! Toxic loads, and the load that each person can bear.
+
+use libm::{cos, exp, log, pow};
+use rand::RngExt;
+use rescuesim_sim_sdk::settings::{Probit, Settings};
+use rescuesim_sim_sdk::world::{Column, Id, random, standard::BODIES};
+use rescuesim_sim_sdk::{Inhaled, Output, Result, Step, exposed, required};
+use std::{collections::BTreeMap, f64::consts::TAU};
+
+const PURE_GAS_PPM: f64 = 1e6;
+
+pub struct Poison {
+    pub name: String,
+    probit: Probit,
+    mg_m3_per_ppm: f64,
+    column_name: String,
+    unit: String,
+}
+
+impl Poison {
+    /// `None` for a substance that has no probit.
+    pub fn new(name: &str, settings: &Settings) -> Option<Self> {
+        let gas = settings.gas(name)?;
+        let probit = gas.probit?;
+        Some(Self {
+            probit,
+            mg_m3_per_ppm: settings.weather.gas_density(gas.molar_mass),
+            column_name: format!("toxic_load.{name}"),
+            unit: format!("ppm^{} min", probit.n),
+            name: gas.name,
+        })
+    }
+
+    pub fn load_column(&self) -> Column<'_, f32> {
+        Column::new(BODIES, &self.column_name, &self.unit).felt()
+    }
+
+    /// Adds this cycle's loads, and returns each as a share of the load that kills that person.
+    pub fn add_loads(
+        &self,
+        step: &Step,
+        tolerances: &mut Tolerances,
+        out: &mut Output,
+    ) -> Result<Vec<(Id, f64)>> {
+        let mut injuries = Vec::new();
+        let Some(gas) = Inhaled::of(step.world, &self.name, step.cycle_s) else {
+            return Ok(injuries);
+        };
+        let per_minute =
+            |mg_m3: f64| pow((mg_m3 / self.mg_m3_per_ppm).min(PURE_GAS_PPM), self.probit.n);
+        let mut loads = required(step.world, self.load_column())?.to_vec();
+        for body in exposed(step.world)? {
+            let load = gas.mean(&body, per_minute) * step.cycle_s / 60.0;
+            if load > 0.0 {
+                loads[body.row] += load as f32;
+                injuries.push((body.id, load / self.lethal_load(tolerances.of(body.id))));
+            }
+        }
+        out.write(self.load_column(), &loads);
+        Ok(injuries)
+    }
+
+    /// The load at which the probit reaches a person who is `tolerance` deviations above the mean.
+    fn lethal_load(&self, tolerance: f64) -> f64 {
+        exp((5.0 + tolerance - self.probit.a) / self.probit.b)
+    }
+}
+
+/// A standard normal number for each person, the same for every gas.
+pub struct Tolerances {
+    seed: u64,
+    drawn: BTreeMap<Id, f64>,
+}
+
+impl Tolerances {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, drawn: BTreeMap::new() }
+    }
+
+    fn of(&mut self, id: Id) -> f64 {
+        *self.drawn.entry(id).or_insert_with(|| {
+            // Box and Muller (1958).
+            let [u, v]: [f64; 2] = random::stream(self.seed, "gas tolerance", id.0.into()).random();
+            (-2.0 * log(1.0 - u)).sqrt() * cos(TAU * v)
+        })
+    }
+}

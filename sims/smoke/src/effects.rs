@@ -1,0 +1,47 @@
+//! What smoke does to a person.
+
+use rescuesim_sim_sdk::settings::{CARBON_MONOXIDE, SOOT};
+
+/// The dose at which a person collapses, by Purser's definition.
+const COLLAPSE_DOSE: f64 = 1.0;
+/// Our own guess.
+pub const LETHAL_DOSE: f64 = 2.0;
+/// The soot that, with the irritants that come with it, makes a person collapse, mg min/m3. Our own
+/// guess.
+const COLLAPSE_SOOT: f64 = 3000.0;
+
+/// What counts towards the dose.
+pub enum Toxicant {
+    Soot,
+    CarbonMonoxide { mg_m3_per_ppm: f64 },
+}
+
+impl Toxicant {
+    pub fn layer(&self) -> &'static str {
+        match self {
+            Self::Soot => SOOT,
+            Self::CarbonMonoxide { .. } => CARBON_MONOXIDE,
+        }
+    }
+
+    pub fn dose_per_minute(&self, mg_m3: f64) -> f64 {
+        match self {
+            Self::Soot => mg_m3 / COLLAPSE_SOOT,
+            // Purser's fractional effective dose, as in Korhonen's FDS+Evac guide (VTT 2021).
+            Self::CarbonMonoxide { mg_m3_per_ppm } => {
+                2.764e-5 * libm::pow(mg_m3 / mg_m3_per_ppm, 1.036)
+            }
+        }
+    }
+}
+
+/// The share of walking speed that poor sight takes away (Korhonen 2021). Extinction is 1/m.
+pub fn groping(extinction: f64) -> f64 {
+    (0.057 / 0.706 * extinction).min(0.9)
+}
+
+/// The share of walking speed that a dose leaves. Our own guess: little is lost until near collapse.
+pub fn vigour(dose: f64) -> f64 {
+    let spent = (dose / COLLAPSE_DOSE).min(1.0);
+    1.0 - spent * spent
+}
