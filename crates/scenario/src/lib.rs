@@ -1,1 +1,91 @@
-//! Reads and checks scenario files, and places their people.
+//! Reads and checks a scenario, and places its people.
+
+mod bodies;
+mod buildings;
+mod document;
+mod goals;
+mod league;
+mod overlay;
+mod parties;
+mod placement;
+mod region;
+mod roster;
+mod shapes;
+mod site;
+mod source;
+mod spacing;
+mod validity;
+mod wording;
+
+pub use source::ScenarioError;
+
+use document::Document;
+use rescuesim_geometry::Map;
+use rescuesim_proto::{Delta, Schema};
+use rescuesim_settings::{Settings, suggest};
+use site::Site;
+use source::Source;
+use std::path::Path;
+
+const BUNDLED: [(&str, &str); 1] = [("town", include_str!("../../../scenarios/town.toml"))];
+
+/// Everything that a run starts from.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub name: String,
+    /// In the map's own coordinates, whereas `map` and `world` count from the local origin.
+    pub settings: Settings,
+    pub map: Map,
+    /// The tables `bodies` and `buildings`.
+    pub schema: Schema,
+    pub world: Delta,
+    /// An agent's `team` counts these from 1.
+    pub teams: Vec<String>,
+    /// What the user should know, though it does not stop the run.
+    pub notes: Vec<String>,
+}
+
+/// `source` is a TOML file, a league map folder or the name of a bundled scenario. Each override is
+/// `KEY=VALUE` with a dotted key, as in `group.0.count=500`.
+pub fn load(source: &str, overrides: &[String]) -> Result<Scenario, ScenarioError> {
+    let mut notes = Vec::new();
+    let (name, file, folder) = open(source, &mut notes)?;
+    let overrides: Vec<_> =
+        overrides.iter().map(|text| Source { path: None, text: text.clone() }).collect();
+    let document = Document::parse(&file, &overrides, folder)?;
+    let mut settings = document.settings()?;
+    let site = Site::read(&document, &mut settings, &mut notes)?;
+    let (parties, teams) = parties::gather(&document, &settings, &site, &mut notes)?;
+    let bodies = placement::place(&document, &site, &parties, settings.seed, &mut notes)?;
+    let (schema, world) = bodies::tables(&bodies, &site);
+    Ok(Scenario { name, settings, map: site.map, schema, world, teams, notes })
+}
+
+/// The scenario's name, its TOML, and the folder that its paths start from.
+fn open<'a>(
+    source: &'a str,
+    notes: &mut Vec<String>,
+) -> Result<(String, Source, &'a Path), ScenarioError> {
+    let (path, here) = (Path::new(source), Path::new(""));
+    let made_up = |text: String| Source { path: Some(source.into()), text };
+    let bundled = BUNDLED.iter().find(|(name, _)| *name == source && !path.is_file());
+    if path.join(league::MAP_FILE).is_file() {
+        notes.push(league::DEFAULTS_NOTE.into());
+        let folder = path.canonicalize().unwrap_or(path.into());
+        let name = folder.file_name().unwrap_or_default().display().to_string();
+        Ok((name, made_up(format!("map.league = {}", toml::Value::from(source))), here))
+    } else if let Some(&(name, text)) = bundled {
+        Ok((name.into(), made_up(text.into()), here))
+    } else if path.is_dir() {
+        let problem = format!("{source} is a folder without {}", league::MAP_FILE);
+        Err(ScenarioError::new(problem, "name a scenario's .toml file, or a league map folder"))
+    } else if path.exists() {
+        let file = Source::read(path, |problem, remedy| ScenarioError::new(problem, remedy))?;
+        let name = path.file_stem().unwrap_or_default().display().to_string();
+        Ok((name, file, path.parent().unwrap_or(here)))
+    } else {
+        let problem = format!("there is no file, folder or bundled scenario `{source}`");
+        let nearest = suggest(source, BUNDLED.map(|(name, _)| name));
+        Err(ScenarioError::new(problem, format!("check the path; for a bundled one, {nearest}")))
+    }
+}

@@ -46,11 +46,15 @@ impl std::error::Error for Fault {}
 /// A remedy for a name that is not among `known`: the nearest one, or else all of them.
 pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const LEAST_LIKENESS: f64 = 0.7;
+    const MOST_LISTED: usize = 24;
     let known: Vec<&str> = known.into_iter().collect();
     let likeness = |name: &str| strsim::jaro(&unknown.to_lowercase(), &name.to_lowercase());
     match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         Some(nearest) if likeness(nearest) >= LEAST_LIKENESS => {
             format!("did you mean `{nearest}`?")
+        }
+        Some(_) if known.len() > MOST_LISTED => {
+            format!("choose from `{}` and the rest", known[..MOST_LISTED].join("`, `"))
         }
         Some(_) => format!("choose from `{}`", known.join("`, `")),
         None => "there are none to choose from".into(),

@@ -1,7 +1,17 @@
 //! Who is there at the start.
 
+use crate::hazards::{check_count, check_given, check_time};
 use crate::*;
 use serde::{Deserialize, Serialize};
+use std::fmt::Display;
+
+pub const MAX_PEOPLE: usize = 10_000_000;
+pub const MAX_AGENTS: usize = 100_000;
+pub const MAX_TEAMS: usize = 64;
+pub const DEFAULT_TEAM: &str = "rescue";
+const MAX_GROUPS: usize = 10_000;
+const MAX_ROUTE_POINTS: usize = 10_000;
+const MAX_TEAM_NAME_LENGTH: usize = 64;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -22,10 +32,132 @@ pub struct Group {
     pub speed: Option<f64>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct AgentGroup {}
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum AgentKind {
+    FireBrigade,
+    Ambulance,
+    Police,
+}
 
-pub(crate) fn check(_settings: &Settings) -> Result<(), Fault> {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AgentGroup {
+    pub kind: AgentKind,
+    pub count: Option<u32>,
+    pub area: Option<Shape>,
+    #[serde(default)]
+    pub at: Vec<MapPoint>,
+    #[serde(default = "default_team")]
+    pub team: String,
+}
+
+fn default_team() -> String {
+    DEFAULT_TEAM.into()
+}
+
+pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
+    check_count("group", settings.groups.len(), MAX_GROUPS)?;
+    for (index, group) in settings.groups.iter().enumerate() {
+        check_group(&format!("group.{index}"), group, settings)?;
+    }
+    check_count("agent", settings.agents.len(), MAX_GROUPS)?;
+    for (index, agents) in settings.agents.iter().enumerate() {
+        check_agents(&format!("agent.{index}"), agents)?;
+    }
+    let people = settings.groups.iter().map(|group| (group.count, group.at.len()));
+    check_total("group", people, MAX_PEOPLE, "people")?;
+    let agents = settings.agents.iter().map(|agents| (agents.count, agents.at.len()));
+    check_total("agent", agents, MAX_AGENTS, "agents")
+}
+
+fn check_group(key: &str, group: &Group, settings: &Settings) -> Result<(), Fault> {
+    let ways = [
+        ("count", group.count.is_some()),
+        ("at", !group.at.is_empty()),
+        ("from", group.from.is_some()),
+    ];
+    check_start(key, &ways, group.area.is_some())?;
+    if let Some(name) = &group.exit {
+        settings.exit_number(format!("{key}.exit"), name)?;
+    }
+    check_count(&format!("{key}.route"), group.route.len(), MAX_ROUTE_POINTS)?;
+    if group.repeat && group.route.iter().all(|point| *point == group.route[0]) {
+        let remedy = "give a `route` of two or more different points, or remove `repeat`";
+        return Err(Fault::new(format!("{key}.repeat"), "there is no route to repeat", remedy));
+    }
+    if group.repeat && group.exit.is_some() {
+        let problem = "people who repeat their route never make for an exit";
+        return Err(Fault::new(format!("{key}.exit"), problem, "remove `exit` or `repeat`"));
+    }
+    if group.repeat && settings.until == Until::Evacuated {
+        let problem = "people who repeat their route never leave, and the run waits for that";
+        let remedy = "remove `repeat`, or until = \"evacuated\"";
+        return Err(Fault::new(format!("{key}.repeat"), problem, remedy));
+    }
+    check_time(format!("{key}.delay"), Some(group.delay), 0.0)?;
+    check_given(format!("{key}.speed"), group.speed, 0.05..=10.0, "m/s")
+}
+
+fn check_agents(key: &str, agents: &AgentGroup) -> Result<(), Fault> {
+    let ways = [("count", agents.count.is_some()), ("at", !agents.at.is_empty())];
+    check_start(key, &ways, agents.area.is_some())?;
+    let team = &agents.team;
+    let fits = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
+    if !((1..=MAX_TEAM_NAME_LENGTH).contains(&team.len()) && team.chars().all(fits)) {
+        let problem = format!("\"{team}\" cannot name a team");
+        let remedy = format!("use 1 to {MAX_TEAM_NAME_LENGTH} letters, digits, `-` and `_`");
+        return Err(Fault::new(format!("{key}.team"), problem, remedy));
+    }
     Ok(())
+}
+
+/// `ways` are the keys that say where a group starts, each with whether it is given.
+fn check_start(key: &str, ways: &[(&str, bool)], has_area: bool) -> Result<(), Fault> {
+    let names: Vec<_> = ways.iter().map(|way| way.0).collect();
+    let remedy = format!("give just one of `{}`", names.join("`, `"));
+    let given: Vec<_> = ways.iter().filter(|way| way.1).map(|way| way.0).collect();
+    match given[..] {
+        [] => Err(Fault::new(key, format!("`{key}` has nobody in it"), remedy)),
+        [first, second, ..] => {
+            let problem = format!("`{key}` has both `{first}` and `{second}`");
+            Err(Fault::new(format!("{key}.{second}"), problem, remedy))
+        }
+        [way] if has_area && way != "count" => {
+            let problem = format!("`area` has no effect beside `{way}`");
+            Err(Fault::new(format!("{key}.area"), problem, "remove it, or give a `count` instead"))
+        }
+        [_] => Ok(()),
+    }
+}
+
+fn check_total(
+    list: &str,
+    sizes: impl Iterator<Item = (Option<u32>, usize)>,
+    most: usize,
+    who: &str,
+) -> Result<(), Fault> {
+    let mut total = 0;
+    for (index, (count, points)) in sizes.enumerate() {
+        let (name, size) = count.map_or(("at", points), |count| ("count", count as usize));
+        total += size;
+        if total > most {
+            let problem = format!("this makes {total} {who}");
+            let remedy = format!("give at most {most} in all");
+            return Err(Fault::new(format!("{list}.{index}.{name}"), problem, remedy));
+        }
+    }
+    Ok(())
+}
+
+impl Settings {
+    /// From 1, as in the column `goal`. `key` is where the name stands.
+    pub fn exit_number(&self, key: impl Display, name: &str) -> Result<u32, Fault> {
+        let names = self.exits.iter().map(|exit| exit.name.as_str());
+        let index = names.clone().position(|known| known == name).ok_or_else(|| {
+            let remedy = format!("{} (an [[exit]] defines one)", suggest(name, names));
+            Fault::new(key, format!("there is no exit `{name}`"), remedy)
+        })?;
+        Ok(index as u32 + 1)
+    }
 }

@@ -1,12 +1,20 @@
 //! The map, its buildings and its exits.
 
+use crate::hazards::check_count;
 use crate::*;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+const MAX_BUILDINGS: usize = 200_000;
+const MAX_DOORS: usize = 1000;
+const MAX_EXITS: usize = 1000;
+pub const MAX_FLOORS: u32 = 200;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct MapSource {
     pub walkable: Option<Shape>,
+    /// A folder with `map/map.gml` and `map/scenario.xml`.
     pub league: Option<String>,
 }
 
@@ -14,7 +22,33 @@ pub struct MapSource {
 #[serde(deny_unknown_fields)]
 pub struct Building {
     pub id: u32,
+    /// Its outline, which is cut out of the ground.
     pub area: Shape,
+    #[serde(default)]
+    pub doors: Vec<Door>,
+    /// Default 1.
+    #[serde(default = "default_floors")]
+    pub floors: u32,
+    #[serde(default)]
+    pub refuge: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Door {
+    /// Its middle, on the outline.
+    pub at: MapPoint,
+    /// m. Default 1.2, our own guess for a front door.
+    #[serde(default = "default_door_width")]
+    pub width: f64,
+}
+
+fn default_floors() -> u32 {
+    1
+}
+
+fn default_door_width() -> f64 {
+    1.2
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,6 +58,56 @@ pub struct ExitSettings {
     pub area: Shape,
 }
 
-pub(crate) fn check(_settings: &Settings) -> Result<(), Fault> {
+pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
+    check_source(settings)?;
+    check_buildings(&settings.buildings)?;
+    check_count("exit", settings.exits.len(), MAX_EXITS)?;
+    let mut names = BTreeSet::new();
+    for (index, ExitSettings { name, .. }) in settings.exits.iter().enumerate() {
+        if name.trim().is_empty() || !names.insert(name) {
+            let problem = format!("the exit name \"{name}\" is empty or taken");
+            let remedy = "give each exit a name of its own";
+            return Err(Fault::new(format!("exit.{index}.name"), problem, remedy));
+        }
+    }
+    Ok(())
+}
+
+/// Having no map at all is for the reader of the file to refuse: a simulator's tests bring their own.
+fn check_source(settings: &Settings) -> Result<(), Fault> {
+    if settings.map.league.is_none() {
+        Ok(())
+    } else if settings.map.walkable.is_some() {
+        let problem = "the map has both `walkable` and `league`";
+        Err(Fault::new("map.league", problem, "keep one of them"))
+    } else if !settings.buildings.is_empty() {
+        let remedy = "remove [[building]], or draw the map with `walkable`";
+        Err(Fault::new("building.0", "a league map brings its own buildings", remedy))
+    } else {
+        Ok(())
+    }
+}
+
+fn check_buildings(buildings: &[Building]) -> Result<(), Fault> {
+    check_count("building", buildings.len(), MAX_BUILDINGS)?;
+    let mut ids = BTreeSet::new();
+    for (index, building) in buildings.iter().enumerate() {
+        let key = |name: &str| format!("building.{index}.{name}");
+        Fault::unless_within(key("id"), building.id.into(), 1.0..=i32::MAX.into(), "")?;
+        if !ids.insert(building.id) {
+            let problem = format!("there is already a building {}", building.id);
+            return Err(Fault::new(key("id"), problem, "give each building an id of its own"));
+        }
+        Fault::unless_within(key("floors"), building.floors.into(), 1.0..=MAX_FLOORS.into(), "")?;
+        if building.refuge && building.doors.is_empty() {
+            let problem = format!("refuge {} has no door", building.id);
+            return Err(Fault::new(key("refuge"), problem, "add doors = [{ at = [x, y] }]"));
+        }
+        check_count(&key("doors"), building.doors.len(), MAX_DOORS)?;
+        for (number, door) in building.doors.iter().enumerate() {
+            let key = key(&format!("doors.{number}.width"));
+            Fault::unless_within(key, door.width, 0.5..=1000.0, "m")?;
+        }
+    }
     Ok(())
 }

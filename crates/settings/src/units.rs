@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use std::{fmt, str::FromStr};
+use std::{fmt, iter, str::FromStr};
 
 /// Written with a unit, as in "0.16s" or "10min", and always passed on in seconds: "600s".
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
@@ -50,7 +50,7 @@ impl<'de> Deserialize<'de> for Seconds {
 
 /// x and y in the map's own coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct MapPoint(pub [f64; 2]);
+pub struct MapPoint(#[serde(deserialize_with = "coordinates")] pub [f64; 2]);
 
 impl MapPoint {
     pub fn local(self, origin: DVec2) -> DVec2 {
@@ -60,12 +60,31 @@ impl MapPoint {
 
 /// x and y in the map's own coordinates, and the height above the ground.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct MapPoint3(pub [f64; 3]);
+pub struct MapPoint3(#[serde(deserialize_with = "coordinates")] pub [f64; 3]);
 
 impl MapPoint3 {
     pub fn local(self, origin: DVec2) -> DVec3 {
         DVec3::from(self.0) - origin.extend(0.0)
     }
+}
+
+/// A plain array would drop a number too many without a word.
+fn coordinates<'de, D: Deserializer<'de>, const N: usize>(from: D) -> Result<[f64; N], D::Error> {
+    struct Point<const N: usize>;
+    impl<'de, const N: usize> de::Visitor<'de> for Point<N> {
+        type Value = [f64; N];
+
+        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            write!(f, "each point as [{}]", ["x", "y", "height"][..N].join(", "))
+        }
+
+        fn visit_seq<A: de::SeqAccess<'de>>(self, mut list: A) -> Result<[f64; N], A::Error> {
+            let numbers = iter::from_fn(|| list.next_element().transpose());
+            let numbers: Vec<f64> = numbers.collect::<Result<_, _>>()?;
+            numbers[..].try_into().map_err(|_| de::Error::invalid_length(numbers.len(), &self))
+        }
+    }
+    from.deserialize_tuple(N, Point)
 }
 
 /// WKT, or the path of a `.wkt` file.

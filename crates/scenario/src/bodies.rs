@@ -1,0 +1,69 @@
+//! The tables that a run starts with.
+
+use crate::site::Site;
+use glam::Vec2;
+use rescuesim_geometry::CellId;
+use rescuesim_proto::{ColumnDelta, ColumnSpec, Delta, Schema, TableDelta, TableSpec};
+use rescuesim_world::{Column, Value, packed::pack, standard::*};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Spot {
+    pub position: Vec2,
+    pub cell: CellId,
+}
+
+/// Who somebody is, in the terms of the columns of the same names.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Role {
+    pub kind: u8,
+    pub team: u8,
+    pub group: u32,
+    pub goal: u32,
+    pub appear_s: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Body {
+    pub role: Role,
+    pub spot: Spot,
+    pub is_waiting: bool,
+}
+
+pub(crate) fn tables(bodies: &[Body], site: &Site) -> (Schema, Delta) {
+    let area_of = |body: &Body| site.mesh.area_of(body.spot.cell);
+    let floor_z = |body: &Body| site.map.area(area_of(body)).map_or(0.0, |area| area.floor_z);
+    let (specs, columns) = [
+        column(KIND, bodies, |body| body.role.kind),
+        column(TEAM, bodies, |body| body.role.team),
+        column(GROUP, bodies, |body| body.role.group),
+        column(GOAL, bodies, |body| body.role.goal),
+        column(APPEAR_S, bodies, |body| body.role.appear_s),
+        column(STATUS, bodies, |body| if body.is_waiting { WAITING } else { PRESENT }),
+        column(POSITION, bodies, |body| body.spot.position),
+        column(Z, bodies, |body| floor_z(body) as f32),
+        column(AREA, bodies, |body| area_of(body).0),
+    ]
+    .into_iter()
+    .unzip();
+    let table = |name: &str, ids: Vec<u32>, columns| TableDelta {
+        table: name.into(),
+        added_ids: pack(&ids),
+        columns,
+        ..TableDelta::default()
+    };
+    let parts = vec![
+        table(BODIES, (1..=bodies.len() as u32).collect(), columns),
+        table(BUILDINGS, site.buildings().collect(), Vec::new()),
+    ];
+    let tables = parts.iter().map(|part| TableSpec::new(&part.table)).collect();
+    let schema = Schema { tables, columns: specs, ..Schema::default() };
+    (schema, Delta { tables: parts, ..Delta::default() })
+}
+
+fn column<T: Value>(
+    column: Column<T>,
+    bodies: &[Body],
+    value: impl Fn(&Body) -> T,
+) -> (ColumnSpec, ColumnDelta) {
+    (column.spec(), column.delta(&Vec::from_iter(bodies.iter().map(value))))
+}

@@ -1,0 +1,60 @@
+//! Sums, differences and overlaps of polygons, on a grid of 0.1 mm.
+
+use glam::DVec2;
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::core::overlay::{IntOverlayOptions, Overlay, ShapeType};
+use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::i_float::int::point::IntPoint;
+use rescuesim_geometry::Polygon;
+
+/// How far from the local origin the grid goes, which is well beyond any map.
+pub(crate) const REACH_M: f64 = 100_000.0;
+const STEPS_PER_M: f64 = 10_000.0;
+
+pub(crate) fn on_grid(point: DVec2) -> [i32; 2] {
+    (point * STEPS_PER_M).round().as_ivec2().into()
+}
+
+pub(crate) fn snapped(point: DVec2) -> DVec2 {
+    (point * STEPS_PER_M).round() / STEPS_PER_M
+}
+
+/// What any of `whole` covers and none of `cut`. Corners in a straight line stay, as doors end there.
+pub(crate) fn difference(whole: &[Polygon], cut: &[Polygon]) -> Vec<Polygon> {
+    combine(whole, cut, OverlayRule::Difference)
+}
+
+pub(crate) fn intersection(one: &Polygon, other: &Polygon) -> Vec<Polygon> {
+    combine(std::slice::from_ref(one), std::slice::from_ref(other), OverlayRule::Intersect)
+}
+
+fn combine(subject: &[Polygon], clip: &[Polygon], rule: OverlayRule) -> Vec<Polygon> {
+    let mut overlay = Overlay::<i32>::new(0);
+    overlay.options = IntOverlayOptions {
+        preserve_input_collinear: true,
+        preserve_output_collinear: true,
+        ogc: true,
+        ..Default::default()
+    };
+    for (polygons, role) in [(subject, ShapeType::Subject), (clip, ShapeType::Clip)] {
+        for (index, ring) in polygons.iter().flat_map(|polygon| polygon.rings.iter().enumerate()) {
+            let corners = ring.iter().map(|&corner| on_grid(corner));
+            let mut contour: Vec<_> = corners.map(|[x, y]| IntPoint::new(x, y)).collect();
+            // Holes must wind against outlines, so that the two cancel.
+            if winds_left(ring) != (index == 0) {
+                contour.reverse();
+            }
+            overlay.add_contour(&contour, role);
+        }
+    }
+    let to_metres = |point: &IntPoint| DVec2::new(point.x.into(), point.y.into()) / STEPS_PER_M;
+    let to_polygon = |rings: Vec<Vec<IntPoint>>| Polygon {
+        rings: rings.iter().map(|ring| ring.iter().map(to_metres).collect()).collect(),
+    };
+    overlay.overlay(rule, FillRule::NonZero).into_iter().map(to_polygon).collect()
+}
+
+pub(crate) fn winds_left(ring: &[DVec2]) -> bool {
+    let fans = ring.windows(2).map(|pair| (pair[0] - ring[0]).perp_dot(pair[1] - ring[0]));
+    fans.sum::<f64>() > 0.0
+}
