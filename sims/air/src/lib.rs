@@ -25,7 +25,7 @@ use source::{Detail, Transport};
 use species::{Species, UNIT};
 use std::ops::Range;
 
-const GRID_SPACING_SIGMAS: f64 = 1.25;
+const GRID_SPACING_SIGMAS: f64 = 1.0;
 const SENSOR_DETAIL: Detail = Detail { spacing_sigmas: 0.5, blur_m: 0.0 };
 
 pub struct Air {

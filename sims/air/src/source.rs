@@ -28,7 +28,7 @@ pub struct Transport<'a> {
 /// How finely to cut a cloud into puffs.
 #[derive(Clone, Copy)]
 pub struct Detail {
-    /// Between neighbours. At 1.25 a row of Gaussians ripples by less than a ten-thousandth.
+    /// Between neighbours. Up to 1.25 a row of Gaussians ripples by less than a ten-thousandth.
     pub spacing_sigmas: f64,
     /// The sigma that the reader adds to every puff.
     pub blur_m: f64,

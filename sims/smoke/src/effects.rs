@@ -45,3 +45,15 @@ pub fn vigour(dose: f64) -> f64 {
     let spent = (dose / COLLAPSE_DOSE).min(1.0);
     1.0 - spent * spent
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn speed_and_dose_are_those_of_the_fds_evac_tests() {
+        assert!((1.5 * (1.0 - groping(4.35)) - 0.9732).abs() < 1e-4);
+        let gas = Toxicant::CarbonMonoxide { mg_m3_per_ppm: 1.2 };
+        assert!((gas.dose_per_minute(1200.0) - 0.035_444).abs() < 1e-6);
+    }
+}

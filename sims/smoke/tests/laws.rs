@@ -1,0 +1,78 @@
+//! The smoke of a house fire under the default settings.
+
+#[path = "../../air/tests/rig/mod.rs"]
+pub mod rig;
+
+use glam::{Vec2, vec2};
+use rescuesim_air::Air;
+use rescuesim_fire::Fire;
+use rescuesim_gas::Gas;
+use rescuesim_health::Health;
+use rescuesim_sim_sdk::world::standard::POSITION;
+use rescuesim_smoke::Smoke;
+use rig::{Rig, assert_near, assert_restarts_change_nothing};
+
+/// Close downwind, far downwind, and upwind.
+const PEOPLE: [Vec2; 3] = [vec2(25.0, 0.0), vec2(200.0, 0.0), vec2(-80.0, 0.0)];
+
+fn house_fire(keys: &str) -> Rig {
+    let scenario = format!("{keys}\nfire = [{{ building = 2 }}]");
+    Rig::new(&scenario, &PEOPLE, simulators![Air, Fire, Gas, Health, Smoke])
+}
+
+#[test]
+fn smoke_blinds_slows_and_harms_those_downwind() {
+    let mut rig = house_fire("cycle = '5s'");
+    // Jin: a sign is seen from 3 / K metres.
+    let sight_m =
+        |rig: &Rig, x| 3.0 / (rig.level("soot", [x, 0.0, 1.5]) * rig.layer("soot").spec.extinction);
+    assert!(sight_m(rig.run(90.0), 25.0) < 15.0);
+    assert!(sight_m(rig.run(510.0), 25.0) < 3.0 && sight_m(&rig, 100.0) < 30.0);
+    let hit_points = rig.values("bodies", "hit_points");
+    assert!(hit_points[0] < 8000.0 && hit_points[0] < hit_points[1] && hit_points[2] == 10_000.0);
+    let in_smoke = rig.speed_factor(1);
+    assert!(in_smoke < 0.8 && rig.speed_factor(3) == 1.0);
+
+    rig.act(|out| out.write(POSITION, &[PEOPLE[2]; 3]));
+    assert!(rig.run(5.0).speed_factor(1) > in_smoke);
+    assert_eq!(rig.values("bodies", "hit_points"), hit_points);
+}
+
+#[test]
+fn most_smoke_rises_and_less_far_in_a_strong_wind() {
+    let share_above_50_m = |keys| {
+        let mut rig = house_fire(keys);
+        rig.run(420.0);
+        let across = |z: i32| {
+            (-100..100).map(|y| rig.level("soot", [100.0, f64::from(2 * y), z.into()])).sum::<f64>()
+        };
+        (50..300).map(across).sum::<f64>() / (0..300).map(across).sum::<f64>()
+    };
+    assert!(share_above_50_m("cycle = '60s'") > 0.7);
+    assert!(share_above_50_m("cycle = '60s'\nweather.wind_speed = 20") < 0.3);
+}
+
+#[test]
+fn the_dose_is_the_same_in_long_and_short_cycles() {
+    let doses = |keys| house_fire(keys).run(420.0).values("bodies", "smoke_dose");
+    let (short, long) = (doses("cycle = '1s'"), doses("cycle = '60s'"));
+    assert_near(long[0], short[0], 0.01);
+    assert_near(long[1], short[1], 0.01);
+}
+
+#[test]
+fn carbon_monoxide_is_counted_once_if_it_also_leaks() {
+    let leak =
+        "release = [{ substance = 'carbon-monoxide', at = [900, 0, 1], mass = 1, start = '1h' }]";
+    let mut rig = house_fire(&format!("cycle = '60s'\n{leak}"));
+    let dose = |rig: &Rig| rig.values("bodies", "smoke_dose")[0];
+    let before = dose(rig.run(300.0));
+    assert_near(dose(rig.run(60.0)) - before, rig.level("soot", [25.0, 0.0, 1.5]) / 3000.0, 1e-4);
+    assert!(rig.values("bodies", "toxic_load.carbon-monoxide")[0] > 0.0);
+    assert!(dose(house_fire("cycle = '60s'").run(360.0)) > 1.05 * dose(&rig));
+}
+
+#[test]
+fn a_restored_run_goes_on_unchanged() {
+    assert_restarts_change_nothing(|| house_fire("cycle = '5s'"), 50.0);
+}
