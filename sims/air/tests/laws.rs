@@ -126,7 +126,7 @@ fn a_half_life_halves_mass_and_concentration() {
 
 #[test]
 fn the_mean_over_a_minute_is_the_same_in_long_and_short_cycles() {
-    let sensors = [[20.0, 3.0, 1.5], [120.0, 20.0, 1.5], [220.0, 50.0, 1.5]];
+    let sensors = [[25.0, 6.0, 1.5], [90.0, 28.0, 1.5], [170.0, 62.0, 1.5]];
     for release in [
         "at = [0, 0, 1], rate = 1, start = '11.5s', duration = '80s'",
         "at = [0, 0, 1], mass = 500, start = '50.5s'",
