@@ -67,7 +67,8 @@ fn lay_out(
         }
         cut.push(shape);
     }
-    let ground = overlay::difference(whole, &cut);
+    // In one step, a slanted wall with doors would cross the same wall without them.
+    let ground = overlay::difference(&overlay::union(whole), &cut);
     let ground = ground.into_iter().filter(|shape| shape.area_m2() > SLIVER_M2);
     let first_id = buildings.iter().map(|building| building.id).max().unwrap_or(0) + 1;
     let mut areas: Vec<_> = cut.into_iter().zip(buildings).map(building_area).collect();

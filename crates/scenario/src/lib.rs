@@ -6,6 +6,7 @@ mod document;
 mod goals;
 mod league;
 mod overlay;
+mod overrides;
 mod parties;
 mod placement;
 mod region;

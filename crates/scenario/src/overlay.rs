@@ -19,6 +19,10 @@ pub(crate) fn snapped(point: DVec2) -> DVec2 {
     (point * STEPS_PER_M).round() / STEPS_PER_M
 }
 
+pub(crate) fn union(parts: &[Polygon]) -> Vec<Polygon> {
+    combine(parts, &[], OverlayRule::Subject)
+}
+
 /// What any of `whole` covers and none of `cut`. Corners in a straight line stay, as doors end there.
 pub(crate) fn difference(whole: &[Polygon], cut: &[Polygon]) -> Vec<Polygon> {
     combine(whole, cut, OverlayRule::Difference)

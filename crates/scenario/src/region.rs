@@ -43,7 +43,7 @@ pub(crate) fn read(
 
 fn covered(mesh: &NavMesh, shapes: &[Polygon]) -> Result<Vec<Piece>, NavError> {
     let as_area = |(shape, id)| Area::new(AreaId(id), AreaKind::Ground, shape);
-    let areas = overlay::difference(shapes, &[]).into_iter().zip(1..).map(as_area).collect();
+    let areas = overlay::union(shapes).into_iter().zip(1..).map(as_area).collect();
     let convex = NavMesh::new(&Map { areas, ..Map::default() })?;
     let outline = |mesh: &NavMesh, cell| Polygon { rings: vec![mesh.corners(cell)] };
     let mut pieces = Vec::new();
