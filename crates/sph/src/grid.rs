@@ -19,7 +19,8 @@ impl Key {
     #[inline]
     pub fn rows_around(self, last: Self) -> [RangeInclusive<Self>; 3] {
         let row = |shift: i64| {
-            let moved = |key: Self, columns| key.0.wrapping_add_signed((shift << AXIS_BITS) + columns);
+            let moved =
+                |key: Self, columns| key.0.wrapping_add_signed((shift << AXIS_BITS) + columns);
             Self(moved(self, -1))..=Self(moved(last, 1))
         };
         [row(-1), row(0), row(1)]

@@ -88,8 +88,11 @@ impl FromStr for SimdLevel {
         }
         let available = Self::available();
         available.iter().copied().find(|level| level.name == name).ok_or_else(|| {
-            let problem =
-                if NAMES.contains(&name) { "this processor lacks" } else { "there is no SIMD level" };
+            let problem = if NAMES.contains(&name) {
+                "this processor lacks"
+            } else {
+                "there is no SIMD level"
+            };
             let names: Vec<_> = available.iter().map(|level| level.name).collect();
             format!("{problem} `{name}`: choose from auto, {}", names.join(", "))
         })

@@ -55,7 +55,9 @@ impl Neighbours {
     /// Read it at the SIMD level that made it.
     #[inline]
     pub fn by_block(&self) -> impl Iterator<Item = &[u32]> {
-        self.ends.iter().scan(0, |start, &end| Some(&self.found[std::mem::replace(start, end)..end]))
+        self.ends
+            .iter()
+            .scan(0, |start, &end| Some(&self.found[std::mem::replace(start, end)..end]))
     }
 }
 

@@ -233,9 +233,12 @@ impl Field {
         std::iter::successors(onward(way), move |&(_, rest)| onward(rest))
     }
 
-    /// `None` unless the way starts in its target's cell.
-    pub fn target_of(&self, way: Way) -> Option<&Target> {
-        self.targets.get(way.0 as usize)
+    /// The side that the way crosses next, or else its target.
+    pub fn next_line(&self, mesh: &NavMesh, way: Way) -> Segment {
+        match self.legs[way.0 as usize].onward {
+            Some((side, _)) => mesh.side(side).segment,
+            None => self.targets[way.0 as usize].segment,
+        }
     }
 }
 

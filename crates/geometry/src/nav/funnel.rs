@@ -94,9 +94,11 @@ impl NavMesh {
     /// jutting corner into the distance to keep from it.
     pub fn gap(&self, side: SideId, berth: impl Fn(f64) -> f64) -> Gap {
         let ends = [self.side(self.side_after(side, 1)), self.side(side)];
+        let width_m = self.side(side).segment.length();
         Gap {
             ends: ends.map(|end| end.segment.from),
-            berths_m: ends.map(|end| if end.room_m > 0.0 { berth(end.room_m) } else { 0.0 }),
+            berths_m: ends
+                .map(|end| if end.room_m > 0.0 { berth(end.room_m.min(width_m)) } else { 0.0 }),
         }
     }
 

@@ -122,6 +122,12 @@ impl NavMesh {
         side.twin.map(|twin| self.side(twin).cell)
     }
 
+    /// A side of `cell` that leads straight into `other`.
+    pub fn side_between(&self, cell: CellId, other: CellId) -> Option<SideId> {
+        let mut sides = self.cell(cell).sides.clone().map(SideId);
+        sides.find(|&side| self.beyond(self.side(side)) == Some(other))
+    }
+
     fn cell(&self, cell: CellId) -> &Cell {
         &self.cells[cell.0 as usize]
     }

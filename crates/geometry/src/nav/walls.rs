@@ -3,6 +3,7 @@
 use super::{CellId, NavMesh, Side, SideId};
 use crate::Segment;
 use glam::DVec2;
+use smallvec::SmallVec;
 use std::f64::consts::PI;
 
 /// More room than this beside a corner makes no difference to anybody.
@@ -37,7 +38,7 @@ impl NavMesh {
         mut reach_m: f64,
         mut visit: impl FnMut(&Segment, f64) -> f64,
     ) -> f64 {
-        let (mut queued, mut done, mut cell) = (Vec::new(), 0, start);
+        let (mut queued, mut done, mut cell) = (SmallVec::<[CellId; 16]>::new(), 0, start);
         loop {
             for side in self.sides_of(cell) {
                 let depth = side.depth_of(point);

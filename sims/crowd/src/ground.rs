@@ -1,0 +1,143 @@
+//! The map as walkers need it: cells, and the exits and refuges that go with each.
+
+use glam::DVec2;
+use rescuesim_sim_sdk::Result;
+use rescuesim_sim_sdk::anyhow::ensure;
+use rescuesim_sim_sdk::geometry::{Bounds, CellId, Exit, Map, NavMesh, Segment, Target};
+
+/// No step is longer, so a step can only enter the exits that are listed for its first cell.
+pub const LONGEST_STEP_M: f32 = 10.0;
+/// Beyond this, a published position could be rounded into a wall.
+const MAX_EXTENT_M: f64 = 100_000.0;
+const MAX_LEVEL: i32 = 10_000;
+/// Somebody this near to an exit's edge is in it.
+const ON_EDGE_M: f64 = 1e-4;
+/// How far into a refuge people aim.
+const THRESHOLD_M: f64 = 0.3;
+
+pub struct Ground {
+    pub mesh: NavMesh,
+    pub origin: DVec2,
+    exits: Vec<Exit>,
+    floors: Vec<Floor>,
+}
+
+/// What goes with one cell.
+pub struct Floor {
+    pub z_m: f32,
+    pub level: i16,
+    is_refuge: bool,
+    /// The indices of the exits within a step of it.
+    exits: Vec<u32>,
+}
+
+impl Ground {
+    pub fn new(map: Map) -> Result<Self> {
+        let Bounds { min, max } = map.bounds();
+        ensure!(
+            map.areas.is_empty() || min.abs().max(max.abs()).max_element() <= MAX_EXTENT_M,
+            "the map reaches more than {MAX_EXTENT_M} m from its origin: use a part of it"
+        );
+        let mesh = NavMesh::new(&map)?;
+        let mut floors = Vec::new();
+        for area in mesh.cells().filter_map(|cell| map.area(mesh.area_of(cell))) {
+            ensure!(
+                (-MAX_LEVEL..=MAX_LEVEL).contains(&area.level),
+                "area {} is on level {}: keep within {MAX_LEVEL} levels of the street",
+                area.id.0,
+                area.level
+            );
+            let (z_m, level) = (area.floor_z as f32, area.level as i16);
+            floors.push(Floor { z_m, level, is_refuge: area.refuge, exits: Vec::new() });
+        }
+        for (exit, index) in map.exits.iter().zip(0..) {
+            let (Bounds { min, max }, step_m) = (exit.shape.bounds(), f64::from(LONGEST_STEP_M));
+            let near = mesh.cells_near(Bounds { min: min - step_m, max: max + step_m });
+            near.for_each(|cell| floors[cell.0 as usize].exits.push(index));
+        }
+        Ok(Self { mesh, origin: map.origin, exits: map.exits, floors })
+    }
+
+    pub fn floor(&self, cell: CellId) -> &Floor {
+        &self.floors[cell.0 as usize]
+    }
+
+    pub fn exit_count(&self) -> usize {
+        self.exits.len()
+    }
+
+    /// Where to walk to for an exit's number, or for 0, which is any exit or refuge.
+    pub fn targets(&self, goal: u32) -> Vec<Target> {
+        let mut targets = Vec::new();
+        for (exit, _) in self.exits.iter().zip(1..).filter(|&(_, number)| serves(number, goal)) {
+            for cell in self.mesh.cells_touching(&exit.shape, exit.level) {
+                let edges = exit.shape.edges().filter_map(|edge| self.mesh.clip(cell, edge, 1e-7));
+                let before = targets.len();
+                targets.extend(edges.map(|segment| Target { cell, segment }));
+                if targets.len() == before {
+                    targets.extend(self.thresholds(cell, |_| true));
+                    targets.push(Target::point(cell, self.mesh.middle(cell)));
+                }
+            }
+        }
+        for cell in self.mesh.cells().filter(|&cell| goal == 0 && self.floor(cell).is_refuge) {
+            targets.extend(self.thresholds(cell, |outside| !self.floor(outside).is_refuge));
+        }
+        targets
+    }
+
+    /// Lines just inside a cell, at its openings to some others.
+    fn thresholds(
+        &self,
+        cell: CellId,
+        to: impl Fn(CellId) -> bool,
+    ) -> impl Iterator<Item = Target> {
+        let middle = self.mesh.middle(cell);
+        let sides = self.mesh.sides_of(cell).iter();
+        sides.filter(move |side| self.mesh.beyond(side).is_some_and(&to)).map(move |side| {
+            let share = (THRESHOLD_M / side.segment.nearest_to(middle).distance(middle)).min(0.5);
+            let [from, to] =
+                [side.segment.from, side.segment.to].map(|end| end.lerp(middle, share));
+            Target { cell, segment: Segment { from, to } }
+        })
+    }
+
+    fn exits_near(&self, cell: CellId, goal: u32) -> impl Iterator<Item = &Exit> {
+        let indices = self.floor(cell).exits.iter().filter(move |&&index| serves(index + 1, goal));
+        indices.map(|&index| &self.exits[index as usize])
+    }
+
+    pub fn is_at_goal(&self, cell: CellId, point: DVec2, goal: u32) -> bool {
+        let is_in = |exit: &Exit| {
+            exit.level == self.mesh.level_of(cell)
+                && (exit.shape.contains(point) || distance_to_edge_m(exit, point) < ON_EDGE_M)
+        };
+        (goal == 0 && self.floor(cell).is_refuge) || self.exits_near(cell, goal).any(is_in)
+    }
+
+    /// The point at which a step between two cells first crosses into an exit of the goal.
+    pub fn entry(&self, cells: [CellId; 2], step: Segment, goal: u32) -> Option<DVec2> {
+        let levels = cells.map(|cell| self.mesh.level_of(cell));
+        let exits = self.exits_near(cells[0], goal).filter(|exit| levels.contains(&exit.level));
+        let shares = exits.flat_map(|exit| exit.shape.edges()).filter_map(|e| step.crossing(&e));
+        shares.min_by(f64::total_cmp).map(|share| step.from.lerp(step.to, share))
+    }
+
+    /// How far one can go from a point without leaving the cell or crossing an exit's edge.
+    pub fn slack_m(&self, cell: CellId, point: DVec2, goal: u32) -> f32 {
+        let sides = self.mesh.sides_of(cell).iter();
+        let squares = sides.map(|side| side.segment.nearest_to(point).distance_squared(point));
+        let to_exits = self.exits_near(cell, goal).map(|exit| distance_to_edge_m(exit, point));
+        // A little less, for the rounding of the steps that are taken off it.
+        to_exits.fold(squares.fold(f64::INFINITY, f64::min).sqrt(), f64::min) as f32 * 0.99
+    }
+}
+
+fn serves(exit_number: u32, goal: u32) -> bool {
+    goal == 0 || goal == exit_number
+}
+
+fn distance_to_edge_m(exit: &Exit, point: DVec2) -> f64 {
+    let squares = exit.shape.edges().map(|edge| edge.nearest_to(point).distance_squared(point));
+    squares.fold(f64::INFINITY, f64::min).sqrt()
+}

@@ -1,0 +1,170 @@
+//! Sorts bodies by how much work they need in the coming round.
+//!
+//! The map is divided into tiles so large that bodies in tiles that do not touch cannot come within
+//! reach of each other in one round. A body with nobody in the nine tiles round it is lone, and one
+//! that rests with nothing stirring there sleeps. The rest are thronged.
+
+use crate::walker::{Task, Walker};
+use rescuesim_sph::{Grid, Index, Key, Sweep};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Population {
+    pub thronged: Vec<Walker>,
+    pub lone: Vec<Walker>,
+    asleep: BTreeMap<Key, Vec<Walker>>,
+    /// By row: the tile in which it last fell asleep.
+    beds: Vec<Key>,
+    /// The bits of the time at which a sleeper sets off, and its tile.
+    alarms: BTreeSet<(u32, Key)>,
+    /// By row: those who cannot move, and whom others step over.
+    lying: BTreeMap<u32, Walker>,
+    #[serde(skip)]
+    by_tile: Index,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Need {
+    Thronged,
+    Lone,
+    Sleep,
+}
+
+impl Population {
+    pub fn new(rows: usize, thronged: Vec<Walker>) -> Self {
+        Self { thronged, beds: vec![Key::GONE; rows], ..Self::default() }
+    }
+
+    pub fn add(&mut self, walker: Walker) {
+        if walker.speed > 0.0 {
+            self.thronged.push(walker);
+        } else {
+            self.lying.insert(walker.row, walker);
+        }
+    }
+
+    /// Takes out those of the rows that are on the map.
+    pub fn take(&mut self, rows: &BTreeSet<u32>) -> BTreeMap<u32, Walker> {
+        let mut taken = BTreeMap::new();
+        if rows.is_empty() {
+            return taken;
+        }
+        for row in rows {
+            self.wake(self.beds[*row as usize]);
+            taken.extend(self.lying.remove_entry(row));
+        }
+        for walker in self.thronged.iter_mut().chain(&mut self.lone) {
+            if walker.is_on_map() && rows.contains(&walker.row) {
+                taken.insert(walker.row, *walker);
+                walker.task = Task::Gone;
+            }
+        }
+        taken
+    }
+
+    pub fn awake(&self) -> impl Iterator<Item = &Walker> {
+        self.thronged.iter().chain(&self.lone).filter(|walker| walker.task != Task::Gone)
+    }
+
+    /// When somebody next has to move: at once if anybody is awake.
+    pub fn next_stir_s(&self) -> f64 {
+        let alarm_s = self.alarms.first().map_or(f32::INFINITY, |alarm| f32::from_bits(alarm.0));
+        if self.awake().next().is_some() { 0.0 } else { f64::from(alarm_s) }
+    }
+
+    fn wake(&mut self, tile: Key) {
+        self.thronged.extend(self.asleep.remove(&tile).into_iter().flatten());
+    }
+
+    /// Prepares a round that ends at `end_s`, in which people may appear in the tiles `entries`.
+    /// `retire` is called with everybody who falls asleep or has been evacuated.
+    pub fn regroup(
+        &mut self,
+        tiles: Grid,
+        entries: &[Key],
+        end_s: f64,
+        mut retire: impl FnMut(&Walker),
+    ) {
+        while self.alarms.first().is_some_and(|alarm| f64::from(f32::from_bits(alarm.0)) <= end_s) {
+            self.alarms.pop_first().into_iter().for_each(|(_, tile)| self.wake(tile));
+        }
+        let (mut keys, mut stirring) = (Vec::new(), Vec::new());
+        for walker in self.thronged.iter().chain(&self.lone) {
+            if walker.task == Task::Evacuated {
+                retire(walker);
+            }
+            let is_here = walker.is_on_map();
+            keys.push(if is_here { tiles.key(walker.position, walker.level) } else { Key::GONE });
+            stirring.push(!walker.rests_until(end_s));
+        }
+        keys.extend(entries);
+        stirring.resize(keys.len(), true);
+        let (needs, disturbed) = self.census(&keys, &stirring);
+
+        let (thronged, lone) = (self.thronged.len(), std::mem::take(&mut self.lone));
+        for slot in (0..thronged).filter(|&slot| needs[slot] != Need::Thronged) {
+            let walker = self.thronged[slot];
+            // Leaving a gap keeps the others in their sorted places.
+            self.thronged[slot].task = Task::Gone;
+            self.settle(walker, needs[slot], keys[slot], &mut retire);
+        }
+        for (walker, slot) in lone.into_iter().zip(thronged..) {
+            self.settle(walker, needs[slot], keys[slot], &mut retire);
+        }
+        disturbed.into_iter().for_each(|tile| self.wake(tile));
+    }
+
+    /// What each of the bodies in these tiles needs, and the tiles whose sleepers they disturb.
+    fn census(&mut self, keys: &[Key], stirring: &[bool]) -> (Vec<Need>, Vec<Key>) {
+        self.by_tile.sort(keys);
+        let order = self.by_tile.order();
+        // With running totals of the bodies, and of those that stir, before each tile.
+        let (mut tiles, mut bodies, mut stirrers) = (Vec::new(), vec![0], vec![0]);
+        for run in self.by_tile.keys().chunk_by(|a, b| a == b) {
+            let slots = &order[bodies[tiles.len()]..][..run.len()];
+            let stir = slots.iter().filter(|&&slot| stirring[slot as usize]).count();
+            bodies.push(bodies[tiles.len()] + run.len());
+            stirrers.push(stirrers[tiles.len()] + stir);
+            tiles.push(run[0]);
+        }
+
+        let (mut needs, mut disturbed) = (vec![Need::Sleep; keys.len()], Vec::new());
+        let mut sweep = Sweep::new(&tiles, tiles.first().copied().unwrap_or(Key::GONE));
+        for (index, &tile) in tiles.iter().enumerate() {
+            let rows = sweep.around(tile, tile);
+            let around = |totals: &[usize]| -> usize {
+                rows.iter().map(|row| totals[row.end] - totals[row.start]).sum()
+            };
+            let disturbed_before = disturbed.len();
+            if stirrers[index + 1] > stirrers[index] {
+                let sleepers = tile.rows_around(tile).map(|row| self.asleep.range(row));
+                disturbed.extend(sleepers.into_iter().flatten().map(|(&tile, _)| tile));
+            }
+            let need = match (around(&stirrers), around(&bodies)) {
+                (0, _) => Need::Sleep,
+                (_, 1) if disturbed.len() == disturbed_before => Need::Lone,
+                _ => Need::Thronged,
+            };
+            let slots = &order[bodies[index]..bodies[index + 1]];
+            slots.iter().for_each(|&slot| needs[slot as usize] = need);
+        }
+        (needs, disturbed)
+    }
+
+    fn settle(&mut self, walker: Walker, need: Need, tile: Key, retire: &mut impl FnMut(&Walker)) {
+        match need {
+            _ if !walker.is_on_map() => {}
+            Need::Thronged => self.thronged.push(walker),
+            Need::Lone => self.lone.push(walker),
+            Need::Sleep => {
+                retire(&walker);
+                if walker.has_somewhere_to_go() {
+                    self.alarms.insert((walker.sets_off_s.to_bits(), tile));
+                }
+                self.beds[walker.row as usize] = tile;
+                self.asleep.entry(tile).or_default().push(walker);
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The state of one body that is on the map.
+
+use glam::{DVec2, Vec2, vec2};
+use rescuesim_sim_sdk::geometry::{CellId, Way};
+use serde::{Deserialize, Serialize};
+
+/// Half a body's width, which people keep between themselves and a wall.
+pub const BODY_RADIUS_M: f32 = 0.2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Task {
+    Stand,
+    /// Stands, for want of a way to its goal.
+    Trapped,
+    /// Makes for its exit.
+    Leave,
+    /// Is yet to find the nearest leg of the route with this number.
+    Join(u32),
+    /// Makes for the route point with this number.
+    Follow(u32),
+    /// Carries out the errand with this number.
+    Errand(u32),
+    /// Has entered an exit or a refuge.
+    Evacuated,
+    /// This copy is out of date, and the next sort drops it.
+    Gone,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Walker {
+    /// Its row in `bodies`.
+    pub row: u32,
+    /// Double precision, so that the slowest step counts however far out it is.
+    pub position: DVec2,
+    pub cell: CellId,
+    pub level: i16,
+    pub velocity: Vec2,
+    /// Where its way leads, and where it walks to get round people. Units, or zero at a stand.
+    pub heading: Vec2,
+    pub facing: Vec2,
+    /// Unhindered by people, m/s.
+    pub speed: f32,
+    /// The same, but less when it is about to stop.
+    pub pace: f32,
+    pub usual_density: f32,
+    pub pressure: f32,
+    /// What it keeps from walls. Less than the body's radius while it squeezes through.
+    pub radius_m: f32,
+    /// From 0 to 1: how wide it takes corners.
+    pub berth_share: f32,
+    pub task: Task,
+    /// The number of its exit from 1, or 0 for the nearest exit or refuge.
+    pub exit: u32,
+    pub way: Option<Way>,
+    pub sets_off_s: f32,
+    pub slack: Slack,
+    /// Whether its last step left it where it was.
+    pub is_still: bool,
+}
+
+/// How far a body can go before each kind of question has to be asked again.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Slack {
+    pub heading_m: f32,
+    /// No wall is nearer than this.
+    pub walls_m: f32,
+    /// No side of its cell is nearer than this, and no exit.
+    pub cell_m: f32,
+}
+
+impl Walker {
+    pub fn is_on_map(&self) -> bool {
+        !matches!(self.task, Task::Evacuated | Task::Gone)
+    }
+
+    pub fn has_somewhere_to_go(&self) -> bool {
+        matches!(self.task, Task::Leave | Task::Join(_) | Task::Follow(_) | Task::Errand(_))
+    }
+
+    pub fn walks_at(&self, time_s: f64) -> bool {
+        self.has_somewhere_to_go() && f64::from(self.sets_off_s) <= time_s
+    }
+
+    /// Whether, left alone, it will stay put until then.
+    pub fn rests_until(&self, time_s: f64) -> bool {
+        self.is_still && !self.walks_at(time_s)
+    }
+
+    pub fn take_up(&mut self, task: Task) {
+        (self.task, self.way, self.slack.heading_m) = (task, None, 0.0);
+        if !self.has_somewhere_to_go() {
+            (self.heading, self.facing, self.velocity) = (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
+        }
+    }
+
+    /// Where others feel it to be: up to a millimetre off, so that bodies on one spot can part.
+    pub fn felt_position(&self) -> DVec2 {
+        // Multiples of two irrational shares of 2^32 spread evenly over a square.
+        let [x, y] = [0xC13F_A9A9, 0x91E1_0DA5].map(|step: u32| self.row.wrapping_mul(step) as i32);
+        self.position + (vec2(x as f32, y as f32) * (0.001 / i32::MAX as f32)).as_dvec2()
+    }
+}

@@ -1,0 +1,89 @@
+//! Keeps bodies clear of walls, by taking away the part of their velocity that would bring them too
+//! near. The constants are our own guesses.
+
+use crate::walker::{BODY_RADIUS_M, Walker};
+use glam::Vec2;
+use rescuesim_sim_sdk::geometry::NavMesh;
+
+/// Nobody ever gets nearer to a wall. It is more than the rounding of a published position.
+const MARGIN_M: f32 = 0.02;
+/// People close the gap to a wall no faster than in this time.
+const APPROACH_S: f32 = 0.2;
+/// The furthest that one search looks. A longer one costs more, and lasts for more steps.
+pub const LOOKOUT_M: f64 = 4.0;
+/// How fast somebody makes themselves thin when the walls leave no way on, and recovers, m/s.
+const SQUEEZING: f32 = 0.15;
+
+pub struct NearWall {
+    /// The unit vector from its nearest point to the body.
+    away: Vec2,
+    distance_m: f32,
+}
+
+/// The velocity that the walls allow for the coming step.
+#[inline]
+pub fn keep_clear(
+    mesh: &NavMesh,
+    walker: &mut Walker,
+    velocity: Vec2,
+    step_s: f32,
+    walls: &mut Vec<NearWall>,
+) -> Vec2 {
+    let approach_s = APPROACH_S.max(step_s);
+    let reach_m = BODY_RADIUS_M + velocity.length() * approach_s;
+    if walker.slack.walls_m > reach_m {
+        walker.radius_m = BODY_RADIUS_M;
+        return velocity;
+    }
+    find(mesh, walker, reach_m, walls);
+    fit_radius(walker, walls, step_s);
+    let deflected = deflect(velocity, walls, walker.radius_m, approach_s);
+
+    // In a sharp corner, sliding along one wall leads into the other.
+    let allowed_share = |wall: &NearWall| {
+        let closing_m = -deflected.dot(wall.away) * step_s;
+        if closing_m > 1e-7 { (wall.distance_m - MARGIN_M).max(0.0) / closing_m } else { 1.0 }
+    };
+    let longest = (reach_m - MARGIN_M) / step_s / deflected.length();
+    deflected * walls.iter().map(allowed_share).fold(longest.min(1.0), f32::min)
+}
+
+fn find(mesh: &NavMesh, walker: &mut Walker, reach_m: f32, walls: &mut Vec<NearWall>) {
+    let (position, reach_m) = (walker.position, f64::from(reach_m));
+    // Somebody who was beside a wall a step ago has no use for a long look.
+    let was_near = f64::from(walker.slack.walls_m) < reach_m - 0.05 && walker.slack.walls_m > 0.0;
+    let mut nearest_m = if was_near { reach_m + 0.5 } else { LOOKOUT_M.max(reach_m) };
+    walls.clear();
+    mesh.visit_walls(walker.cell, position, nearest_m, |wall, distance_m| {
+        if distance_m < reach_m {
+            let away = if distance_m > 1e-5 {
+                (position - wall.nearest_to(position)) / distance_m
+            } else {
+                (wall.to - wall.from).perp().normalize()
+            };
+            walls.push(NearWall { away: away.as_vec2(), distance_m: distance_m as f32 });
+        }
+        nearest_m = nearest_m.min(distance_m);
+        nearest_m.max(reach_m)
+    });
+    walker.slack.walls_m = nearest_m as f32;
+}
+
+/// Whoever is stopped by walls alone turns sideways, so that no opening is too narrow.
+fn fit_radius(walker: &mut Walker, walls: &[NearWall], step_s: f32) {
+    let radius_m = if walker.heading == Vec2::ZERO {
+        walker.radius_m.min(walker.slack.walls_m)
+    } else {
+        let onward =
+            deflect(walker.heading, walls, walker.radius_m, APPROACH_S).dot(walker.heading);
+        walker.radius_m + step_s * if onward < 0.4 { -SQUEEZING } else { SQUEEZING }
+    };
+    walker.radius_m = radius_m.clamp(2.0 * MARGIN_M, BODY_RADIUS_M);
+}
+
+fn deflect(velocity: Vec2, walls: &[NearWall], radius_m: f32, approach_s: f32) -> Vec2 {
+    walls.iter().fold(velocity, |velocity, wall| {
+        let least_outwards = (radius_m - wall.distance_m) / approach_s;
+        velocity + wall.away * (least_outwards - velocity.dot(wall.away)).max(0.0)
+    })
+}
