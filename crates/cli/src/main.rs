@@ -1,1 +1,45 @@
-fn main() {}
+//! The `rescuesim` command: argument parsing and wiring, nothing else.
+
+mod args;
+mod catalog;
+mod children;
+mod inspect;
+mod participate;
+mod progress;
+mod run;
+mod scene;
+mod seating;
+mod tokens;
+
+use args::{Cli, Command};
+use clap::Parser;
+use rescuesim_record::BadInput;
+use rescuesim_scenario::ScenarioError;
+use seating::Hosting;
+use std::process::ExitCode;
+
+const BAD_INPUT: u8 = 2;
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    progress::start_logging();
+    let Err(error) = execute(cli.command) else { return ExitCode::SUCCESS };
+    if let Some(report) = error.downcast_ref::<ScenarioError>() {
+        eprintln!("{report}");
+        return BAD_INPUT.into();
+    }
+    eprintln!("error: {error:#}");
+    if error.is::<BadInput>() { BAD_INPUT.into() } else { ExitCode::FAILURE }
+}
+
+fn execute(command: Command) -> anyhow::Result<()> {
+    match command {
+        Command::Run(options) => run::run(&options, Hosting::Launch),
+        Command::Kernel { options, listen } => run::run(&options, Hosting::Await(listen)),
+        Command::Sim { name, joining, compute } => participate::simulate(&name, &joining, &compute),
+        Command::Team { name, joining } => participate::play(&name, &joining),
+        Command::Check(source) => inspect::check(&source),
+        Command::Verify { run, compute } => inspect::verify(&run, &compute),
+        Command::Export { run, what } => inspect::export(&run, what),
+    }
+}

@@ -1,0 +1,165 @@
+use crate::catalog;
+use clap::builder::PossibleValuesParser;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use rescuesim_settings::Seconds;
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+
+/// A disaster and rescue simulator. Try `rescuesim run town`.
+#[derive(Parser)]
+#[command(version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a scenario: start the kernel, the simulators that it needs and a team
+    Run(RunOptions),
+    /// Run the kernel alone, and wait for simulators and teams to join
+    Kernel {
+        #[command(flatten)]
+        options: RunOptions,
+        /// A loopback address, such as 127.0.0.1:7000; port 0 takes a free one
+        #[arg(long, value_name = "ADDR", value_parser = loopback)]
+        listen: SocketAddr,
+    },
+    /// Join a kernel as one of the built-in simulators
+    Sim {
+        #[arg(value_parser = PossibleValuesParser::new(catalog::names()))]
+        name: String,
+        #[command(flatten)]
+        joining: Joining,
+        #[command(flatten)]
+        compute: Compute,
+    },
+    /// Join a kernel as the sample team
+    Team {
+        /// Which of the scenario's teams to play
+        #[arg(long, default_value = "rescue")]
+        name: String,
+        #[command(flatten)]
+        joining: Joining,
+    },
+    /// Check a scenario without running it
+    Check(Source),
+    /// Simulate a run again from its recorded commands, and compare every cycle's hash
+    Verify {
+        /// The folder of a run
+        run: PathBuf,
+        #[command(flatten)]
+        compute: Compute,
+    },
+    /// Write part of a recording in a form that other tools read
+    Export {
+        /// The folder of a run
+        run: PathBuf,
+        #[command(subcommand)]
+        what: Export,
+    },
+}
+
+#[derive(Args)]
+pub struct Source {
+    /// A TOML file, a league map folder, or the bundled scenario `town`
+    pub scenario: String,
+    /// Replace the scenario's seed
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Replace a key of the scenario, as in `duration=2min` or `group.0.count=500`
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    pub overrides: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct RunOptions {
+    #[command(flatten)]
+    pub source: Source,
+    /// The folder for the results [default: a new one under runs/]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Replace the run that the --out folder holds
+    #[arg(long, requires = "out")]
+    pub overwrite: bool,
+    /// Write no run.mcap
+    #[arg(long)]
+    pub no_record: bool,
+    /// Who gives the agents their orders
+    #[arg(long, value_enum, default_value_t = TeamChoice::Sample)]
+    pub team: TeamChoice,
+    /// Call the simulators directly instead of over gRPC
+    #[arg(long)]
+    pub in_process: bool,
+    #[command(flatten)]
+    pub compute: Compute,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum TeamChoice {
+    /// The built-in team
+    Sample,
+    /// Nobody: the agents stand still
+    None,
+    /// A program of your own, which the run waits for
+    External,
+}
+
+/// Changes the speed of a run, never its results.
+#[derive(Args)]
+pub struct Compute {
+    /// Threads for each process [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+impl Compute {
+    pub fn start_threads(&self) -> anyhow::Result<()> {
+        Ok(rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads.unwrap_or(0).into())
+            .build_global()?)
+    }
+
+    /// For a child process.
+    pub fn as_arguments(&self) -> Vec<String> {
+        let threads = self.threads.map(|threads| format!("--threads={threads}"));
+        threads.into_iter().collect()
+    }
+}
+
+#[derive(Args)]
+pub struct Joining {
+    /// The address that the kernel listens on
+    #[arg(long, value_name = "ADDR", value_parser = loopback)]
+    pub kernel: SocketAddr,
+    /// The file with this seat's token [default: where a kernel of this user leaves it]
+    #[arg(long, value_name = "FILE")]
+    pub token_file: Option<PathBuf>,
+    /// Read the token from standard input, and exit when that closes
+    #[arg(long, hide = true)]
+    pub child: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Export {
+    /// Every body's position in every cycle, as text that PedPy loads
+    Trajectories { file: PathBuf },
+    /// A layer at 1.5 m in the last cycle, as an ESRI ASCII grid
+    Layer {
+        name: String,
+        file: PathBuf,
+        /// Each cell's maximum over the run instead
+        #[arg(long)]
+        peak: bool,
+        /// The cycle at this time instead, as in `90s`
+        #[arg(long, conflicts_with = "peak")]
+        time: Option<Seconds>,
+    },
+}
+
+fn loopback(text: &str) -> Result<SocketAddr, String> {
+    let addresses =
+        text.to_socket_addrs().map_err(|error| format!("{error}; give a host and a port"))?;
+    let advice = "traffic is not encrypted, so only loopback is served; tunnel the port to reach another machine";
+    addresses.filter(|address| address.ip().is_loopback()).min().ok_or(advice.into())
+}

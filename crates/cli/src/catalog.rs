@@ -1,0 +1,85 @@
+//! The built-in simulators and team. Nothing else in the program names one.
+
+use rescuesim_agents::{SampleAgent, Team};
+use rescuesim_settings::Settings;
+use rescuesim_sim_sdk::Host;
+use rescuesim_wire::Participant;
+
+/// What decides which simulators a run needs.
+pub struct Contents<'a> {
+    pub settings: &'a Settings,
+    pub has_bodies: bool,
+    pub has_agents: bool,
+}
+
+impl Contents<'_> {
+    fn has_fires(&self) -> bool {
+        !self.settings.fires.is_empty()
+    }
+
+    fn has_hazards(&self) -> bool {
+        self.has_fires() || !self.settings.releases.is_empty()
+    }
+}
+
+struct BuiltIn {
+    name: &'static str,
+    is_needed: fn(&Contents) -> bool,
+    host: fn() -> Host,
+}
+
+const SIMULATORS: [BuiltIn; 6] = [
+    BuiltIn {
+        name: "air",
+        is_needed: |run| run.has_hazards() || !run.settings.sensors.is_empty(),
+        host: || Host::new(rescuesim_air::Air::new),
+    },
+    BuiltIn {
+        name: "fire",
+        is_needed: |run| run.has_fires(),
+        host: || Host::new(rescuesim_fire::Fire::new),
+    },
+    BuiltIn {
+        name: "gas",
+        is_needed: |run| !run.settings.releases.is_empty(),
+        host: || Host::new(rescuesim_gas::Gas::new),
+    },
+    BuiltIn {
+        name: "health",
+        is_needed: |run| run.has_bodies && run.has_hazards(),
+        host: || Host::new(rescuesim_health::Health::new),
+    },
+    BuiltIn {
+        name: "pheromone",
+        is_needed: |run| run.has_agents,
+        host: || Host::new(rescuesim_pheromone::Pheromone::new),
+    },
+    BuiltIn {
+        name: "smoke",
+        is_needed: |run| run.has_fires(),
+        host: || Host::new(rescuesim_smoke::Smoke::new),
+    },
+];
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    SIMULATORS.iter().map(|simulator| simulator.name)
+}
+
+pub fn needed(contents: &Contents) -> Vec<String> {
+    SIMULATORS
+        .iter()
+        .filter(|simulator| (simulator.is_needed)(contents))
+        .map(|simulator| simulator.name.into())
+        .collect()
+}
+
+pub fn simulator(name: &str) -> anyhow::Result<Box<dyn Participant>> {
+    let built_in = SIMULATORS.iter().find(|simulator| simulator.name == name);
+    Ok(Box::new((built_in
+        .ok_or_else(|| anyhow::anyhow!("no built-in simulator is named `{name}`"))?
+        .host)()))
+}
+
+pub fn sample_team() -> Box<dyn Participant> {
+    Box::new(Team::new(SampleAgent::new))
+}

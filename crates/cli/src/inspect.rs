@@ -1,0 +1,92 @@
+//! `check`, `verify` and `export`: commands that look at a scenario or a run and change neither.
+
+use crate::args::{Compute, Export, Source};
+use crate::scene::{load, scene_of};
+use crate::{catalog, progress};
+use anyhow::{Result, ensure};
+use rescuesim_kernel::{Hub, Kernel, Peer};
+use rescuesim_record::Replay;
+use rescuesim_record::export::{self, Moment};
+use rescuesim_world::World;
+use rescuesim_world::standard::{BUILDINGS, CIVILIAN, KIND};
+use std::path::Path;
+
+pub fn check(source: &Source) -> Result<()> {
+    let scenario = load(source)?;
+    let mut world = World::new(scenario.schema.clone());
+    world.apply(&scenario.world)?;
+    let kinds = world.column(KIND).unwrap_or_default();
+    let people = kinds.iter().filter(|&&kind| kind == CIVILIAN).count();
+    let (map, settings, size) = (&scenario.map, &scenario.settings, scenario.map.bounds().size());
+    let (buildings, refuges) =
+        (world.ids(BUILDINGS).len(), map.areas.iter().filter(|area| area.refuge).count());
+    println!("{} is ready to run", scenario.name);
+    println!(
+        "  map         {:.0} x {:.0} m; buildings {buildings}, refuges {refuges}, exits {}",
+        size.x,
+        size.y,
+        map.exits.len()
+    );
+    println!("  bodies      people {people}, agents {}", kinds.len() - people);
+    println!("  clock       {} cycles of {} s", settings.cycles(), settings.cycle.0);
+    println!("  simulators  {}", scene_of(&scenario)?.simulators.join(", "));
+    Ok(())
+}
+
+pub fn verify(run: &Path, compute: &Compute) -> Result<()> {
+    compute.start_threads()?;
+    let mut replay = Replay::open(run)?;
+    let mut hub = Hub::new()?;
+    for name in &replay.scene().simulators {
+        hub.host(Peer::simulator(name), catalog::simulator(name)?)?;
+    }
+    progress::begin(replay.scene().setup.as_ref().map_or(0, |setup| setup.last_cycle));
+    let result = simulate_again(&mut replay, &mut hub);
+    progress::end();
+    result?;
+    warn_if_cut_off(&replay);
+    println!(
+        "all {} cycles agree; the last hash is {:016x}",
+        replay.cycle(),
+        replay.world().hash()
+    );
+    Ok(())
+}
+
+fn simulate_again(replay: &mut Replay, hub: &mut Hub) -> Result<()> {
+    let mut kernel = Kernel::start(hub, replay.scene(), None)?;
+    loop {
+        let (cycle, recorded, simulated) =
+            (replay.cycle(), replay.world().hash(), kernel.world().hash());
+        ensure!(
+            recorded == simulated,
+            "cycle {cycle} differs: recorded {recorded:016x}, simulated {simulated:016x}"
+        );
+        progress::advance(cycle, String::new);
+        let Some(frame) = replay.advance()? else { return Ok(()) };
+        kernel.simulate(&frame.commands)?;
+    }
+}
+
+pub fn export(run: &Path, what: Export) -> Result<()> {
+    let mut replay = Replay::open(run)?;
+    match what {
+        Export::Trajectories { file } => export::trajectories(&mut replay, &file)?,
+        Export::Layer { name, file, peak, time } => {
+            let moment = if peak {
+                Moment::Peak
+            } else {
+                time.map_or(Moment::End, |time| Moment::Time(time.0))
+            };
+            export::layer(&mut replay, &name, moment, &file)?;
+        }
+    }
+    warn_if_cut_off(&replay);
+    Ok(())
+}
+
+fn warn_if_cut_off(replay: &Replay) {
+    if replay.is_cut_off() {
+        eprintln!("note: the recording is cut off; its last whole cycle is {}", replay.cycle());
+    }
+}

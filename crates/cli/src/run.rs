@@ -1,0 +1,153 @@
+//! `run` and `kernel`: plays a scenario to its end and writes the run's files.
+
+use crate::args::RunOptions;
+use crate::progress::{self, WaitNotice};
+use crate::scene::{load, scene_of};
+use crate::seating::{Hosting, Seating, seat};
+use anyhow::{Result, ensure};
+use rescuesim_kernel::{Hub, Kernel};
+use rescuesim_proto::{CycleRecord, Scene};
+use rescuesim_record::{People, Recorder, RunFolder, SimulatorSummary, Summary, Tables, WallTimes};
+use rescuesim_scenario::Scenario;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+const INTERRUPTION: &str = "the run was interrupted";
+
+pub fn run(options: &RunOptions, hosting: Hosting) -> Result<()> {
+    let began = Instant::now();
+    options.compute.start_threads()?;
+    let scenario = load(&options.source)?;
+    let scene = scene_of(&scenario)?;
+    let folder = match &options.out {
+        Some(path) => RunFolder::at(path, options.overwrite)?,
+        None => RunFolder::fresh(Path::new("runs"), &scenario.name)?,
+    };
+    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
+
+    let mut hub = Hub::new()?;
+    let seating = seat(&mut hub, &scene, options, hosting)?;
+    watch(&mut hub, seating);
+    progress::begin(scenario.settings.cycles());
+    let run = Run { scenario: &scenario, folder: &folder, is_recorded: !options.no_record, began };
+    let result = run.play(&mut hub, scene);
+    progress::end();
+    hub.finish(&result.as_ref().err().map(|error| format!("{error:#}")).unwrap_or_default());
+    // The run has succeeded even if nobody reads this.
+    _ = writeln!(io::stdout(), "{}\n  {:<10} {}", result?, "files", folder.path().display());
+    Ok(())
+}
+
+/// The hub keeps the seating, and so the children, for as long as it lives.
+fn watch(hub: &mut Hub, mut seating: Seating) {
+    let mut notice = WaitNotice::default();
+    hub.watch(move |waiting| {
+        notice.show(&waiting);
+        seating.check_alive(waiting.peers)?;
+        if INTERRUPTED.load(Ordering::Relaxed) { Err(INTERRUPTION.into()) } else { Ok(()) }
+    });
+}
+
+struct Run<'a> {
+    scenario: &'a Scenario,
+    folder: &'a RunFolder,
+    is_recorded: bool,
+    began: Instant,
+}
+
+impl Run<'_> {
+    /// Whatever ends the run, the files hold every cycle that was committed.
+    fn play(&self, hub: &mut Hub, scene: Scene) -> Result<Summary> {
+        let mut kernel = Kernel::start(hub, &scene, None)?;
+        let mut tables = Tables::create(
+            self.folder,
+            self.scenario.settings.sensors.iter().map(|sensor| &*sensor.name),
+        )?;
+        let record = || {
+            Recorder::create(
+                self.folder,
+                scene,
+                kernel.world().schema().clone(),
+                &kernel.keyframe(),
+            )
+        };
+        let mut recorder = self.is_recorded.then(record).transpose()?;
+        let mut last = CycleRecord {
+            hash: kernel.world().hash(),
+            tally: Some(kernel.tally()),
+            ..Default::default()
+        };
+
+        let (startup, running) = (self.began.elapsed().as_secs_f64(), Instant::now());
+        let mut result = Ok(());
+        while result.is_ok() && !kernel.is_over() {
+            result = cycle(&mut kernel, &mut recorder, &mut tables).map(|record| last = record);
+        }
+        let result = result.and(recorder.map_or(Ok(()), Recorder::finish)).and(tables.finish());
+
+        let wall_s = WallTimes { startup, cycles: running.elapsed().as_secs_f64() };
+        let error = result.as_ref().err().map(|error| format!("{error:#}"));
+        let summary = Summary { error, ..self.summarise(&kernel, &last, wall_s) };
+        let kept = || {
+            format!(
+                "stopped after cycle {}; {} holds the run so far",
+                last.cycle,
+                self.folder.path().display()
+            )
+        };
+        anyhow::Context::with_context(result.and(summary.write(self.folder)), kept)?;
+        Ok(summary)
+    }
+
+    fn summarise(&self, kernel: &Kernel, last: &CycleRecord, wall_s: WallTimes) -> Summary {
+        let tally = last.tally.unwrap_or_default();
+        let simulators = kernel.reports().map(|(name, figures, waited)| {
+            (
+                name.into(),
+                SimulatorSummary { wall_s: waited.as_secs_f64(), figures: figures.clone() },
+            )
+        });
+        Summary {
+            scenario: self.scenario.name.clone(),
+            seed: self.scenario.settings.seed,
+            error: None,
+            cycles: last.cycle,
+            simulated_s: last.time_s,
+            hash: format!("{:016x}", last.hash),
+            score: tally.score,
+            people: People {
+                total: tally.total,
+                alive: tally.alive,
+                dead: tally.total - tally.alive,
+                evacuated: tally.evacuated,
+            },
+            wall_s,
+            simulators: simulators.collect(),
+        }
+    }
+}
+
+fn cycle(
+    kernel: &mut Kernel,
+    recorder: &mut Option<Recorder>,
+    tables: &mut Tables,
+) -> Result<CycleRecord> {
+    ensure!(!INTERRUPTED.load(Ordering::Relaxed), INTERRUPTION);
+    let commands = kernel.decide()?;
+    if let Some(recorder) = recorder {
+        recorder.commands(&commands)?;
+    }
+    let record = kernel.simulate(&commands)?;
+    if let Some(recorder) = recorder {
+        recorder.cycle(&record, || kernel.keyframe())?;
+    }
+    tables.add(&record, kernel.world())?;
+    let tally = kernel.tally();
+    progress::advance(record.cycle, || {
+        format!("{} evacuated, {} dead", tally.evacuated, tally.total - tally.alive)
+    });
+    Ok(CycleRecord { changes: Vec::new(), ..record })
+}

@@ -1,0 +1,41 @@
+//! From the command line's SCENARIO to the scene that the kernel starts from.
+
+use crate::args::Source;
+use crate::catalog::{self, Contents};
+use anyhow::Result;
+use rescuesim_proto::{Scene, Setup};
+use rescuesim_scenario::Scenario;
+use rescuesim_wire::encode_map;
+use rescuesim_world::standard::BODIES;
+
+pub fn load(source: &Source) -> Result<Scenario> {
+    let seed = source.seed.map(|seed| format!("seed={seed}"));
+    let overrides: Vec<String> = source.overrides.iter().cloned().chain(seed).collect();
+    let scenario = rescuesim_scenario::load(&source.scenario, &overrides)?;
+    scenario.notes.iter().for_each(|note| eprintln!("note: {note}"));
+    Ok(scenario)
+}
+
+pub fn scene_of(scenario: &Scenario) -> Result<Scene> {
+    let settings = &scenario.settings;
+    let has_bodies =
+        scenario.world.tables.iter().any(|part| part.table == BODIES && !part.added_ids.is_empty());
+    let setup = Setup {
+        map: Some(encode_map(&scenario.map)),
+        scenario_json: serde_json::to_string(settings)?,
+        seed: settings.seed,
+        cycle_s: settings.cycle.0,
+        last_cycle: settings.cycles(),
+    };
+    Ok(Scene {
+        setup: Some(setup),
+        schema: Some(scenario.schema.clone()),
+        world: Some(scenario.world.clone()),
+        simulators: catalog::needed(&Contents {
+            settings,
+            has_bodies,
+            has_agents: !scenario.teams.is_empty(),
+        }),
+        teams: scenario.teams.clone(),
+    })
+}

@@ -1,0 +1,113 @@
+//! Gives every simulator and team of a run its seat: a direct call, a child process or a stranger's.
+
+use crate::args::{RunOptions, TeamChoice};
+use crate::children::Child;
+use crate::{catalog, tokens};
+use anyhow::{Context, Result};
+use rescuesim_kernel::{Hub, Peer};
+use rescuesim_proto::{Role, Scene};
+use std::collections::BTreeMap;
+use std::net::{Ipv4Addr, SocketAddr};
+use tempfile::TempPath;
+
+#[derive(Clone, Copy)]
+pub enum Hosting {
+    /// Start the built-in participants.
+    Launch,
+    /// Listen here for participants that somebody else starts.
+    Await(SocketAddr),
+}
+
+/// Dropping it ends the children and removes the token files.
+#[derive(Default)]
+pub struct Seating {
+    children: Vec<Child>,
+    token_files: BTreeMap<String, TempPath>,
+}
+
+pub fn seat(
+    hub: &mut Hub,
+    scene: &Scene,
+    options: &RunOptions,
+    hosting: Hosting,
+) -> Result<Seating> {
+    let simulators = scene.simulators.iter().map(|name| Peer::simulator(name));
+    let teams = scene
+        .teams
+        .iter()
+        .filter(|_| options.team != TeamChoice::None)
+        .map(|name| Peer::team(name));
+    let is_launching = matches!(hosting, Hosting::Launch);
+    let is_built_in = |peer: &Peer| match peer.role {
+        Role::Team => is_launching && options.team == TeamChoice::Sample,
+        _ => is_launching || options.in_process,
+    };
+    let (direct, remote): (Vec<_>, Vec<_>) =
+        simulators.chain(teams).partition(|peer| options.in_process && is_built_in(peer));
+    for peer in direct {
+        let is_team = peer.role == Role::Team;
+        let participant =
+            if is_team { catalog::sample_team() } else { catalog::simulator(&peer.name)? };
+        hub.host(peer, participant)?;
+    }
+
+    let mut seating = Seating::default();
+    let address = match hosting {
+        Hosting::Await(address) => address,
+        Hosting::Launch if remote.is_empty() => return Ok(seating),
+        Hosting::Launch => (Ipv4Addr::LOCALHOST, 0).into(),
+    };
+    let address = hub.listen(address).with_context(|| format!("cannot listen on {address}"))?;
+    if !is_launching || !remote.iter().all(is_built_in) {
+        eprintln!("listening on {address}");
+    }
+    let simulator_token = tokens::generate()?;
+    for peer in remote {
+        let token =
+            if peer.role == Role::Team { tokens::generate()? } else { simulator_token.clone() };
+        hub.expect(peer.clone(), &token);
+        if is_built_in(&peer) {
+            seating.launch(peer, address, &token, options)?;
+        } else {
+            seating.invite(&peer, address, &token)?;
+        }
+    }
+    Ok(seating)
+}
+
+impl Seating {
+    /// An error if the process of one of these has ended.
+    pub fn check_alive(&mut self, peers: &[Peer]) -> Result<(), String> {
+        self.children
+            .iter_mut()
+            .filter(|child| peers.contains(&child.peer))
+            .try_for_each(Child::check_alive)
+    }
+
+    fn launch(
+        &mut self,
+        peer: Peer,
+        address: SocketAddr,
+        token: &str,
+        options: &RunOptions,
+    ) -> Result<()> {
+        let mut arguments = match peer.role {
+            Role::Team => vec!["team".into(), format!("--name={}", peer.name)],
+            _ => {
+                [vec!["sim".into(), peer.name.to_string()], options.compute.as_arguments()].concat()
+            }
+        };
+        arguments.push(format!("--kernel={address}"));
+        self.children.push(Child::start(peer, arguments, token)?);
+        Ok(())
+    }
+
+    fn invite(&mut self, peer: &Peer, address: SocketAddr, token: &str) -> Result<()> {
+        let path = tokens::path(address, peer)?.display().to_string();
+        eprintln!("{peer} may join with the token in {path}");
+        if let std::collections::btree_map::Entry::Vacant(entry) = self.token_files.entry(path) {
+            entry.insert(tokens::publish(address, peer, token)?);
+        }
+        Ok(())
+    }
+}

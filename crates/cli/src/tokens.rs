@@ -1,0 +1,42 @@
+//! The secrets that open seats, and the files that pass them to programs started by hand.
+
+use anyhow::{Context, Result};
+use rescuesim_kernel::Peer;
+use rescuesim_proto::Role;
+use std::io::Write;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use tempfile::{NamedTempFile, TempPath};
+
+pub fn generate() -> Result<String> {
+    let half = || {
+        getrandom::u64().map_err(|error| anyhow::anyhow!("no random numbers for a token: {error}"))
+    };
+    Ok(format!("{:016x}{:016x}", half()?, half()?))
+}
+
+/// Where this user's kernel at `address` leaves a seat's token. Simulators share one.
+pub fn path(address: SocketAddr, peer: &Peer) -> Result<PathBuf> {
+    let seat =
+        if peer.role == Role::Team { format!("team-{}", peer.name) } else { "simulator".into() };
+    let name = format!("{address}-{seat}.token").replace([':', '[', ']'], "_");
+    Ok(dirs::cache_dir()
+        .context("this user has no home folder for tokens")?
+        .join("rescuesim")
+        .join(name))
+}
+
+/// Only this user can read the file, and it goes when the result is dropped.
+pub fn publish(address: SocketAddr, peer: &Peer, token: &str) -> Result<TempPath> {
+    let path = path(address, peer)?;
+    let write = || -> Result<()> {
+        let folder = path.parent().context("it has no folder")?;
+        std::fs::create_dir_all(folder)?;
+        let mut file = NamedTempFile::new_in(folder)?;
+        file.write_all(token.as_bytes())?;
+        file.persist(&path)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write the token {}", path.display()))?;
+    Ok(TempPath::try_from_path(path)?)
+}
