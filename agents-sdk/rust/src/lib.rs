@@ -1,16 +1,4 @@
-//! Write rescue agents. An agent is a function from what it perceives to its commands:
-//!
-//! ```no_run
-//! use rescuesim_agents::{DVec2, Perception, Team, WorldModel, command};
-//!
-//! fn walk_east(now: &Perception, model: &WorldModel) -> Vec<command::Command> {
-//!     let path = model.path_to(now.position() + DVec2::new(10.0, 0.0));
-//!     path.map(|path| command::move_along(&path)).into_iter().collect()
-//! }
-//!
-//! Team::new(|_model| walk_east).play("127.0.0.1:7000", "rescue", "team.token".as_ref())?;
-//! # Ok::<(), rescuesim_agents::JoinError>(())
-//! ```
+#![doc = include_str!("../../../docs/agents.md")]
 
 pub mod command;
 mod model;
