@@ -5,7 +5,6 @@ use glam::DVec2;
 use rescuesim_geometry::{Polygon, Segment};
 use rstar::primitives::{GeomWithData, Line};
 use rstar::{AABB, RTree, RTreeObject};
-use std::collections::BTreeSet;
 
 /// Lines that come this near touch, m.
 const TOUCH_M: f64 = 1e-6;
@@ -32,7 +31,9 @@ pub(crate) fn flaw(polygon: &Polygon) -> Option<Flaw> {
         let later = tree.locate_in_envelope_intersecting(edge.envelope());
         later.filter(|other| other.data > edge.data).find_map(|other| cross(polygon, edge, other))
     });
-    crossing.or_else(|| (1..polygon.rings.len()).find_map(|hole| stray(polygon, hole, &tree)))
+    let windings: Vec<_> = polygon.rings.iter().map(|ring| winds_left(ring)).collect();
+    let mut holes = polygon.rings.iter().enumerate().skip(1);
+    crossing.or_else(|| holes.find_map(|(hole, ring)| stray(ring, hole, &windings, &tree)))
 }
 
 fn segment(edge: &IndexedEdge) -> Segment {
@@ -64,28 +65,34 @@ fn cross(polygon: &Polygon, first: &IndexedEdge, second: &IndexedEdge) -> Option
     Some(Flaw { corner: one.from, problem: format!("{what} at {}", shown(point)), remedy })
 }
 
-/// A point just inside a hole must lie in the outline and in no other hole.
-fn stray(polygon: &Polygon, hole: usize, tree: &RTree<IndexedEdge>) -> Option<Flaw> {
-    let ring = &polygon.rings[hole];
+/// Going east from within a hole, the next ring must be the outline from inside or a hole from
+/// outside. `winds_left` is by ring.
+fn stray(
+    ring: &[DVec2],
+    hole: usize,
+    winds_left: &[bool],
+    tree: &RTree<IndexedEdge>,
+) -> Option<Flaw> {
     let inwards =
-        (ring[1] - ring[0]).perp().normalize() * if winds_left(ring) { 1.0 } else { -1.0 };
+        (ring[1] - ring[0]).perp().normalize() * if winds_left[hole] { 1.0 } else { -1.0 };
     let point = ring[0].midpoint(ring[1]) + inwards * 10.0 * TOUCH_M;
-    let ray = AABB::from_corners(point.into(), [f64::MAX, point.y]);
-    let mut around = BTreeSet::new();
-    for edge in tree.locate_in_envelope_intersecting(ray) {
-        let Segment { from, to } = segment(edge);
-        let straddles = (from.y > point.y) != (to.y > point.y);
-        let is_ahead = ((to - from).perp_dot(point - from) > 0.0) == (to.y > from.y);
-        if straddles && is_ahead && !around.remove(&edge.data.0) {
-            around.insert(edge.data.0);
-        }
-    }
-    let (place, remedy) = if !around.remove(&0) {
-        ("outside its outline", "list the outline first; separate parts need a MULTIPOLYGON")
-    } else if around.iter().any(|&other| other != hole) {
-        ("in another hole", "remove it; an island in a hole needs a MULTIPOLYGON")
-    } else {
-        return None;
+    let next_within = |reach_m: f64| {
+        let ray = Segment { from: point, to: point + DVec2::X * reach_m };
+        let near =
+            tree.locate_in_envelope_intersecting(AABB::from_corners(point.into(), ray.to.into()));
+        let hits = near.filter(|edge| edge.data.0 != hole).filter_map(|edge| {
+            let (Segment { from, to }, ring) = (segment(edge), edge.data.0);
+            let share =
+                ray.crossing(&segment(edge)).filter(|_| (from.y > point.y) != (to.y > point.y));
+            Some((share?, ring, (to.y > from.y) == winds_left[ring]))
+        });
+        hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, ring, is_inside)| (ring, is_inside))
+    };
+    // Short rays first, as a long one passes every hole in its row.
+    let (place, remedy) = match [1e1, 1e2, 1e3, 1e9].into_iter().find_map(next_within) {
+        Some((0, true) | (1.., false)) => return None,
+        Some((1.., true)) => ("in another hole", "remove it; an island needs a MULTIPOLYGON"),
+        _ => ("outside its outline", "list the outline first; separate parts need a MULTIPOLYGON"),
     };
     let problem = format!("the hole at {} lies {place}", shown(ring[0]));
     Some(Flaw { corner: ring[0], problem, remedy })
