@@ -1,6 +1,7 @@
 use crate::catalog;
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use rescuesim_crowd::SimdLevel;
 use rescuesim_settings::Seconds;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
@@ -111,6 +112,9 @@ pub struct Compute {
     /// Threads for each process [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+    /// Vector instructions: auto, scalar, sse2, sse4.2, avx2, avx512 or neon
+    #[arg(long, value_name = "LEVEL", default_value = "auto")]
+    pub simd: SimdLevel,
 }
 
 impl Compute {
@@ -123,7 +127,7 @@ impl Compute {
     /// For a child process.
     pub fn as_arguments(&self) -> Vec<String> {
         let threads = self.threads.map(|threads| format!("--threads={threads}"));
-        threads.into_iter().collect()
+        threads.into_iter().chain([format!("--simd={}", self.simd)]).collect()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The built-in simulators and team. Nothing else in the program names one.
 
 use rescuesim_agents::{SampleAgent, Team};
+use rescuesim_crowd::{Crowd, SimdLevel};
 use rescuesim_settings::Settings;
 use rescuesim_sim_sdk::Host;
 use rescuesim_wire::Participant;
@@ -25,39 +26,44 @@ impl Contents<'_> {
 struct BuiltIn {
     name: &'static str,
     is_needed: fn(&Contents) -> bool,
-    host: fn() -> Host,
+    host: fn(SimdLevel) -> Host,
 }
 
-const SIMULATORS: [BuiltIn; 6] = [
+const SIMULATORS: [BuiltIn; 7] = [
     BuiltIn {
         name: "air",
         is_needed: |run| run.has_hazards() || !run.settings.sensors.is_empty(),
-        host: || Host::new(rescuesim_air::Air::new),
+        host: |_| Host::new(rescuesim_air::Air::new),
+    },
+    BuiltIn {
+        name: "crowd",
+        is_needed: |run| run.has_bodies,
+        host: |simd| Host::new(move |setup| Crowd::new(setup, simd)),
     },
     BuiltIn {
         name: "fire",
         is_needed: |run| run.has_fires(),
-        host: || Host::new(rescuesim_fire::Fire::new),
+        host: |_| Host::new(rescuesim_fire::Fire::new),
     },
     BuiltIn {
         name: "gas",
         is_needed: |run| !run.settings.releases.is_empty(),
-        host: || Host::new(rescuesim_gas::Gas::new),
+        host: |_| Host::new(rescuesim_gas::Gas::new),
     },
     BuiltIn {
         name: "health",
         is_needed: |run| run.has_bodies && run.has_hazards(),
-        host: || Host::new(rescuesim_health::Health::new),
+        host: |_| Host::new(rescuesim_health::Health::new),
     },
     BuiltIn {
         name: "pheromone",
         is_needed: |run| run.has_agents,
-        host: || Host::new(rescuesim_pheromone::Pheromone::new),
+        host: |_| Host::new(rescuesim_pheromone::Pheromone::new),
     },
     BuiltIn {
         name: "smoke",
         is_needed: |run| run.has_fires(),
-        host: || Host::new(rescuesim_smoke::Smoke::new),
+        host: |_| Host::new(rescuesim_smoke::Smoke::new),
     },
 ];
 
@@ -73,11 +79,11 @@ pub fn needed(contents: &Contents) -> Vec<String> {
         .collect()
 }
 
-pub fn simulator(name: &str) -> anyhow::Result<Box<dyn Participant>> {
+pub fn simulator(name: &str, simd: SimdLevel) -> anyhow::Result<Box<dyn Participant>> {
     let built_in = SIMULATORS.iter().find(|simulator| simulator.name == name);
     Ok(Box::new((built_in
         .ok_or_else(|| anyhow::anyhow!("no built-in simulator is named `{name}`"))?
-        .host)()))
+        .host)(simd)))
 }
 
 pub fn sample_team() -> Box<dyn Participant> {

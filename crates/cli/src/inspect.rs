@@ -38,7 +38,7 @@ pub fn verify(run: &Path, compute: &Compute) -> Result<()> {
     let mut replay = Replay::open(run)?;
     let mut hub = Hub::new()?;
     for name in &replay.scene().simulators {
-        hub.host(Peer::simulator(name), catalog::simulator(name)?)?;
+        hub.host(Peer::simulator(name), catalog::simulator(name, compute.simd)?)?;
     }
     progress::begin(replay.scene().setup.as_ref().map_or(0, |setup| setup.last_cycle));
     let result = simulate_again(&mut replay, &mut hub);

@@ -9,7 +9,7 @@ use rescuesim_wire::{JoinError, Participant, join_when_up, take_part};
 
 pub fn simulate(name: &str, joining: &Joining, compute: &Compute) -> Result<()> {
     compute.start_threads()?;
-    join(&Peer::simulator(name), joining, catalog::simulator(name)?)
+    join(&Peer::simulator(name), joining, catalog::simulator(name, compute.simd)?)
 }
 
 pub fn play(name: &str, joining: &Joining) -> Result<()> {

@@ -46,8 +46,11 @@ pub fn seat(
         simulators.chain(teams).partition(|peer| options.in_process && is_built_in(peer));
     for peer in direct {
         let is_team = peer.role == Role::Team;
-        let participant =
-            if is_team { catalog::sample_team() } else { catalog::simulator(&peer.name)? };
+        let participant = if is_team {
+            catalog::sample_team()
+        } else {
+            catalog::simulator(&peer.name, options.compute.simd)?
+        };
         hub.host(peer, participant)?;
     }
 

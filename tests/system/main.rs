@@ -1,0 +1,8 @@
+//! The whole program, driven as users drive it.
+
+mod determinism;
+mod files;
+mod outcomes;
+#[cfg(target_os = "linux")]
+mod processes;
+mod support;

@@ -1,0 +1,69 @@
+use rescuesim_record::Replay;
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::{ffi::OsStr, fs};
+use tempfile::TempDir;
+
+/// A folder to work in, which is also the user's home, and holds `village.toml`.
+pub struct Desk(TempDir);
+
+impl Desk {
+    pub fn new() -> Self {
+        let desk = Self(TempDir::new().unwrap());
+        desk.write("village.toml", include_str!("village.toml"));
+        desk
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rescuesim"));
+        command.args(line.split_whitespace().map(OsStr::new)).current_dir(self.0.path());
+        command.env("HOME", self.0.path()).env_remove("XDG_CACHE_HOME");
+        command
+    }
+
+    /// Returns all that it printed.
+    #[track_caller]
+    pub fn expect(&self, status: i32, line: &str) -> String {
+        printed(status, self.command(line).output().unwrap())
+    }
+
+    /// Runs the village into the folder `out`, and returns its summary.
+    #[track_caller]
+    pub fn run(&self, out: &str, options: &str) -> Value {
+        self.expect(0, &format!("run village.toml --out {out} {options}"));
+        self.summary(out)
+    }
+
+    pub fn summary(&self, out: &str) -> Value {
+        serde_json::from_str(&self.read(&format!("{out}/summary.json"))).unwrap()
+    }
+
+    pub fn replay(&self, out: &str) -> Replay {
+        Replay::open(&self.path(out)).unwrap()
+    }
+}
+
+#[track_caller]
+pub fn printed(status: i32, output: Output) -> String {
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert_eq!(output.status.code(), Some(status), "{text}");
+    text
+}
+
+#[track_caller]
+pub fn assert_mentions(text: &str, parts: &[&str]) {
+    assert!(parts.iter().all(|part| text.contains(part)), "one of {parts:?} is not in:\n{text}");
+}
