@@ -1,10 +1,11 @@
 //! Who breathes what, for every simulator that keeps a dose.
 
 use crate::{Output, Result, required};
-use glam::{DVec3, Vec2};
+use glam::{DVec3, Vec2, ivec2};
+use rescuesim_geometry::Bounds;
 use rescuesim_proto::ColumnName;
 use rescuesim_world::standard::*;
-use rescuesim_world::{Id, Layer, World};
+use rescuesim_world::{Id, Layer, TILE_SIDE, World};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -69,6 +70,8 @@ pub fn part_layers(substance: &str, cycle_s: f64) -> Vec<String> {
 pub struct Inhaled<'a> {
     whole: &'a Layer,
     parts: Vec<&'a Layer>,
+    /// Outside it the air is clean, which spares most people the search for a tile.
+    reach: Bounds,
 }
 
 impl<'a> Inhaled<'a> {
@@ -77,11 +80,20 @@ impl<'a> Inhaled<'a> {
     pub fn of(world: &'a World, substance: &str, cycle_s: f64) -> Option<Self> {
         let whole = world.layer(substance).filter(|layer| !layer.tiles().is_empty())?;
         let names = part_layers(substance, cycle_s);
-        Some(Self { whole, parts: names.iter().map_while(|name| world.layer(name)).collect() })
+        let parts = names.iter().map_while(|name| world.layer(name)).collect();
+        let tiles = Bounds::around(whole.tiles().keys().map(|key| ivec2(key.x, key.y).as_dvec2()));
+        // Interpolation reaches half a cell past a tile.
+        let [min, max] =
+            [tiles.min * TILE_SIDE as f64 - 0.5, (tiles.max + 1.0) * TILE_SIDE as f64 + 0.5];
+        let reach = Bounds { min: min * whole.spec.cell_m, max: max * whole.spec.cell_m };
+        Some(Self { whole, parts, reach })
     }
 
     /// The mean along a body's track of `effect`, which takes mg/m3 and counts as 0 in clean air.
     pub fn mean(&self, body: &Exposed, effect: impl Fn(f64) -> f64) -> f64 {
+        if !body.track.iter().any(|point| self.reach.contains(point.as_dvec2())) {
+            return 0.0;
+        }
         let samples = body.track.len().max(self.parts.len());
         let mut sum = 0.0;
         for sample in 0..samples {
