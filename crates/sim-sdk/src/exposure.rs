@@ -14,17 +14,20 @@ const LONGEST_PART_S: f64 = 3.0;
 /// The least change of a slow factor that is worth sending.
 const NOTICEABLE_SLOWING: f32 = 0.02;
 
-/// A living body on the map.
+/// A living body that was on the map during the cycle.
 pub struct Exposed<'a> {
     pub id: Id,
     /// In the table `bodies`.
     pub row: usize,
+    /// The number of equal parts that the cycle is cut into.
+    pub parts: usize,
+    /// Shorter than `parts` if the body was evacuated on the way.
     track: &'a [Vec2],
     feet_z: f32,
 }
 
 impl Exposed<'_> {
-    /// Where its nose was in each of some equal parts of the cycle.
+    /// Where its nose was in each part of the cycle, for as long as it was on the map.
     pub fn breathing_points(&self) -> impl ExactSizeIterator<Item = DVec3> + '_ {
         self.track.iter().map(|&point| self.nose(point))
     }
@@ -47,14 +50,20 @@ pub fn exposure_columns() -> Vec<ColumnName> {
 
 pub fn exposed(world: &World) -> Result<impl Iterator<Item = Exposed<'_>>> {
     let (ids, status, feet_z) = (world.ids(BODIES), required(world, STATUS)?, required(world, Z)?);
-    let tracks = world.column(TRACK).unwrap_or(required(world, POSITION)?);
-    let (points, hit_points) = (tracks.len() / ids.len().max(1), hit_points(world));
-    let rows = (0..ids.len()).filter(move |&row| status[row] == PRESENT && hit_points(row) > 0.0);
-    Ok(rows.map(move |row| Exposed {
-        id: ids[row],
-        row,
-        track: &tracks[row * points..][..points],
-        feet_z: feet_z[row],
+    let positions = required(world, POSITION)?;
+    let tracks = world.column(TRACK).unwrap_or(positions);
+    let (parts, hit_points) = (tracks.len() / ids.len().max(1), hit_points(world));
+    Ok((0..ids.len()).filter_map(move |row| {
+        let track = &tracks[row * parts..][..parts];
+        let on_map = match status[row] {
+            PRESENT => parts,
+            // From the moment it left, its track stays at its last position.
+            EVACUATED => track.iter().take_while(|&&point| point != positions[row]).count(),
+            _ => 0,
+        };
+        let body =
+            Exposed { id: ids[row], row, parts, track: &track[..on_map], feet_z: feet_z[row] };
+        (on_map > 0 && hit_points(row) > 0.0).then_some(body)
     }))
 }
 
@@ -94,11 +103,12 @@ impl<'a> Inhaled<'a> {
         if !body.track.iter().any(|point| self.reach.contains(point.as_dvec2())) {
             return 0.0;
         }
-        let samples = body.track.len().max(self.parts.len());
+        let samples = body.parts.max(self.parts.len());
         let mut sum = 0.0;
         for sample in 0..samples {
             let index_among = |count: usize| (2 * sample + 1) * count / (2 * samples);
-            let nose = body.nose(body.track[index_among(body.track.len())]);
+            let Some(&point) = body.track.get(index_among(body.parts)) else { break };
+            let nose = body.nose(point);
             let level = self.whole.sample(nose);
             if level > 0.0 {
                 let part = self.parts.get(index_among(self.parts.len()));
@@ -149,5 +159,40 @@ impl Casualties {
             }
         }
         out.slow(cause, &changed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glam::vec2;
+    use rescuesim_proto::{LayerSpec, Schema};
+    use rescuesim_world::TileKey;
+
+    #[test]
+    fn a_dose_follows_the_track_through_the_parts_of_a_cycle_until_the_body_leaves() {
+        let names = ["gas", "gas.part1", "gas.part2"];
+        let flat = LayerSpec { cell_m: 1.0, heights_m: vec![1.5], ..LayerSpec::default() };
+        let mut world = World::new(Schema {
+            columns: vec![STATUS.spec(), POSITION.spec(), Z.spec(), TRACK.spec_repeated(4)],
+            layers: names.map(|name| LayerSpec { name: name.into(), ..flat.clone() }).into(),
+            ..Schema::default()
+        });
+        let (cloud, exit, clear) = (vec2(4.0, 4.0), vec2(9.0, 9.0), vec2(40.0, 4.0));
+        let tracks =
+            [[clear, cloud, cloud, cloud], [cloud, exit, exit, exit], [exit; 4], [cloud; 4]];
+        let mut out = Output::new(&world);
+        out.change_rows(BODIES, &[], &[Id(1), Id(2), Id(3), Id(4)]);
+        out.write(STATUS, &[PRESENT, EVACUATED, EVACUATED, WAITING]);
+        out.write(POSITION, &tracks.map(|track| track[3]));
+        out.write(TRACK, tracks.as_flattened());
+        for (name, level) in names.into_iter().zip([4.0, 2.0, 6.0]) {
+            out.write_tiles(name, [(TileKey { x: 0, y: 0, z: 0 }, Some(&[[level; 16]; 16]))]);
+        }
+        world.apply(&out.finish().delta.unwrap()).unwrap();
+
+        let gas = Inhaled::of(&world, "gas", 6.0).unwrap();
+        let doses = exposed(&world).unwrap().map(|body| gas.mean(&body, |level| level * level));
+        assert_eq!(doses.collect::<Vec<_>>(), [(4.0 + 36.0 + 36.0) / 4.0, 4.0 / 4.0]);
     }
 }

@@ -79,7 +79,7 @@ impl Fire {
     fn burn_those_inside(&self, step: &Step, out: &mut Output) -> Result<()> {
         let mut harms = Vec::new();
         for body in exposed(step.world)? {
-            let part_s = step.cycle_s / body.breathing_points().len() as f64;
+            let part_s = step.cycle_s / body.parts as f64;
             let mut heat_j_m2 = 0.0;
             for (part, nose) in body.breathing_points().enumerate() {
                 let near = self.boxes.locate_all_at_point(nose.truncate().into());
