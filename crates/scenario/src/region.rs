@@ -34,6 +34,7 @@ pub(crate) fn read(
     let pieces = if is_near { covered(&site.mesh, &shapes) } else { Ok(vec![]) };
     let problem = match pieces {
         Ok(pieces) if !pieces.is_empty() => return Ok(pieces),
+        Ok(_) if !is_near => format!("`{key}` reaches far beyond the map"),
         Ok(_) => format!("`{key}` lies outside the walkable area"),
         Err(error) => format!("`{key}` {}", error.problem),
     };

@@ -10,6 +10,7 @@ use std::ops::Range;
 use wkt::Wkt;
 
 pub(crate) const MAX_CORNERS: usize = 2_000_000;
+const MAX_COORDINATE_M: f64 = 1e8;
 const MAX_BRACKET_DEPTH: usize = 8;
 const EXAMPLE: &str = "write it like POLYGON ((0 0, 10 0, 10 5, 0 5, 0 0)), or name a .wkt file";
 
@@ -52,8 +53,10 @@ fn parse(text: &str, written: &Excerpt) -> Result<Vec<Polygon>> {
     }
     let at_corner = |point: DVec2| piece_where(written, |piece| corner(piece) == Some(point));
     for polygon in &polygons {
-        if let Some(&point) = polygon.rings.iter().flatten().find(|point| !point.is_finite()) {
-            return Err(at_corner(point).refuse("a corner is not finite", "give plain numbers"));
+        let is_near = |point: &&DVec2| point.abs().cmple(DVec2::splat(MAX_COORDINATE_M)).all();
+        if let Some(&point) = polygon.rings.iter().flatten().find(|point| !is_near(point)) {
+            let remedy = format!("give metres, within {MAX_COORDINATE_M} of (0, 0)");
+            return Err(at_corner(point).refuse("this corner is too far away", remedy));
         }
         if let Some(ring) = polygon.rings.iter().find(|ring| ring.len() < 3) {
             let start = ring.first().copied().unwrap_or_default();

@@ -14,7 +14,6 @@ use std::collections::BTreeSet;
 const MAX_EXTENT_M: f64 = 25_000.0;
 const MIN_EXTENT_M: f64 = 1.0;
 const NEAR_ZERO_M: f64 = 5000.0;
-const MAX_COORDINATE_M: f64 = 1e8;
 
 pub(crate) struct Site {
     pub map: Map,
@@ -117,12 +116,11 @@ pub(crate) fn origin_of<'a>(
         return Err(place.refuse(problem, "simplify it, or cut out the part that matters"));
     }
     let Bounds { min, max } = Bounds::around(corners);
-    let is_sized = (MIN_EXTENT_M..=MAX_EXTENT_M).contains(&(max - min).max_element());
-    if !is_sized || min.abs().max_element() > MAX_COORDINATE_M {
+    if !(MIN_EXTENT_M..=MAX_EXTENT_M).contains(&(max - min).max_element()) {
         let problem = format!("this map reaches from {} to {}", shown(min), shown(max));
         let remedy = format!(
             "give metres, not degrees or millimetres: a map is {MIN_EXTENT_M} to {MAX_EXTENT_M} m \
-             across, within {MAX_COORDINATE_M} m of (0, 0)"
+             across"
         );
         return Err(place.refuse(problem, remedy));
     }

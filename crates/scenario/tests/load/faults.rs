@@ -57,7 +57,7 @@ fn shapes() {
         ("POLYGON ((0 0, 4 2, 8 4, 8 0, 4 2, 0 4))".into(), "itself at (4, 2)", "in order"),
         ("POLYGON ((0 0, 4 0, 8 0, 0 0))".into(), "crosses itself", "in order"),
         ("POLYGON ((0 0, 8 0, 0 0))".into(), "fewer than 3", "POLYGON (("),
-        ("POLYGON ((0 0, 8 0, 8 1e999))".into(), "not finite", "plain numbers"),
+        ("POLYGON ((0 0, 8 0, 8 1e999))".into(), "too far away", "give metres"),
         ("POLYGON ((0 0, 8 0, 8 8".into(), "bad WKT", "POLYGON (("),
         ("LINESTRING (0 0, 8 0)".into(), "polygons", "POLYGON (("),
         ("GEOMETRYCOLLECTION (".repeat(50_000), "too deep", "POLYGON (("),
