@@ -12,8 +12,7 @@ pub(crate) fn tally(world: &World) -> Tally {
         let is_alive = hit_points(row) > 0.0;
         tally.total += 1;
         tally.alive += u32::from(is_alive);
-        tally.evacuated += u32::from(status == EVACUATED);
-        tally.remaining += u32::from(is_alive && status != EVACUATED);
+        tally.evacuated += u32::from(is_alive && status == EVACUATED);
         health += f64::from(hit_points(row).clamp(0.0, FULL_HIT_POINTS));
     }
     // The formula of the RoboCup Rescue league since 2021.

@@ -37,7 +37,7 @@ pub fn run(options: &RunOptions, hosting: Hosting) -> Result<()> {
     progress::end();
     hub.finish(&result.as_ref().err().map(|error| format!("{error:#}")).unwrap_or_default());
     // The run has succeeded even if nobody reads this.
-    _ = writeln!(io::stdout(), "{}\n  {:<10} {}", result?, "files", folder.path().display());
+    _ = writeln!(io::stdout(), "{}\nThe results are in {}", result?, folder.path().display());
     Ok(())
 }
 

@@ -5,6 +5,8 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use std::{collections::BTreeMap, fmt, io::Write};
 
+const LABEL_WIDTH: usize = 16;
+
 #[derive(Debug, Serialize)]
 pub struct Summary {
     pub scenario: String,
@@ -49,6 +51,18 @@ impl Summary {
         let text = serde_json::to_string_pretty(self)?;
         writeln!(file, "{text}").and_then(|()| file.flush()).context("cannot write summary.json")
     }
+
+    /// A figure named `chlorine.released_kg` is about chlorine; one without a dot, about its simulator.
+    fn figures_by_subject(&self) -> BTreeMap<&str, Vec<String>> {
+        let mut lines: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+        for (simulator, summary) in &self.simulators {
+            for (name, &value) in summary.figures.iter().filter(|(_, value)| **value != 0.0) {
+                let (subject, figure) = name.rsplit_once('.').unwrap_or((simulator, name));
+                lines.entry(subject).or_default().push(format!("{figure} {}", short(value)));
+            }
+        }
+        lines
+    }
 }
 
 impl fmt::Display for Summary {
@@ -57,40 +71,33 @@ impl fmt::Display for Summary {
         writeln!(f, "{scenario}, seed {seed}: {simulated_s} s simulated in {cycles} cycles")?;
         if people.total > 0 {
             let People { total, dead, evacuated, alive } = people;
-            let left = alive.saturating_sub(*evacuated);
+            let left = alive - evacuated;
             writeln!(
                 f,
-                "  {:<10} {total}: {evacuated} evacuated, {left} not yet out, {dead} dead",
+                "  {:<LABEL_WIDTH$} {total}: {evacuated} evacuated, {left} not yet out, {dead} dead",
                 "people"
             )?;
-            writeln!(f, "  {:<10} {:.2} of {total}", "score", self.score)?;
+            writeln!(f, "  {:<LABEL_WIDTH$} {:.2} of {total}", "score", self.score)?;
         }
-        for (name, simulator) in &self.simulators {
-            let figures = simulator.figures.iter().filter(|(_, value)| **value != 0.0);
-            for (index, (figure, &value)) in figures.enumerate() {
-                writeln!(
-                    f,
-                    "  {:<10} {figure} {}",
-                    if index == 0 { name } else { "" },
-                    short(value)
-                )?;
-            }
+        for (subject, figures) in self.figures_by_subject() {
+            writeln!(f, "  {subject:<LABEL_WIDTH$} {}", figures.join(", "))?;
         }
         let speed = simulated_s / wall_s.cycles;
         let (startup, running) = (wall_s.startup, wall_s.cycles);
         writeln!(
             f,
-            "  {:<10} {startup:.2} s to start, {running:.2} s to run: {} times real time",
+            "  {:<LABEL_WIDTH$} {startup:.2} s to start, {running:.2} s to run: {} times real time",
             "wall time",
             short(speed)
         )?;
-        write!(f, "  {:<10} {}", "hash", self.hash)
+        write!(f, "  {:<LABEL_WIDTH$} {}", "hash", self.hash)
     }
 }
 
 /// Whole numbers as they are; others to about three digits.
 fn short(value: f64) -> String {
     match value.abs() {
+        size if size >= 1e7 => format!("{value:.2e}"),
         size if size >= 100.0 || size.fract() == 0.0 => format!("{value:.0}"),
         size if size >= 0.1 => format!("{value:.2}"),
         _ => format!("{value:.2e}"),

@@ -1,7 +1,10 @@
 //! What is wrong with a setting, and how to put it right.
 
+use crate::Seconds;
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
+
+const MAX_TIME_S: f64 = 1e9;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fault {
@@ -59,4 +62,35 @@ pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> S
         Some(_) => format!("choose from `{}`", known.join("`, `")),
         None => "there are none to choose from".into(),
     }
+}
+
+pub(crate) fn check_count(list: &str, count: usize, most: usize) -> Result<(), Fault> {
+    if count > most {
+        let problem = format!("the scenario has {count} of [[{list}]]");
+        return Err(Fault::new(list, problem, format!("give at most {most}")));
+    }
+    Ok(())
+}
+
+pub(crate) fn check_given(
+    key: impl Display,
+    value: Option<f64>,
+    range: RangeInclusive<f64>,
+    unit: &str,
+) -> Result<(), Fault> {
+    value.map_or(Ok(()), |value| Fault::unless_within(key, value, range, unit))
+}
+
+pub(crate) fn check_time(key: String, time: Option<Seconds>, least_s: f64) -> Result<(), Fault> {
+    check_given(key, time.map(|time| time.0), least_s..=MAX_TIME_S, "s")
+}
+
+/// For names that end up in the schema or in file names.
+pub(crate) fn check_name(key: &str, name: &str, thing: &str, longest: usize) -> Result<(), Fault> {
+    let fits = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
+    if (1..=longest).contains(&name.len()) && name.chars().all(fits) {
+        return Ok(());
+    }
+    let remedy = format!("use 1 to {longest} letters, digits, `-` and `_`");
+    Err(Fault::new(key, format!("\"{name}\" cannot name {thing}"), remedy))
 }

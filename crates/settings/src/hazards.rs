@@ -2,13 +2,12 @@
 
 use crate::*;
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeSet, fmt::Display, ops::RangeInclusive};
+use std::collections::BTreeSet;
 
 const MAX_RELEASES: usize = 1000;
 const MAX_SENSORS: usize = 10_000;
 const MAX_FIRES: usize = 100_000;
 const MAX_PHEROMONES: usize = 32;
-const MAX_TIME_S: f64 = 1e9;
 /// Leaves room for what simulators add to a name, within the 64 letters of a column or a layer.
 const MAX_NAME_LENGTH: usize = 48;
 
@@ -180,11 +179,7 @@ pub(crate) fn check_layer_names<'a>(
 ) -> Result<(), Fault> {
     for (index, name) in names.enumerate() {
         let key = format!("{list}.{index}.name");
-        let fits = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
-        if !((1..=MAX_NAME_LENGTH).contains(&name.len()) && name.chars().all(fits)) {
-            let remedy = format!("use 1 to {MAX_NAME_LENGTH} letters, digits, `-` and `_`");
-            return Err(Fault::new(key, format!("\"{name}\" cannot name a layer"), remedy));
-        }
+        check_name(&key, name, "a layer", MAX_NAME_LENGTH)?;
         if taken.contains(name) {
             let problem = format!("there is already a substance or a pheromone named `{name}`");
             return Err(Fault::new(key, problem, "choose another name"));
@@ -192,25 +187,4 @@ pub(crate) fn check_layer_names<'a>(
         taken.push(name.clone());
     }
     Ok(())
-}
-
-pub(crate) fn check_count(list: &str, count: usize, most: usize) -> Result<(), Fault> {
-    if count > most {
-        let problem = format!("the scenario has {count} of [[{list}]]");
-        return Err(Fault::new(list, problem, format!("give at most {most}")));
-    }
-    Ok(())
-}
-
-pub(crate) fn check_given(
-    key: impl Display,
-    value: Option<f64>,
-    range: RangeInclusive<f64>,
-    unit: &str,
-) -> Result<(), Fault> {
-    value.map_or(Ok(()), |value| Fault::unless_within(key, value, range, unit))
-}
-
-pub(crate) fn check_time(key: String, time: Option<Seconds>, least_s: f64) -> Result<(), Fault> {
-    check_given(key, time.map(|time| time.0), least_s..=MAX_TIME_S, "s")
 }

@@ -1,7 +1,7 @@
 //! Who is there at the start.
 
-use crate::hazards::{check_count, check_given, check_time};
 use crate::*;
+use crate::{check_count, check_given, check_name, check_time};
 use serde::{Deserialize, Serialize};
 use std::fmt::Display;
 
@@ -102,14 +102,7 @@ fn check_group(key: &str, group: &Group, settings: &Settings) -> Result<(), Faul
 fn check_agents(key: &str, agents: &AgentGroup) -> Result<(), Fault> {
     let ways = [("count", agents.count.is_some()), ("at", !agents.at.is_empty())];
     check_start(key, &ways, agents.area.is_some())?;
-    let team = &agents.team;
-    let fits = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
-    if !((1..=MAX_TEAM_NAME_LENGTH).contains(&team.len()) && team.chars().all(fits)) {
-        let problem = format!("\"{team}\" cannot name a team");
-        let remedy = format!("use 1 to {MAX_TEAM_NAME_LENGTH} letters, digits, `-` and `_`");
-        return Err(Fault::new(format!("{key}.team"), problem, remedy));
-    }
-    Ok(())
+    check_name(&format!("{key}.team"), &agents.team, "a team", MAX_TEAM_NAME_LENGTH)
 }
 
 /// `ways` are the keys that say where a group starts, each with whether it is given.

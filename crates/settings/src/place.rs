@@ -1,6 +1,6 @@
 //! The map, its buildings and its exits.
 
-use crate::hazards::check_count;
+use crate::check_count;
 use crate::*;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;

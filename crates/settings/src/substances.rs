@@ -1,7 +1,7 @@
 //! What the air can carry: the built-in gases, soot, and a scenario's own gases.
 
-use crate::hazards::{check_count, check_given, check_layer_names, check_time};
 use crate::*;
+use crate::{check_count, check_given, check_layer_names, check_time};
 use serde::{Deserialize, Serialize};
 
 pub const SOOT: &str = "soot";

@@ -1,7 +1,7 @@
 //! The weather, and the grid that the air is sampled on.
 
-use crate::hazards::{check_count, check_given, check_time};
 use crate::*;
+use crate::{check_count, check_given, check_time};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;

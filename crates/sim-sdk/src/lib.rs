@@ -4,14 +4,16 @@
 //! just as well call it directly. It keeps a copy of the part of the world that the simulator owns
 //! or reads, and sends only what has changed.
 
+mod casualties;
 mod contributions;
 mod exposure;
 mod host;
 mod output;
 
 pub use anyhow::{self, Result};
+pub use casualties::Casualties;
 pub use contributions::{Emission, targeted};
-pub use exposure::{Casualties, Exposed, Inhaled, exposed, exposure_columns, part_layers};
+pub use exposure::{Exposed, Inhaled, exposed, exposure_columns, part_layers};
 pub use host::Host;
 pub use output::Output;
 pub use rescuesim_geometry as geometry;

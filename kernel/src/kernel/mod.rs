@@ -59,7 +59,8 @@ impl Kernel<'_> {
     }
 
     pub fn is_over(&self) -> bool {
-        let is_clear = self.settings.until == Until::Evacuated && self.tally.remaining == 0;
+        let is_clear =
+            self.settings.until == Until::Evacuated && self.tally.evacuated == self.tally.alive;
         self.cycle >= self.settings.cycles() || (is_clear && self.cycle > 0)
     }
 

@@ -16,7 +16,6 @@ pub const HOUSE: Id = Id(2);
 
 pub type Factory = fn(Setup) -> Result<Box<dyn Simulator>>;
 
-#[macro_export]
 macro_rules! simulators {
     ($($kind:ty),*) => { &[$(|setup| Ok(Box::new(<$kind>::new(setup)?))),*] };
 }

@@ -1,12 +1,9 @@
 //! Harms add up to death.
 
-#[path = "../../air/tests/rig/mod.rs"]
-pub mod rig;
-
+use crate::rig::{Rig, assert_near};
 use glam::Vec2;
 use rescuesim_health::Health;
 use rescuesim_sim_sdk::world::Id;
-use rig::{Rig, assert_near};
 
 fn harm(rig: &mut Rig, cause: &str, harms: &[(Id, f32)]) {
     rig.act(|out| out.harm(cause, harms));

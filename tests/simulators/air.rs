@@ -1,11 +1,9 @@
 //! The laws that the air keeps, with the gas simulator as its source.
 
-pub mod rig;
-
+use crate::rig::{Rig, assert_near, assert_restarts_change_nothing};
 use rescuesim_air::Air;
 use rescuesim_gas::Gas;
 use rescuesim_sim_sdk::Emission;
-use rig::{Rig, assert_near, assert_restarts_change_nothing};
 use std::f64::consts::TAU;
 
 const TRACER: &str = "substance = [{ name = 'tracer', molar_mass = 0.03 }]";

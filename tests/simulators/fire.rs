@@ -1,12 +1,9 @@
 //! A house of 384 m2 of floor burns down.
 
-#[path = "../../air/tests/rig/mod.rs"]
-pub mod rig;
-
+use crate::rig::{Rig, assert_near, setup};
 use glam::{Vec2, vec2};
 use rescuesim_fire::Fire;
 use rescuesim_health::Health;
-use rig::{Rig, assert_near, setup};
 
 fn fire(cycle_s: f64, keys: &str, people: &[Vec2]) -> Rig {
     let scenario = format!("cycle = '{cycle_s}s'\nfire = [{{ building = 2, {keys} }}]");

@@ -1,8 +1,6 @@
 //! Toxic loads, with the air to carry the gas and health to count the dead.
 
-#[path = "../../air/tests/rig/mod.rs"]
-pub mod rig;
-
+use crate::rig::{Rig, assert_near, assert_restarts_change_nothing};
 use glam::{Vec2, vec2};
 use rescuesim_air::Air;
 use rescuesim_gas::Gas;
@@ -10,7 +8,6 @@ use rescuesim_health::Health;
 use rescuesim_sim_sdk::proto::{LayerSpec, Registration, Schema, Stage};
 use rescuesim_sim_sdk::world::{TileKey, World};
 use rescuesim_sim_sdk::{Output, Result, Setup, Simulator, Step};
-use rig::{Rig, assert_near, assert_restarts_change_nothing};
 
 const LOAD: &str = "toxic_load.chlorine";
 

@@ -1,8 +1,6 @@
 //! The smoke of a house fire under the default settings.
 
-#[path = "../../air/tests/rig/mod.rs"]
-pub mod rig;
-
+use crate::rig::{Rig, assert_near, assert_restarts_change_nothing};
 use glam::{Vec2, vec2};
 use rescuesim_air::Air;
 use rescuesim_fire::Fire;
@@ -10,7 +8,6 @@ use rescuesim_gas::Gas;
 use rescuesim_health::Health;
 use rescuesim_sim_sdk::world::standard::POSITION;
 use rescuesim_smoke::Smoke;
-use rig::{Rig, assert_near, assert_restarts_change_nothing};
 
 /// Close downwind, far downwind, and upwind.
 const PEOPLE: [Vec2; 3] = [vec2(25.0, 0.0), vec2(200.0, 0.0), vec2(-80.0, 0.0)];

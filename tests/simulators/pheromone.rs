@@ -1,12 +1,9 @@
 //! Deposits land under the agent and fade.
 
-#[path = "../../air/tests/rig/mod.rs"]
-pub mod rig;
-
+use crate::rig::{Rig, assert_near, assert_restarts_change_nothing};
 use glam::vec2;
 use rescuesim_pheromone::Pheromone;
 use rescuesim_sim_sdk::proto::{Command, OutcomeStatus};
-use rig::{Rig, assert_near, assert_restarts_change_nothing};
 
 /// Agent 1 stands where four tiles meet, and agent 2 far from it.
 fn agents(keys: &str) -> Rig {
