@@ -6,8 +6,9 @@ use crate::{catalog, tokens};
 use anyhow::{Context, Result};
 use rescuesim_kernel::{Hub, Peer};
 use rescuesim_proto::{Role, Scene};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, btree_map::Entry};
 use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
 use tempfile::TempPath;
 
 #[derive(Clone, Copy)]
@@ -22,7 +23,7 @@ pub enum Hosting {
 #[derive(Default)]
 pub struct Seating {
     children: Vec<Child>,
-    token_files: BTreeMap<String, TempPath>,
+    token_files: BTreeMap<PathBuf, TempPath>,
 }
 
 pub fn seat(
@@ -106,11 +107,11 @@ impl Seating {
     }
 
     fn invite(&mut self, peer: &Peer, address: SocketAddr, token: &str) -> Result<()> {
-        let path = tokens::path(address, peer)?.display().to_string();
-        eprintln!("{peer} may join with the token in {path}");
-        if let std::collections::btree_map::Entry::Vacant(entry) = self.token_files.entry(path) {
-            entry.insert(tokens::publish(address, peer, token)?);
+        let path = tokens::path(address, peer)?;
+        if let Entry::Vacant(entry) = self.token_files.entry(path.clone()) {
+            entry.insert(tokens::publish(&path, token)?);
         }
+        eprintln!("{peer} may join with the token in {}", path.display());
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use rescuesim_kernel::Peer;
 use rescuesim_proto::Role;
 use std::io::Write;
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use tempfile::{NamedTempFile, TempPath};
 
 pub fn generate() -> Result<String> {
@@ -27,14 +27,13 @@ pub fn path(address: SocketAddr, peer: &Peer) -> Result<PathBuf> {
 }
 
 /// Only this user can read the file, and it goes when the result is dropped.
-pub fn publish(address: SocketAddr, peer: &Peer, token: &str) -> Result<TempPath> {
-    let path = path(address, peer)?;
+pub fn publish(path: &Path, token: &str) -> Result<TempPath> {
     let write = || -> Result<()> {
         let folder = path.parent().context("it has no folder")?;
         std::fs::create_dir_all(folder)?;
         let mut file = NamedTempFile::new_in(folder)?;
         file.write_all(token.as_bytes())?;
-        file.persist(&path)?;
+        file.persist(path)?;
         Ok(())
     };
     write().with_context(|| format!("cannot write the token {}", path.display()))?;
