@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct CrowdSettings {
     /// The longest step of bodies that are near each other.
     pub substep: Seconds,
-    /// The mean of people's unhindered walking speeds, m/s. Default 1.34 (Weidmann 1993).
+    /// The mean of people's unhindered walking speeds, m/s. Default 1.4 (van Toll et al. 2021).
     pub speed: f64,
     /// Their standard deviation, as a share of the mean.
     pub speed_spread: f64,
@@ -19,7 +19,7 @@ pub struct CrowdSettings {
     pub time_gap: Seconds,
     /// Pressure for each person per m2 above the rest density, m2/s2.
     pub stiffness: f64,
-    /// The highest density that people get used to, 1/m2. Default 5 (van Toll et al. 2021).
+    /// The highest density that walkers get used to, 1/m2.
     pub rest_density: f64,
     /// How strongly neighbours' velocities are drawn together, 1/s.
     pub viscosity: f64,
@@ -29,13 +29,13 @@ impl Default for CrowdSettings {
     fn default() -> Self {
         Self {
             substep: Seconds(0.1),
-            speed: 1.34,
+            speed: 1.4,
             speed_spread: 0.15,
-            agent_speed: 1.34,
-            time_gap: Seconds(0.9),
-            stiffness: 3.0,
-            rest_density: 5.0,
-            viscosity: 0.5,
+            agent_speed: 1.4,
+            time_gap: Seconds(0.75),
+            stiffness: 8.0,
+            rest_density: 2.5,
+            viscosity: 0.1,
         }
     }
 }
@@ -48,6 +48,6 @@ pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
     Fault::unless_within("crowd.agent_speed", crowd.agent_speed, 0.05..=10.0, "m/s")?;
     Fault::unless_within("crowd.time_gap", crowd.time_gap.0, 0.1..=5.0, "s")?;
     Fault::unless_within("crowd.stiffness", crowd.stiffness, 0.0..=1000.0, "m2/s2")?;
-    Fault::unless_within("crowd.rest_density", crowd.rest_density, 2.0..=10.0, "people/m2")?;
+    Fault::unless_within("crowd.rest_density", crowd.rest_density, 1.5..=10.0, "people/m2")?;
     Fault::unless_within("crowd.viscosity", crowd.viscosity, 0.0..=20.0, "1/s")
 }

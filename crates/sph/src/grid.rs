@@ -1,6 +1,6 @@
 //! Square cells on every level, named by keys that sort row by row.
 
-use glam::DVec2;
+use glam::{DVec2, UVec2};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
@@ -46,27 +46,23 @@ impl Grid {
         Self { cell_m, cells_per_m: 1.0 / cell_m }
     }
 
-    pub fn cell_m(&self) -> f64 {
-        self.cell_m
-    }
-
     #[inline]
     pub fn key(&self, position: DVec2, level: i16) -> Key {
-        let [column, row] = self.cell(position).map(u64::from);
+        let cell = self.cell(position);
         let level = u64::from(level.cast_unsigned() ^ 0x8000);
-        Key(level << (2 * AXIS_BITS) | row << AXIS_BITS | column)
+        Key(level << (2 * AXIS_BITS) | u64::from(cell.y) << AXIS_BITS | u64::from(cell.x))
     }
 
     #[inline]
-    fn cell(&self, position: DVec2) -> [u32; 2] {
-        position.to_array().map(|metres| (metres * self.cells_per_m + HALF_AXIS) as u32)
+    fn cell(&self, position: DVec2) -> UVec2 {
+        (position * self.cells_per_m + HALF_AXIS).as_uvec2()
     }
 
     /// A particle's row of [`crate::Places`]: its cell's corner, its offset from that, and its
     /// level. Differences of such places are as fine far from the origin as near it.
     #[inline]
     pub fn place(&self, position: DVec2, level: i16) -> [f32; 5] {
-        let corner = DVec2::from(self.cell(position).map(f64::from)) - HALF_AXIS;
+        let corner = self.cell(position).as_dvec2() - HALF_AXIS;
         let corner = (corner * self.cell_m).as_vec2();
         let offset = (position - corner.as_dvec2()).as_vec2();
         [corner.x, corner.y, offset.x, offset.y, f32::from(level)]

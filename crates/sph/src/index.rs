@@ -83,9 +83,9 @@ impl<'a> Sweep<'a> {
 
     /// The particles in the cells round those from `first` to `last`, which lie in one row.
     /// Neither may be less than in the last call.
-    #[inline]
+    #[inline(always)]
     pub fn around(&mut self, first: Key, last: Key) -> [Range<usize>; 3] {
-        for (cursor, row) in self.rows.iter_mut().zip(first.rows_around(last)) {
+        for (cursor, row) in self.rows.iter_mut().zip(&first.rows_around(last)) {
             cursor.start += count_leading(&self.keys[cursor.start..], |key| key < *row.start());
             cursor.end = cursor.end.max(cursor.start);
             cursor.end += count_leading(&self.keys[cursor.end..], |key| key <= *row.end());
@@ -94,6 +94,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// All particles round those of `block`, as ascending ranges that do not overlap.
+    #[inline(always)]
     pub(crate) fn around_all(&mut self, block: Range<usize>, ranges: &mut Vec<Range<usize>>) {
         ranges.clear();
         for run in self.keys[block].chunk_by(|a, b| a.runs_on_to(*b)) {
@@ -112,7 +113,7 @@ impl<'a> Sweep<'a> {
 }
 
 /// Counts four at a time, which spares the processor a wrong guess at every short run's end.
-#[inline]
+#[inline(always)]
 fn count_leading(keys: &[Key], is_before: impl Fn(Key) -> bool) -> usize {
     let count_in = |keys: &[Key]| keys.iter().filter(|&&key| is_before(key)).count();
     let (fours, rest) = keys.as_chunks::<4>();

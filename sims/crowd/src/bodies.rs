@@ -67,7 +67,7 @@ pub fn walkers(world: &World, settings: &Settings, ground: &Ground) -> Result<Ve
             facing: Vec2::ZERO,
             speed: speed as f32,
             pace: 0.0,
-            usual_density: settings.crowd.rest_density as f32,
+            usual_density: f32::INFINITY,
             pressure: 0.0,
             radius_m: BODY_RADIUS_M,
             berth_share,

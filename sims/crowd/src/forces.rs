@@ -11,22 +11,22 @@ use rescuesim_sph::{
 };
 
 /// Between the middles of two bodies that touch.
-const CONTACT_M: f32 = 0.38;
+const CONTACT_M: f32 = 0.4;
 /// How much nearer they get for each unit of opposition, by turning their shoulders. Opposition is
 /// 0 towards somebody who walks the same way, 1 if they stand or cross, and 2 if they are oncoming.
 const SHOULDER_TURN_M: f32 = 0.05;
 /// Somebody ahead who is further to the side than this is not in the way.
-const LANE_M: f32 = 0.42;
+const LANE_M: f32 = 0.3;
 /// The headway that each unit of opposition adds: one queues behind a leader, but passes the rest.
-const PASSING_ROOM_M: f32 = 0.25;
+const PASSING_ROOM_M: f32 = 0.7;
 /// Somebody ahead who is further to the side than this is no reason to swerve.
-const SWERVE_LANE_M: f32 = 0.7;
+const SWERVE_LANE_M: f32 = 1.1;
 /// The tangent of the swerve for each unit of opposition, and for each m/s by which the other is
 /// slower than one would like to be.
-const SWERVE_TO_PASS: f32 = 0.5;
+const SWERVE_TO_PASS: f32 = 1.0;
 const SWERVE_TO_OVERTAKE: f32 = 0.1;
 /// People who meet head on both go right.
-const KEEP_RIGHT_M: f32 = 0.02;
+const KEEP_RIGHT_M: f32 = 0.12;
 
 /// Velocity, facing and pace.
 pub type Motions = Columns<5>;

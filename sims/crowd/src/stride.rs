@@ -10,9 +10,9 @@ use glam::{DVec2, Vec2};
 use rescuesim_sim_sdk::geometry::{Segment, Walk};
 
 /// The headway at which people stop.
-const STANDSTILL_M: f32 = 0.3;
+const STANDSTILL_M: f32 = 0.4;
 /// How long people take to reach the velocity that they want, and to face a new way.
-const RELAXATION_S: f32 = 0.3;
+const RELAXATION_S: f32 = 0.5;
 const TURNING_S: f32 = 0.2;
 /// The tangent of the sharpest swerve.
 const SHARPEST_SWERVE: f32 = 1.5;

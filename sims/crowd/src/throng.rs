@@ -9,8 +9,10 @@ use rescuesim_sph::{
     CHUNK, Grid, Index, Kernels, Key, Neighbours, Places, SimdLevel, Survey, for_each_job,
 };
 
-/// How long people take to get used to a density. Our own guess.
-const HABITUATION_S: f32 = 0.5;
+/// How long people take to get used to a density. Both values are our own.
+const HABITUATION_S: f32 = 2.0;
+/// Those who stand need no room to step, and accept this many times the rest density.
+const STANDING_TOLERANCE: f32 = 2.0;
 
 /// Working space, none of which has to be saved.
 #[derive(Default)]
@@ -122,11 +124,12 @@ impl Throng {
 
 /// The dynamic rest density of van Toll et al. (2021): people accept what they have lately had.
 fn press(walker: &mut Walker, density: f32, model: &Model) {
-    walker.pressure = model.stiffness * (density - walker.usual_density).max(0.0);
+    let stands = walker.heading == Vec2::ZERO;
+    let most = model.rest_density * if stands { STANDING_TOLERANCE } else { 1.0 };
+    let usual = walker.usual_density.min(most);
+    walker.pressure = model.stiffness * (density - usual).max(0.0);
     // Somebody who stands may have sleeping neighbours, whom the density leaves out.
-    if walker.heading != Vec2::ZERO || density > walker.usual_density {
-        let share = (model.substep_s / HABITUATION_S).min(1.0);
-        let usual = walker.usual_density + (density - walker.usual_density) * share;
-        walker.usual_density = usual.min(model.rest_density);
+    if !stands || density > usual {
+        walker.usual_density = usual + (density - usual) * model.substep_s * (1.0 / HABITUATION_S);
     }
 }

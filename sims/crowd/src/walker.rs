@@ -1,6 +1,6 @@
 //! The state of one body that is on the map.
 
-use glam::{DVec2, Vec2, vec2};
+use glam::{DVec2, Vec2, dvec2};
 use rescuesim_sim_sdk::geometry::{CellId, Way};
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +42,7 @@ pub struct Walker {
     pub speed: f32,
     /// The same, but less when it is about to stop.
     pub pace: f32,
+    /// What it has lately been used to; infinite at first, so that nobody starts with a shove.
     pub usual_density: f32,
     pub pressure: f32,
     /// What it keeps from walls. Less than the body's radius while it squeezes through.
@@ -96,7 +97,8 @@ impl Walker {
     /// Where others feel it to be: up to a millimetre off, so that bodies on one spot can part.
     pub fn felt_position(&self) -> DVec2 {
         // Multiples of two irrational shares of 2^32 spread evenly over a square.
-        let [x, y] = [0xC13F_A9A9, 0x91E1_0DA5].map(|step: u32| self.row.wrapping_mul(step) as i32);
-        self.position + (vec2(x as f32, y as f32) * (0.001 / i32::MAX as f32)).as_dvec2()
+        let spread = |step: u32| f64::from(self.row.wrapping_mul(step).cast_signed());
+        self.position
+            + dvec2(spread(0xC13F_A9A9), spread(0x91E1_0DA5)) * (0.001 / f64::from(i32::MAX))
     }
 }

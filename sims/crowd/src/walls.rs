@@ -38,6 +38,12 @@ pub fn keep_clear(
     find(mesh, walker, reach_m, walls);
     fit_radius(walker, walls, step_s);
     let deflected = deflect(velocity, walls, walker.radius_m, approach_s);
+    // Somebody who slides along a wall looks along it, or would not see who is in the way.
+    let along =
+        deflect(walker.facing, walls, walker.radius_m.min(walker.slack.walls_m), approach_s);
+    if along.length_squared() > 0.1 && walker.facing != Vec2::ZERO {
+        walker.facing = along.normalize();
+    }
 
     // In a sharp corner, sliding along one wall leads into the other.
     let allowed_share = |wall: &NearWall| {
@@ -50,9 +56,7 @@ pub fn keep_clear(
 
 fn find(mesh: &NavMesh, walker: &mut Walker, reach_m: f32, walls: &mut Vec<NearWall>) {
     let (position, reach_m) = (walker.position, f64::from(reach_m));
-    // Somebody who was beside a wall a step ago has no use for a long look.
-    let was_near = f64::from(walker.slack.walls_m) < reach_m - 0.05 && walker.slack.walls_m > 0.0;
-    let mut nearest_m = if was_near { reach_m + 0.5 } else { LOOKOUT_M.max(reach_m) };
+    let mut nearest_m = LOOKOUT_M.max(reach_m);
     walls.clear();
     mesh.visit_walls(walker.cell, position, nearest_m, |wall, distance_m| {
         if distance_m < reach_m {

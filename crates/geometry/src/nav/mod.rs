@@ -49,6 +49,7 @@ pub struct Side {
 
 impl Side {
     /// Positive on the cell's side of the line.
+    #[inline]
     fn depth_of(&self, point: DVec2) -> f64 {
         (self.segment.to - self.segment.from).perp_dot(point - self.segment.from)
     }

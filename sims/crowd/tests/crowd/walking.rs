@@ -1,0 +1,129 @@
+//! One person, or a few who never meet.
+
+use crate::scene::*;
+use glam::dvec2;
+use rescuesim_sim_sdk::geometry::{Area, AreaId, AreaKind};
+use rescuesim_sim_sdk::settings::{Group, MapPoint, Seconds};
+use rescuesim_sim_sdk::world::standard::*;
+
+/// With 40 m from x = 1 to an exit 0.3 m deep.
+fn corridor() -> Scene {
+    Scene::new(rectangle([0.0, 0.0, 60.0, 2.0])).with_exit([41.0, 0.0, 41.3, 2.0])
+}
+
+#[test]
+fn forty_metres_take_forty_seconds_at_one_metre_a_second() {
+    let scene = corridor().with([person(1.0, 1.0)]).with_everybody_at(1.0);
+    assert_near(scene.in_cycles_of(0.1).start().evacuate(1), 40.25, 0.25);
+}
+
+#[test]
+fn long_steps_save_work_change_little_and_jump_no_exit() {
+    let mut maze = rectangle([0.0, 0.0, 60.0, 30.0]);
+    maze.rings.extend(
+        [[15.0, 3.0, 20.0, 28.0], [35.0, 1.5, 40.0, 20.0]].map(|b| rectangle(b).rings[0].clone()),
+    );
+    let scene = Scene::new(maze).with_exit([55.0, 0.0, 55.3, 30.0]).with([person(2.0, 12.0)]);
+    // A cycle of one sub-step leaves no room for a long step.
+    let (mut long, mut short) =
+        (scene.clone().in_cycles_of(5.0).start(), scene.in_cycles_of(0.1).start());
+    while short.evacuated() == 0 {
+        long.step();
+        short.run_to(long.time_s());
+        assert!(long.positions()[0].distance(short.positions()[0]) < 0.7);
+    }
+    long.evacuate(1);
+    assert_near(long.positions()[0].x, 55.15, 0.151);
+    assert!(long.crowd.strides() * 4 < short.crowd.strides());
+}
+
+#[test]
+fn a_slow_walker_does_not_freeze_far_from_the_origin() {
+    let ground = rectangle([20_000.0, 20_000.0, 20_020.0, 20_002.0]);
+    let mut scene = Scene::new(ground).with_exit([20_019.0, 20_000.0, 20_020.0, 20_002.0]);
+    scene.settings.crowd.substep = Seconds(0.005);
+    let side_by_side = [person(20_001.0, 20_000.4), person(20_001.0, 20_001.6)];
+    let mut run = scene.with(side_by_side).with_everybody_at(0.1).start();
+    run.run_to(30.0);
+    assert_near(run.positions()[0].x, 20_004.0, 0.05);
+}
+
+#[test]
+fn no_opening_is_too_narrow_and_no_exit_too_thin() {
+    let mut scene = hall_with_door(0.25).with([person(3.0, -0.5)]);
+    scene.map.exits[0].shape = rectangle([-3.5, 7.9, 3.5, 8.0]);
+    assert!(scene.start().evacuate(1) < 15.0);
+}
+
+#[test]
+fn people_leave_by_their_own_exit_or_else_by_the_nearest_on_foot() {
+    let mut yard = rectangle([0.0, 0.0, 30.0, 20.0]);
+    yard.rings.extend(rectangle([1.0, 14.0, 29.5, 14.2]).rings);
+    let behind_the_wall = [14.0, 15.0, 16.0, 16.0];
+    let scene = Scene::new(yard).with_exit(behind_the_wall).with_exit([0.0, 0.0, 30.0, 1.0]);
+    let mut run = scene.with([person(15.0, 13.0), Body { goal: 1, ..person(5.0, 0.5) }]).start();
+    run.evacuate(2);
+    assert!(run.positions()[0].y <= 1.0 && run.positions()[1].y > 14.9);
+}
+
+#[test]
+fn refuges_take_only_those_without_an_exit_and_the_cut_off_are_trapped() {
+    let mut scene = Scene::new(rectangle([0.0, 0.0, 10.0, 4.0])).with_exit([29.0, 0.0, 30.0, 4.0]);
+    for id in 2..=4 {
+        let west = 10.0 * f64::from(id - 1);
+        let shape = rectangle([west, 0.0, west + 10.0, 4.0]);
+        scene.map.areas.push(Area::new(AreaId(id), AreaKind::Room, shape));
+    }
+    for west in 0..2 {
+        scene.map.areas[west].neighbours[1] = Some(AreaId(west as u32 + 2));
+        scene.map.areas[west + 1].neighbours[3] = Some(AreaId(west as u32 + 1));
+    }
+    (scene.map.areas[1].refuge, scene.map.areas[1].floor_z) = (true, 0.5);
+    let people = [person(1.0, 1.0), Body { goal: 1, ..person(1.0, 3.0) }, person(35.0, 2.0)];
+    let mut run = scene.with(people).with([agent(15.0, 0.5)]).start();
+    run.evacuate(2);
+    assert_eq!(run.step().figures["trapped"], 1.0);
+    assert_eq!(run.column(STATUS), [EVACUATED, EVACUATED, PRESENT, PRESENT]);
+    assert_eq!((run.column(AREA), run.column(Z)[0]), (&[2, 3, 4, 2][..], 0.5));
+}
+
+#[test]
+fn a_group_waits_then_follows_its_route_at_its_speed_and_then_leaves() {
+    let route = [[2.0, 2.0], [30.0, 2.0], [30.0, 18.0], [10.0, 18.0]].map(MapPoint).to_vec();
+    let mut scene = Scene::new(rectangle([0.0, 0.0, 40.0, 20.0])).with_exit([0.0, 0.0, 1.0, 20.0]);
+    scene.settings.groups =
+        vec![Group { route, delay: Seconds(20.5), speed: Some(2.0), ..Group::default() }];
+    let mut run = scene.with([Body { group: 1, ..person(20.0, 2.0) }]).start();
+    run.run_to(5.0);
+    assert_near(run.step().sleep_until_s, 20.5, 0.11);
+    run.run_to(20.0);
+    assert_eq!(run.positions()[0].as_dvec2(), dvec2(20.0, 2.0));
+    assert_near(run.evacuate(1), 20.5 + (10.0 + 16.0 + 29.0) / 2.0, 1.0);
+    assert_near(run.positions()[0].y, 18.0, 0.5);
+}
+
+#[test]
+fn free_speeds_follow_the_settings() {
+    let square = Scene::new(rectangle([0.0, 0.0, 500.0, 10_000.0]));
+    let scene =
+        square.with_exit([499.0, 0.0, 500.0, 10_000.0]).with(block([5.0, 5.0], [1, 900], 10.0));
+    let (crowd, mut run) = (&scene.settings.crowd, scene.start());
+    run.run_to(3.0);
+    let shares =
+        run.column(VELOCITY).iter().map(|velocity| f64::from(velocity.x) / crowd.speed - 1.0);
+    assert_near(shares.clone().sum::<f64>() / 900.0, 0.0, 0.02);
+    let spread = (shares.map(|share| share * share).sum::<f64>() / 900.0).sqrt();
+    assert_near(spread / crowd.speed_spread, 1.0, 0.1);
+}
+
+#[test]
+fn a_long_cycle_has_a_track() {
+    let scene = corridor().with([person(1.0, 1.0)]).with_everybody_at(1.0);
+    assert!(scene.clone().in_cycles_of(2.0).start().world.column(TRACK).is_none());
+    let mut run = scene.in_cycles_of(10.0).start();
+    run.run_to(20.0);
+    assert_eq!(run.column(TRACK).len(), 5);
+    for (point, time_s) in run.column(TRACK).iter().zip([11.0, 13.0, 15.0, 17.0, 19.0]) {
+        assert_near(point.x, 1.0 + time_s - 0.2, 0.15);
+    }
+}
