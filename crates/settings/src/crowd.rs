@@ -32,9 +32,9 @@ impl Default for CrowdSettings {
             speed: 1.4,
             speed_spread: 0.15,
             agent_speed: 1.4,
-            time_gap: Seconds(0.75),
-            stiffness: 8.0,
-            rest_density: 2.5,
+            time_gap: Seconds(0.85),
+            stiffness: 9.0,
+            rest_density: 2.2,
             viscosity: 0.1,
         }
     }

@@ -48,13 +48,21 @@ pub fn for_each_job<T: Send>(jobs: impl Iterator<Item = T>, work: impl Fn(T) + S
     }
 }
 
-/// The values from `first` on. Lanes past the end repeat the last one.
+/// Each column's values from `first` on. Lanes past the end repeat the last one.
 #[inline(always)]
-pub fn load<S: Simd, V: Lanes<S>>(simd: S, values: &[f32], first: usize) -> V {
-    match values.get(first..first + V::LEN) {
-        Some(whole) => V::from_slice(simd, whole),
-        None => V::from_fn(simd, |lane| values[(first + lane).min(values.len() - 1)]),
+pub fn load<S: Simd, V: Lanes<S>, const N: usize>(
+    simd: S,
+    columns: [&[f32]; N],
+    first: usize,
+) -> [V; N] {
+    let mut all = [V::splat(simd, 0.0); N];
+    for (lanes, values) in all.iter_mut().zip(&columns) {
+        *lanes = match values.get(first..first + V::LEN) {
+            Some(whole) => V::from_slice(simd, whole),
+            None => V::from_fn(simd, |lane| values[(first + lane).min(values.len() - 1)]),
+        };
     }
+    all
 }
 
 /// Stores as many lanes from `first` on as there is room for.

@@ -23,6 +23,10 @@ impl Kernels {
         }
     }
 
+    pub fn radius_m(&self) -> f32 {
+        self.radius_m
+    }
+
     /// The density that a unit mass gives at a distance, 1/m2.
     #[inline(always)]
     pub fn weight<S: Simd, V: Lanes<S>>(&self, distance_squared: V) -> V {

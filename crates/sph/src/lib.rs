@@ -22,4 +22,4 @@ pub use grid::{Grid, Key};
 pub use index::{Index, Sweep};
 pub use kernels::Kernels;
 pub use simd::{LaneWork, Lanes, SimdLevel};
-pub use survey::{Block, Neighbours, Places, Survey};
+pub use survey::{Block, Near, Neighbours, Places, Survey};

@@ -21,11 +21,7 @@ impl<'a, V> Block<'a, V> {
     where
         V: Lanes<S>,
     {
-        let mut own = [V::splat(simd, 0.0); 5];
-        for (lanes, column) in own.iter_mut().zip(all) {
-            *lanes = load(simd, column, first);
-        }
-        Self { all, own }
+        Self { all, own: load(simd, all, first) }
     }
 
     /// The vector from `other` to each particle of the block, and its squared length, which is out
@@ -43,21 +39,32 @@ impl<'a, V> Block<'a, V> {
     }
 }
 
-/// For each block of a chunk, the particles within reach of any of its own, in ascending order.
+/// The neighbours of each block of a chunk.
 #[derive(Clone, Debug, Default)]
 pub struct Neighbours {
-    /// May be longer than the last end.
-    found: Vec<u32>,
-    ends: Vec<usize>,
+    /// Block after block. Each may be longer than its last end.
+    within_reach: Vec<u32>,
+    within_kernel: Vec<u32>,
+    ends: Vec<[usize; 2]>,
+}
+
+/// The particles that are near to any of a block's own, in ascending order.
+pub struct Near<'a> {
+    pub within_reach: &'a [u32],
+    pub within_kernel: &'a [u32],
 }
 
 impl Neighbours {
     /// Read it at the SIMD level that made it.
     #[inline]
-    pub fn by_block(&self) -> impl Iterator<Item = &[u32]> {
-        self.ends
-            .iter()
-            .scan(0, |start, &end| Some(&self.found[std::mem::replace(start, end)..end]))
+    pub fn by_block(&self) -> impl Iterator<Item = Near<'_>> {
+        self.ends.iter().scan([0, 0], |next_starts, &ends| {
+            let starts = std::mem::replace(next_starts, ends);
+            Some(Near {
+                within_reach: &self.within_reach[starts[0]..ends[0]],
+                within_kernel: &self.within_kernel[starts[1]..ends[1]],
+            })
+        })
     }
 }
 
@@ -77,29 +84,45 @@ pub struct Survey<'a> {
 impl LaneWork for Survey<'_> {
     #[inline(always)]
     fn run<S: Simd, V: Lanes<S>>(self, simd: S) {
-        let (keys, Neighbours { found, ends }) = (self.index.keys(), self.neighbours);
+        let Neighbours { within_reach, within_kernel, ends } = self.neighbours;
+        let (keys, kernels) = (self.index.keys(), self.kernels);
         let places = self.places.slices(keys.len());
+        let [reach_m2, kernel_m2] =
+            [self.reach_m, kernels.radius_m()].map(|metres| metres * metres);
         let mut sweep = Sweep::new(keys, keys[self.chunk.start]);
-        let (mut ranges, mut count) = (Vec::with_capacity(3 * V::LEN), 0);
+        let (mut ranges, mut in_reach, mut in_kernel) = (Vec::with_capacity(3 * V::LEN), 0, 0);
         ends.clear();
         for first in self.chunk.clone().step_by(V::LEN) {
             sweep.around_all(first..self.chunk.end.min(first + V::LEN), &mut ranges);
-            let most = count + ranges.iter().map(Range::len).sum::<usize>();
-            found.resize(found.len().max(most), 0);
-            let (block, found) = (Block::<V>::new(simd, places, first), found.as_mut_slice());
-            let mut density = V::splat(simd, 0.0);
+            let candidates: usize = ranges.iter().map(Range::len).sum();
+            let within_reach = at_least(within_reach, in_reach + candidates);
+            let within_kernel = at_least(within_kernel, in_kernel + candidates);
+            let (block, kernel_start) = (Block::<V>::new(simd, places, first), in_kernel);
             for range in &ranges {
                 for other in range.clone() {
                     let (_, _, distance_squared) = block.away_from(simd, other);
-                    density += self.kernels.weight(distance_squared);
                     // Written in any case and kept only if near, which needs no branch.
-                    found[count] = other as u32;
-                    let is_near = distance_squared.simd_lt(self.reach_m * self.reach_m);
-                    count += usize::from(is_near.any_true());
+                    (within_reach[in_reach], within_kernel[in_kernel]) =
+                        (other as u32, other as u32);
+                    in_reach += usize::from(distance_squared.simd_lt(reach_m2).any_true());
+                    in_kernel += usize::from(distance_squared.simd_lt(kernel_m2).any_true());
                 }
             }
-            ends.push(count);
+            ends.push([in_reach, in_kernel]);
+
+            let mut density = V::splat(simd, 0.0);
+            for &other in &within_kernel[kernel_start..in_kernel] {
+                density += kernels.weight(block.away_from(simd, other as usize).2);
+            }
             store(density, self.densities, first - self.chunk.start);
         }
     }
+}
+
+#[inline(always)]
+fn at_least(list: &mut Vec<u32>, length: usize) -> &mut [u32] {
+    if list.len() < length {
+        list.resize(length, 0);
+    }
+    list
 }

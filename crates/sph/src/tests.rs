@@ -41,11 +41,13 @@ struct Listing<'a>(&'a Places, usize, usize, &'a Neighbours, &'a mut Vec<Vec<usi
 impl LaneWork for Listing<'_> {
     fn run<S: Simd, V: Lanes<S>>(self, simd: S) {
         let Self(places, count, start, neighbours, lists) = self;
-        for (first, others) in (start..).step_by(V::LEN).zip(neighbours.by_block()) {
+        for (first, near) in (start..).step_by(V::LEN).zip(neighbours.by_block()) {
             let block = Block::<V>::new(simd, places.slices(count), first);
             for lane in 0..V::LEN.min(count - first) {
                 let is_near = |&other: &usize| block.away_from(simd, other).2[lane] < 4.0;
-                lists.push(others.iter().map(|&other| other as usize).filter(is_near).collect());
+                lists.push(
+                    near.within_reach.iter().map(|&other| other as usize).filter(is_near).collect(),
+                );
             }
         }
     }

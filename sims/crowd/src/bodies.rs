@@ -1,8 +1,8 @@
 //! Turns the rows of `bodies` into walkers.
 
 use crate::ground::Ground;
-use crate::walker::{BODY_RADIUS_M, Slack, Task, Walker};
-use glam::{DVec2, Vec2};
+use crate::walker::{Task, Walker};
+use glam::DVec2;
 use rand::RngExt;
 use rescuesim_sim_sdk::anyhow::{Context, ensure};
 use rescuesim_sim_sdk::geometry::{AreaId, Bounds, CellId};
@@ -57,26 +57,14 @@ pub fn walkers(world: &World, settings: &Settings, ground: &Ground) -> Result<Ve
         } else {
             (settings.crowd.agent_speed, AGENT_BERTH_SHARE, Task::Stand)
         };
+        let walker =
+            Walker::new(row as u32, (cell, position), ground.floor(cell).level, speed as f32);
         walkers.push(Walker {
-            row: row as u32,
-            position,
-            cell,
-            level: ground.floor(cell).level,
-            velocity: Vec2::ZERO,
-            heading: Vec2::ZERO,
-            facing: Vec2::ZERO,
-            speed: speed as f32,
-            pace: 0.0,
-            usual_density: f32::INFINITY,
-            pressure: 0.0,
-            radius_m: BODY_RADIUS_M,
             berth_share,
             task,
             exit,
-            way: None,
             sets_off_s: group.delay.0 as f32,
-            slack: Slack::default(),
-            is_still: false,
+            ..walker
         });
     }
     Ok(walkers)

@@ -39,6 +39,7 @@ use rescuesim_sim_sdk::{
 };
 use shown::Shown;
 use solver::{Solver, State};
+use std::collections::BTreeSet;
 
 pub struct Crowd {
     settings: Settings,
@@ -58,7 +59,7 @@ impl Crowd {
 
     fn find_ways(&mut self, world: &World) -> Result<()> {
         let bodies = required(world, KIND)?.iter().zip(required(world, GOAL)?);
-        let mut exits = std::collections::BTreeSet::new();
+        let mut exits = BTreeSet::new();
         exits.extend(bodies.filter(|(kind, _)| **kind == CIVILIAN).map(|(_, &goal)| goal));
         self.solver.goals = Goals::new(&self.solver.ground, &self.settings.groups, exits)?;
         Ok(())

@@ -10,7 +10,11 @@ use glam::{DVec2, Vec2};
 use rescuesim_sim_sdk::geometry::{Segment, Walk};
 
 /// The headway at which people stop.
-const STANDSTILL_M: f32 = 0.4;
+const STANDSTILL_M: f32 = 0.38;
+/// For each person per m2 above the first value, people stop sooner by the second. Otherwise the
+/// pushes of a deep crowd would add up without bound.
+const TIGHT_DENSITY: f32 = 4.0;
+const RELUCTANCE_M: f32 = 0.3;
 /// How long people take to reach the velocity that they want, and to face a new way.
 const RELAXATION_S: f32 = 0.5;
 const TURNING_S: f32 = 0.2;
@@ -32,8 +36,11 @@ impl Strider<'_> {
     #[inline]
     pub fn stride(&self, walker: &mut Walker, felt: Felt, time_s: f64, walls: &mut Vec<NearWall>) {
         let step_s = self.model.substep_s;
-        let room_speed = (1.0 / felt.closeness - STANDSTILL_M).max(0.0) / self.model.time_gap_s;
-        self.keep_heading(walker, time_s, room_speed < 0.5 * walker.speed);
+        let standstill_m = STANDSTILL_M + RELUCTANCE_M * (walker.density - TIGHT_DENSITY).max(0.0);
+        let room_speed = (felt.headway_m - standstill_m).max(0.0) / self.model.time_gap_s;
+        let is_held_up = room_speed < 0.5 * walker.speed
+            && walker.velocity.dot(walker.heading) < 0.25 * walker.speed;
+        self.keep_heading(walker, time_s, is_held_up);
         let wish = self.face(walker, felt.swerve) * walker.pace.min(room_speed);
         let change = (wish - walker.velocity) * (step_s / RELAXATION_S).min(1.0);
         let mut velocity = walker.velocity + change + felt.acceleration * step_s;
@@ -62,12 +69,12 @@ impl Strider<'_> {
     /// Returns how many that were.
     pub fn stride_alone(&self, walker: &mut Walker, time_s: f64, substeps: u32) -> u32 {
         let (mut done, mut strides, mut walls) = (0, 0, Vec::new());
-        walker.pressure = 0.0;
+        (walker.density, walker.pressure) = (0.0, 0.0);
         while done < substeps && walker.is_on_map() {
             let now_s = time_s + f64::from(done) * f64::from(self.model.substep_s);
             self.keep_heading(walker, now_s, false);
             done += self.cruise(walker, substeps - done).unwrap_or_else(|| {
-                self.stride(walker, Felt::default(), now_s, &mut walls);
+                self.stride(walker, Felt::NOBODY, now_s, &mut walls);
                 1
             });
             strides += 1;

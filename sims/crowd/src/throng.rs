@@ -10,7 +10,7 @@ use rescuesim_sph::{
 };
 
 /// How long people take to get used to a density. Both values are our own.
-const HABITUATION_S: f32 = 2.0;
+const HABITUATION_S: f32 = 2.5;
 /// Those who stand need no room to step, and accept this many times the rest density.
 const STANDING_TOLERANCE: f32 = 2.0;
 
@@ -111,7 +111,7 @@ impl Throng {
         let mut keys = std::mem::take(&mut self.keys);
         let jobs = walkers.chunks_mut(CHUNK).zip(keys.chunks_mut(CHUNK)).enumerate();
         for_each_job(jobs, |(number, (walkers, keys))| {
-            let (mut felt, mut walls) = (vec![Felt::default(); walkers.len()], Vec::new());
+            let (mut felt, mut walls) = (vec![Felt::NOBODY; walkers.len()], Vec::new());
             self.feel(strider.model, number * CHUNK, &mut felt);
             for ((walker, felt), key) in walkers.iter_mut().zip(felt).zip(keys) {
                 strider.stride(walker, felt, time_s, &mut walls);
@@ -123,10 +123,12 @@ impl Throng {
 }
 
 /// The dynamic rest density of van Toll et al. (2021): people accept what they have lately had.
+#[inline]
 fn press(walker: &mut Walker, density: f32, model: &Model) {
     let stands = walker.heading == Vec2::ZERO;
     let most = model.rest_density * if stands { STANDING_TOLERANCE } else { 1.0 };
     let usual = walker.usual_density.min(most);
+    walker.density = density;
     walker.pressure = model.stiffness * (density - usual).max(0.0);
     // Somebody who stands may have sleeping neighbours, whom the density leaves out.
     if !stands || density > usual {

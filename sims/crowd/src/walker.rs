@@ -42,6 +42,8 @@ pub struct Walker {
     pub speed: f32,
     /// The same, but less when it is about to stop.
     pub pace: f32,
+    /// By the kernel, itself included, 1/m2; 0 for a lone walker.
+    pub density: f32,
     /// What it has lately been used to; infinite at first, so that nobody starts with a shove.
     pub usual_density: f32,
     pub pressure: f32,
@@ -70,6 +72,32 @@ pub struct Slack {
 }
 
 impl Walker {
+    /// Standing, with nowhere to go.
+    pub fn new(row: u32, (cell, position): (CellId, DVec2), level: i16, speed: f32) -> Self {
+        Self {
+            row,
+            position,
+            cell,
+            level,
+            velocity: Vec2::ZERO,
+            heading: Vec2::ZERO,
+            facing: Vec2::ZERO,
+            speed,
+            pace: 0.0,
+            density: 0.0,
+            usual_density: f32::INFINITY,
+            pressure: 0.0,
+            radius_m: BODY_RADIUS_M,
+            berth_share: 0.0,
+            task: Task::Stand,
+            exit: 0,
+            way: None,
+            sets_off_s: 0.0,
+            slack: Slack::default(),
+            is_still: false,
+        }
+    }
+
     pub fn is_on_map(&self) -> bool {
         !matches!(self.task, Task::Evacuated | Task::Gone)
     }

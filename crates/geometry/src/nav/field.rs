@@ -11,8 +11,10 @@ use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-const GATE_WIDTH_M: f64 = 5.0;
+const GATE_WIDTH_M: f64 = 8.0;
 const MAX_GATES_PER_SIDE: f64 = 16.0;
+/// A way that is not shorter by this much is not worth working out.
+const LEAST_GAIN_M: f64 = 0.01;
 
 /// Any point of a segment within a cell. The segment may be a single point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -158,7 +160,9 @@ impl Field {
             for entry in entries.filter_map(|side| mesh.side(side).twin) {
                 for (gate, middle) in mesh.gates(entry) {
                     let known = field.best_of_gate[gate];
-                    if known.is_some_and(|known| is_settled[known.0 as usize]) {
+                    if known.is_some_and(|known| is_settled[known.0 as usize])
+                        || field.cost_from(way, middle) + LEAST_GAIN_M > costs[gate]
+                    {
                         continue;
                     }
                     let leg = field.extend(mesh, way, entry, middle, factor);
@@ -245,7 +249,10 @@ impl Field {
 impl NavMesh {
     /// The number and the middle of each gate of a side.
     fn gates(&self, side: SideId) -> impl Iterator<Item = (usize, DVec2)> {
-        let [first, end] = [0, 1].map(|next| self.first_gates[side.0 as usize + next] as usize);
+        let (first, end) = (
+            self.first_gates[side.0 as usize] as usize,
+            self.first_gates[side.0 as usize + 1] as usize,
+        );
         let Segment { from, to } = self.side(side).segment;
         let share = move |gate: usize| ((gate - first) as f64 + 0.5) / (end - first) as f64;
         (first..end).map(move |gate| (gate, from.lerp(to, share(gate))))

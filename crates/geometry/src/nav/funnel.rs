@@ -1,6 +1,6 @@
 //! Pulls a string taut through a row of gaps (Lee and Preparata 1984).
 
-use super::{CellId, NavMesh, SideId};
+use super::{CellId, NavMesh, Side, SideId};
 use glam::DVec2;
 
 /// How far a path keeps from a corner, if there is room.
@@ -91,14 +91,15 @@ fn tangent(offset: DVec2, berth_m: f64) -> DVec2 {
 
 impl NavMesh {
     /// The side as somebody sees it who leaves its cell. `berth` turns the free width beside a
-    /// jutting corner into the distance to keep from it.
+    /// jutting corner, at most that of the side, into the distance to keep from it.
     pub fn gap(&self, side: SideId, berth: impl Fn(f64) -> f64) -> Gap {
-        let ends = [self.side(self.side_after(side, 1)), self.side(side)];
-        let width_m = self.side(side).segment.length();
+        let (left, right) = (self.side(self.side_after(side, 1)), self.side(side));
+        let width_m = right.segment.length();
+        let berth_at =
+            |end: &Side| if end.room_m > 0.0 { berth(end.room_m.min(width_m)) } else { 0.0 };
         Gap {
-            ends: ends.map(|end| end.segment.from),
-            berths_m: ends
-                .map(|end| if end.room_m > 0.0 { berth(end.room_m.min(width_m)) } else { 0.0 }),
+            ends: [left.segment.from, right.segment.from],
+            berths_m: [berth_at(left), berth_at(right)],
         }
     }
 
