@@ -25,8 +25,9 @@ const SWERVE_LANE_M: f32 = 1.3;
 /// slower than one would like to be.
 const SWERVE_TO_PASS: f32 = 0.4;
 const SWERVE_TO_OVERTAKE: f32 = 0.1;
-/// For each unit of opposition, how far to the right another may be and still be passed on the right.
-const KEEP_RIGHT_M: f32 = 0.25;
+/// How far to the right somebody oncoming may be and still be passed on the right. For those who
+/// stand or cross there is no such habit, which would make a walker in a crowd drift sideways.
+const KEEP_RIGHT_M: f32 = 0.5;
 
 /// Velocity, facing and pace.
 pub type Motions = Columns<5>;
@@ -152,7 +153,8 @@ impl<V> Own<'_, V> {
             let urge =
                 opposition * SWERVE_TO_PASS + (pace - their_pace).max(0.0) * SWERVE_TO_OVERTAKE;
             let in_lane = (right.abs() * (-1.0 / SWERVE_LANE_M) + 1.0).max(0.0);
-            let turn = (urge * in_lane * nearness).copysign(right - opposition * KEEP_RIGHT_M);
+            let oncoming = (opposition - 1.0).max(0.0);
+            let turn = (urge * in_lane * nearness).copysign(right - oncoming * KEEP_RIGHT_M);
             swerve += is_seen.select(turn, zero);
         }
         (headway, swerve)

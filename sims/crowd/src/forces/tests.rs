@@ -43,7 +43,7 @@ fn all_pairs(own: &Walker, all: &[Walker], densities: &[f32], model: &Model) -> 
             felt.swerve += (SWERVE_TO_PASS * opposition + SWERVE_TO_OVERTAKE * slower_by)
                 * (1.0 - right.abs() / SWERVE_LANE_M).max(0.0)
                 * (1.0 - away.length_squared() / (REACH_M * REACH_M))
-                * (right - KEEP_RIGHT_M * opposition).signum();
+                * (right - KEEP_RIGHT_M * (opposition - 1.0).max(0.0)).signum();
         }
     }
     felt

@@ -3,6 +3,7 @@
 use crate::scene::*;
 use glam::DVec2;
 use rescuesim_sim_sdk::geometry::{Area, AreaId, Polygon, Segment};
+use rescuesim_sim_sdk::proto::OutcomeStatus;
 use rescuesim_sim_sdk::settings::{Group, MapPoint, Seconds};
 use rescuesim_sim_sdk::world::standard::*;
 use std::f64::consts::TAU;
@@ -57,9 +58,10 @@ fn a_single_file_slows_as_it_thickens() {
             .map(|k| DVec2::from_angle(TAU * f64::from(k) / f64::from(count)) * radius_m)
             .collect()
     };
+    // The ring is too narrow for two abreast.
     // The band that holds 80 % of measured speeds in RiMEA's test 16, at 0.5, 1.1 and 1.5 a metre.
     for (count, band) in [(8, 0.71..1.39), (17, 0.32..0.84), (24, 0.11..0.49)] {
-        let mut scene = Scene::new(Polygon { rings: vec![circle(2.9, 48), circle(2.1, 48)] });
+        let mut scene = Scene::new(Polygon { rings: vec![circle(2.8, 48), circle(2.2, 48)] });
         let route = circle(2.5, 16).iter().map(|point| MapPoint(point.to_array())).collect();
         scene.settings.groups = vec![Group { route, repeat: true, ..Group::default() }];
         let people =
@@ -130,14 +132,15 @@ fn a_resting_crowd_sleeps_until_somebody_comes_through() {
     run.run_to(3.0);
     let (strides, before) = (run.crowd.strides(), run.positions().to_vec());
     assert_eq!(run.step().sleep_until_s, f64::INFINITY);
-    run.step_with(&[move_to(1, &[70.0, 30.0])], &[]);
+    let order = [move_to(1, &[70.0, 30.0])];
+    run.step_with(&order, &[]);
     run.run_to(45.0);
     assert!(run.crowd.strides() - strides < 100);
 
-    while run.time_s() < 120.0 {
-        run.step();
+    while run.step_with(&order, &[]).outcomes[0].status() != OutcomeStatus::Done {
+        assert!(run.time_s() < 110.0);
     }
-    assert_near(run.positions()[0].x, 70.0, 1.5);
+    run.run_to(120.0);
     let moved = run.positions().iter().zip(&before).filter(|(now, before)| now != before).count();
     assert!((2..200).contains(&moved), "{moved} made way");
     assert!(run.crowd.strides() - strides < 10_000 * 1200 / 20);
