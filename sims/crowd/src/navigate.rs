@@ -3,7 +3,7 @@
 use crate::errand::Errand;
 use crate::goals::Goals;
 use crate::ground::Ground;
-use crate::walker::{Task, Walker};
+use crate::walker::{BODY_RADIUS_M, THINNEST_M, Task, Walker};
 use glam::DVec2;
 use rescuesim_sim_sdk::geometry::{Bend, CellId, Field, Segment, SideId, first_bend};
 use std::sync::Mutex;
@@ -54,6 +54,7 @@ impl Navigator<'_> {
             Task::Leave if self.ground.is_at_goal(walker.cell, walker.position, walker.exit) => {
                 walker.take_up(Task::Evacuated);
             }
+            Task::Leave if self.is_up_against_exit(walker) => walker.take_up(Task::Evacuated),
             Task::Leave => self.follow(walker, self.goals.to_exit(walker.exit)),
             Task::Follow(number) => self.follow(walker, self.goals.point(number).1),
             Task::Errand(number) => {
@@ -62,6 +63,18 @@ impl Navigator<'_> {
             }
             _ => {}
         }
+    }
+
+    /// An exit along a wall may be too thin for anybody's middle to get in.
+    fn is_up_against_exit(&self, walker: &Walker) -> bool {
+        let (mesh, field) = (&self.ground.mesh, self.goals.to_exit(walker.exit));
+        let is_touched = |way| {
+            let last = field.crossings(way).take(FORESIGHT).last().map_or(way, |(_, rest)| rest);
+            let point = field.next_line(mesh, last).nearest_to(walker.position);
+            field.crossings(last).next().is_none()
+                && point.distance(walker.position) < f64::from(BODY_RADIUS_M)
+        };
+        walker.radius_m < THINNEST_M.midpoint(BODY_RADIUS_M) && walker.way.is_some_and(is_touched)
     }
 
     /// And with no wall between.

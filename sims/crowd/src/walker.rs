@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 /// Half a body's width, which people keep between themselves and a wall.
 pub const BODY_RADIUS_M: f32 = 0.2;
+/// Half the depth of a chest, which is what they keep once they have turned sideways.
+pub const THINNEST_M: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Task {

@@ -1,18 +1,22 @@
 //! Keeps bodies clear of walls, by taking away the part of their velocity that would bring them too
 //! near. The constants are our own guesses.
 
-use crate::walker::{BODY_RADIUS_M, Walker};
+use crate::walker::{BODY_RADIUS_M, THINNEST_M, Walker};
 use glam::Vec2;
 use rescuesim_sim_sdk::geometry::NavMesh;
 
-/// Nobody ever gets nearer to a wall. It is more than the rounding of a published position.
-const MARGIN_M: f32 = 0.02;
+/// Nobody ever gets nearer to a wall, however hard they are pushed.
+const MARGIN_M: f32 = 0.08;
 /// People close the gap to a wall no faster than in this time.
 const APPROACH_S: f32 = 0.2;
 /// The furthest that one search looks. A longer one costs more, and lasts for more steps.
 pub const LOOKOUT_M: f64 = 4.0;
 /// How fast somebody makes themselves thin when the walls leave no way on, and recovers, m/s.
-const SQUEEZING: f32 = 0.15;
+const SQUEEZING: f32 = 0.25;
+const RECOVERING: f32 = 0.1;
+/// The speed of a first step from rest, and of feeling one's way along a wall, m/s.
+const SETTING_OFF: f32 = 0.2;
+const SIDLING: f32 = 0.4;
 
 pub struct NearWall {
     /// The unit vector from its nearest point to the body.
@@ -25,7 +29,7 @@ pub struct NearWall {
 pub fn keep_clear(
     mesh: &NavMesh,
     walker: &mut Walker,
-    velocity: Vec2,
+    mut velocity: Vec2,
     step_s: f32,
     walls: &mut Vec<NearWall>,
 ) -> Vec2 {
@@ -36,8 +40,15 @@ pub fn keep_clear(
         return velocity;
     }
     find(mesh, walker, reach_m, walls);
-    fit_radius(walker, walls, step_s);
+    let is_stopped = is_stopped(walker, walls);
+    if is_stopped {
+        // It may have overshot the opening that its heading was for, and must not do so again.
+        (walker.slack.heading_m, velocity) = (0.0, velocity.clamp_length_max(SIDLING));
+    }
+    fit_radius(walker, walls, is_stopped, step_s);
     let deflected = deflect(velocity, walls, walker.radius_m, approach_s);
+    // Where two walls push against each other, the body goes on between them.
+    let deflected = deflect(deflected, walls, 1.05 * MARGIN_M, approach_s);
     // Somebody who slides along a wall looks along it, or would not see who is in the way.
     let along =
         deflect(walker.facing, walls, walker.radius_m.min(walker.slack.walls_m), approach_s);
@@ -73,16 +84,27 @@ fn find(mesh: &NavMesh, walker: &mut Walker, reach_m: f32, walls: &mut Vec<NearW
     walker.slack.walls_m = nearest_m as f32;
 }
 
-/// Whoever is stopped by walls alone turns sideways, so that no opening is too narrow.
-fn fit_radius(walker: &mut Walker, walls: &[NearWall], step_s: f32) {
+/// Whether the walls alone keep it from setting off on its heading.
+fn is_stopped(walker: &Walker, walls: &[NearWall]) -> bool {
+    let first_step = deflect(walker.heading * SETTING_OFF, walls, walker.radius_m, APPROACH_S);
+    walker.heading != Vec2::ZERO && first_step.dot(walker.heading) < 0.6 * SETTING_OFF
+}
+
+/// Whoever is stopped turns sideways.
+fn fit_radius(walker: &mut Walker, walls: &[NearWall], is_stopped: bool, step_s: f32) {
     let radius_m = if walker.heading == Vec2::ZERO {
         walker.radius_m.min(walker.slack.walls_m)
     } else {
-        let onward =
-            deflect(walker.heading, walls, walker.radius_m, APPROACH_S).dot(walker.heading);
-        walker.radius_m + step_s * if onward < 0.4 { -SQUEEZING } else { SQUEEZING }
+        walker.radius_m + step_s * if is_stopped { -SQUEEZING } else { RECOVERING }
     };
-    walker.radius_m = radius_m.clamp(2.0 * MARGIN_M, BODY_RADIUS_M);
+    walker.radius_m = radius_m.clamp(THINNEST_M, BODY_RADIUS_M).min(half_width_m(walls));
+}
+
+/// Of the narrowest passage between the walls. In there, each would push a wider body into another.
+fn half_width_m(walls: &[NearWall]) -> f32 {
+    let pairs = walls.iter().flat_map(|one| walls.iter().map(move |other| (one, other)));
+    let facing = pairs.filter(|(one, other)| one.away.dot(other.away) < -0.5);
+    facing.map(|(one, other)| one.distance_m.midpoint(other.distance_m)).fold(f32::MAX, f32::min)
 }
 
 fn deflect(velocity: Vec2, walls: &[NearWall], radius_m: f32, approach_s: f32) -> Vec2 {

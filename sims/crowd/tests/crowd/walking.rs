@@ -49,10 +49,12 @@ fn a_slow_walker_does_not_freeze_far_from_the_origin() {
 }
 
 #[test]
-fn no_opening_is_too_narrow_and_no_exit_too_thin() {
-    let mut scene = hall_with_door(0.25).with([person(3.0, -0.5)]);
-    scene.map.exits[0].shape = rectangle([-3.5, 7.9, 3.5, 8.0]);
-    assert!(scene.start().evacuate(1) < 15.0);
+fn people_squeeze_through_a_slit_and_no_exit_is_too_thin() {
+    for (width_m, exit_from_m) in [(0.25, 7.9), (0.3, 7.99), (0.36, 7.9), (0.39, 7.99)] {
+        let mut scene = hall_with_door(width_m).with([person(3.0, -0.5)]);
+        scene.map.exits[0].shape = rectangle([-3.5, exit_from_m, 3.5, 8.0]);
+        assert!(scene.start().evacuate(1) < 15.0, "{width_m} m");
+    }
 }
 
 #[test]
@@ -126,5 +128,16 @@ fn a_long_cycle_has_a_track() {
     for (point, time_s) in run.column(TRACK).iter().zip([11.0, 13.0, 15.0, 17.0, 19.0]) {
         fine.run_to(time_s);
         assert!(point.distance(fine.positions()[0]) < 0.01 && point.x > time_s as f32);
+    }
+}
+
+#[test]
+fn nobody_sticks_at_a_narrow_door_from_any_side_at_any_speed() {
+    for width_cm in (22..60).step_by(2) {
+        for (start_x, speed) in [(3.0, 1.4), (-2.0, 0.7), (0.7, 2.0), (-0.4, 0.2), (1.5, 1.1)] {
+            let scene = hall_with_door(f64::from(width_cm) / 100.0).with([person(start_x, -0.5)]);
+            let taken_s = scene.with_everybody_at(speed).start().evacuate(1);
+            assert!(taken_s < 5.0 + 11.0 / speed, "{width_cm} cm at {speed} m/s: {taken_s} s");
+        }
     }
 }
