@@ -2,7 +2,7 @@
 
 use crate::KernelError;
 use rescuesim_proto::*;
-use rescuesim_world::standard::{HIT_POINTS, VELOCITY};
+use rescuesim_world::standard::*;
 
 const MAX_ITEMS: usize = 1024;
 const MAX_NAME_BYTES: usize = 64;
@@ -154,15 +154,22 @@ fn check_name(name: &str) -> Result<(), String> {
 fn check_column(column: &ColumnSpec, known: &Schema) -> Result<(), String> {
     check_name(&column.name)?;
     let name = column.name();
-    if column.r#type() == ValueType::Unspecified || !(1..=MAX_WIDTH).contains(&column.width) {
-        return Err(format!("the column `{name}` needs a type, and a width from 1 to {MAX_WIDTH}"));
+    if column.r#type() == ValueType::Unspecified || column.width > MAX_WIDTH {
+        return Err(format!(
+            "the column `{name}` needs a type, and a width of at most {MAX_WIDTH}"
+        ));
+    }
+    if column.width == 0 && column.rounding != 0.0 {
+        return Err(format!("the column `{name}` holds lists, which cannot be rounded"));
     }
     if !(column.default_value as f32).is_finite() || !is_size(column.rounding) {
         return Err(format!(
             "the column `{name}` needs a finite default, and a rounding of 0 or more"
         ));
     }
-    let standard = [HIT_POINTS.spec(), VELOCITY.spec()];
+    let numbers = [HIT_POINTS, DAMAGE, BURIEDNESS, WATER, RUBBLE].map(|column| column.spec());
+    let others = [VELOCITY.spec(), CARRIER.spec(), CALL.spec(), FIERYNESS.spec(), OUTLINE.spec()];
+    let standard = [numbers, others].concat();
     match known.columns.iter().chain(&standard).find(|agreed| agreed.name() == name) {
         Some(agreed) if (agreed.r#type, agreed.width) != (column.r#type, column.width) => {
             Err(format!(

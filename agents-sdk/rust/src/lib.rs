@@ -9,11 +9,11 @@ mod team;
 
 pub use glam::DVec2;
 pub use model::{Common, WorldModel};
-pub use perception::{Perception, Smell};
+pub use perception::{Perception, Smell, TeamPerception};
 pub use rescuesim_geometry as geometry;
 pub use rescuesim_wire::JoinError;
 pub use rescuesim_world::{Column, Id, standard};
-pub use rows::Row;
+pub use rows::{Row, Seen};
 pub use sample::SampleAgent;
 pub use team::Team;
 

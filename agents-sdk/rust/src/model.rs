@@ -1,10 +1,12 @@
 //! What one agent knows: the map, what it has perceived so far, and how to get anywhere.
 
 use crate::Perception;
-use crate::rows::{Memory, Row};
+use crate::rows::{Memory, Row, Seen};
 use glam::DVec2;
-use rescuesim_geometry::{CellId, Map, NavMesh};
-use rescuesim_proto::Schema;
+use rescuesim_geometry::{AreaId, AreaKind, CellId, Map, NavMesh};
+use rescuesim_proto::{Briefing, Schema};
+use rescuesim_wire::decode_map;
+use rescuesim_world::standard::{AREAS, OBSTACLE_AREA, OBSTACLE_POSITION, OBSTACLES};
 use rescuesim_world::{Id, random};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -15,9 +17,29 @@ pub struct Common {
     pub mesh: NavMesh,
     /// What agents can perceive and command.
     pub schema: Schema,
-    pub cycle_s: f64,
-    pub sight_range_m: f64,
-    pub(crate) seed: u64,
+    /// Each agent of the team as it was then, in the order of `briefing.agents`.
+    pub roster: Seen,
+    /// The rest: the cycle's length, sight, channels and deadlines.
+    pub briefing: Briefing,
+}
+
+impl Common {
+    pub fn new(mut briefing: Briefing) -> anyhow::Result<Self> {
+        let map = decode_map(briefing.map.take().as_ref())?;
+        let (mesh, schema) = (NavMesh::new(&map)?, briefing.schema.take().unwrap_or_default());
+        let roster = Seen::new(briefing.own.take().unwrap_or_default(), &schema, 0.0);
+        Ok(Self { map, mesh, schema, roster, briefing })
+    }
+
+    /// The team's agents as they were at the start, in order of id.
+    pub fn teammates(&self) -> impl Iterator<Item = Row<'_>> {
+        (0..self.briefing.agents.len()).flat_map(|agent| self.roster.by(agent))
+    }
+
+    /// One of a command's limits that `standard.proto` names; `None` if the run lacks the command.
+    pub fn limit(&self, command: &str, name: &str) -> Option<f64> {
+        self.schema.commands.iter().find(|spec| spec.name == command)?.limits.get(name).copied()
+    }
 }
 
 pub struct WorldModel {
@@ -40,16 +62,33 @@ impl WorldModel {
             let memory = self.memories.entry(table.into()).or_default();
             rows.for_each(|row| memory.note(row));
         }
+        self.forget_cleared_obstacles(now);
     }
 
-    /// Every row of a table that the agent has ever seen, as it last saw it, in order of id.
+    /// Those that would be in sight if they were still there.
+    fn forget_cleared_obstacles(&mut self, now: &Perception) {
+        let Some(memory) = self.memories.get_mut(OBSTACLES) else { return };
+        let is_road =
+            |id: &u32| self.common.map.area(AreaId(*id)).is_some_and(|a| a.kind == AreaKind::Road);
+        let roads: Vec<u32> = now.seen(AREAS).map(|area| area.id().0).filter(is_road).collect();
+        let near_m = self.common.briefing.sight_range_m / 2.0;
+        memory.forget(|obstacle| {
+            obstacle.seen_s() < now.time_s
+                && (roads.contains(&obstacle.value(OBSTACLE_AREA))
+                    || obstacle.value(OBSTACLE_POSITION).as_dvec2().distance(self.position)
+                        < near_m)
+        });
+    }
+
+    /// Every row of a table that the agent has ever seen, as it last saw it, in order of id, but for
+    /// obstacles that it has found gone.
     pub fn remembered(&self, table: &str) -> impl Iterator<Item = Row<'_>> {
         self.memories.get(table).into_iter().flat_map(Memory::rows)
     }
 
     /// The agent's own random numbers. They follow from the run's seed, so that runs repeat.
     pub fn random_stream(&self) -> random::Stream {
-        random::stream(self.common.seed, "agent", self.id.0.into())
+        random::stream(self.common.briefing.seed, "agent", self.id.0.into())
     }
 
     /// The cell of the navigation mesh that the agent stands in.

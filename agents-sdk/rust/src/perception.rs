@@ -1,14 +1,15 @@
 //! What one agent perceives in one cycle.
 
-use crate::rows::{Row, Seen};
+use crate::rows::{Row, Seen, shares};
 use glam::DVec2;
 use rescuesim_geometry::AreaId;
-use rescuesim_proto::{self as proto, LayerSpec, Outcome, Schema};
+use rescuesim_proto::{self as proto, LayerSpec, Message, Outcome, Schema};
 use rescuesim_world::packed::unpack;
 use rescuesim_world::standard::{AREA, HIT_POINTS, POSITION};
+use std::ops::Range;
 
 /// One cycle's perceptions of a whole team.
-pub(crate) struct TeamPerception {
+pub struct TeamPerception {
     cycle: u32,
     time_s: f64,
     own: Seen,
@@ -16,11 +17,15 @@ pub(crate) struct TeamPerception {
     smells: Vec<(LayerSpec, Vec<[f32; 3]>)>,
     /// In order of agent.
     outcomes: Vec<Outcome>,
+    messages: Vec<Message>,
+    /// Indices of messages, and each agent's part of those.
+    heard: (Vec<u32>, Vec<Range<usize>>),
 }
 
 impl TeamPerception {
     pub fn new(message: proto::Perception, schema: &Schema) -> Self {
-        let proto::Perception { cycle, time_s, own, seen, smells, mut outcomes } = message;
+        let proto::Perception { cycle, time_s, own, seen, smells, mut outcomes, hearing } = message;
+        let hearing = hearing.unwrap_or_default();
         let smell = |smell: proto::Smell| {
             let layer = schema.layers.iter().find(|layer| layer.name == smell.layer)?;
             Some((layer.clone(), unpack(&smell.readings).collect()))
@@ -29,20 +34,18 @@ impl TeamPerception {
         Self {
             cycle,
             time_s,
-            own: Seen::new(own.unwrap_or_default(), time_s),
-            seen: seen.into_iter().map(|sighting| Seen::new(sighting, time_s)).collect(),
+            own: Seen::new(own.unwrap_or_default(), schema, time_s),
+            seen: seen.into_iter().map(|sighting| Seen::new(sighting, schema, time_s)).collect(),
             smells: smells.into_iter().filter_map(smell).collect(),
             outcomes,
+            heard: (unpack(&hearing.indices).collect(), shares(&hearing.counts)),
+            messages: hearing.messages,
         }
     }
 
-    /// `agent` counts the team's agents from 0. `None` if it is dead or gone.
+    /// `agent` counts the team's agents from 0. `None` if it has left the world.
     pub fn of(&self, agent: usize) -> Option<Perception<'_>> {
-        let own = self
-            .own
-            .by(agent)
-            .next()
-            .filter(|own| own.get(HIT_POINTS).is_none_or(|points| points > 0.0))?;
+        let own = self.own.by(agent).next()?;
         Some(Perception { cycle: self.cycle, time_s: self.time_s, own, team: self, agent })
     }
 }
@@ -74,6 +77,10 @@ impl Smell<'_> {
 }
 
 impl<'a> Perception<'a> {
+    pub fn is_alive(&self) -> bool {
+        self.own.get(HIT_POINTS).is_none_or(|points| points > 0.0)
+    }
+
     pub fn position(&self) -> DVec2 {
         self.own.get(POSITION).unwrap_or_default().as_dvec2()
     }
@@ -82,9 +89,16 @@ impl<'a> Perception<'a> {
         AreaId(self.own.get(AREA).unwrap_or_default())
     }
 
-    /// The rows in sight, of `standard::BODIES` or `standard::BUILDINGS`.
+    /// The rows in sight, of `BODIES`, `AREAS`, `BUILDINGS`, `OBSTACLES` or `REFUGES` in `standard`.
     pub fn seen(&self, table: &str) -> impl Iterator<Item = Row<'a>> {
         self.sightings().filter(move |(name, _)| *name == table).flat_map(|(_, rows)| rows)
+    }
+
+    /// What was said in the last cycle, by this agent too.
+    pub fn heard(&self) -> impl Iterator<Item = &'a Message> + use<'a> {
+        let TeamPerception { messages, heard: (indices, by_agent), .. } = self.team;
+        let own = by_agent.get(self.agent).cloned().unwrap_or_default();
+        indices[own].iter().map(|&index| &messages[index as usize])
     }
 
     /// Those strong enough to notice.

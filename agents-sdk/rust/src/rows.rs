@@ -1,26 +1,60 @@
 //! Rows of a table as agents know them: seen now, or remembered.
 
-use rescuesim_proto::Sighting;
-use rescuesim_world::packed::unpack;
-use rescuesim_world::{Column, Id, Value};
+use bytes::Bytes;
+use rescuesim_proto::{Schema, Sighting};
+use rescuesim_world::packed::{lists, unpack, unpack_list};
+use rescuesim_world::{Column, Id, ListColumn, Value};
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// Packed values by column, in the order of `ids`.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Rows {
+struct Rows {
     ids: Vec<Id>,
     seen_s: Vec<f64>,
-    columns: Vec<(String, Vec<u8>)>,
+    columns: Vec<(String, Values)>,
 }
 
-impl Rows {
-    pub fn get(&self, index: usize) -> Row<'_> {
-        Row { rows: self, index }
+#[derive(Clone, Debug)]
+enum Values {
+    /// The bytes of each row, and those of all rows.
+    Fixed(usize, Vec<u8>),
+    Lists(Vec<Arc<[u8]>>),
+}
+
+impl Values {
+    fn row(&self, index: usize) -> &[u8] {
+        match self {
+            Self::Fixed(size, bytes) => &bytes[index * size..][..*size],
+            Self::Lists(lists) => &lists[index],
+        }
+    }
+
+    fn without_rows(&self) -> Self {
+        match self {
+            Self::Fixed(size, _) => Self::Fixed(*size, Vec::new()),
+            Self::Lists(_) => Self::Lists(Vec::new()),
+        }
+    }
+
+    /// `index` may be one past the last row.
+    fn copy(&mut self, index: usize, from: &Self, their_index: usize) {
+        match (self, from) {
+            (Self::Lists(lists), Self::Lists(theirs)) => {
+                lists.resize(lists.len().max(index + 1), theirs[their_index].clone());
+                lists[index] = theirs[their_index].clone();
+            }
+            (Self::Fixed(size, bytes), _) => {
+                bytes.resize(bytes.len().max((index + 1) * *size), 0);
+                bytes[index * *size..][..*size].copy_from_slice(from.row(their_index));
+            }
+            _ => unreachable!("a column keeps its kind"),
+        }
     }
 }
 
-/// A body or a building, as it was when it was seen.
+/// A body, a building, an obstacle or the like, as it was when it was seen.
 #[derive(Clone, Copy, Debug)]
 pub struct Row<'a> {
     rows: &'a Rows,
@@ -38,41 +72,65 @@ impl<'a> Row<'a> {
 
     /// `None` if agents do not perceive that column, or if it holds something else.
     pub fn get<T: Value>(self, column: Column<T>) -> Option<T> {
-        let (_, bytes) = self.rows.columns.iter().find(|(name, _)| name == column.name)?;
-        bytemuck::try_pod_read_unaligned(self.part_of(bytes)).ok()
+        let values @ Values::Fixed(..) = self.values(column.name)? else { return None };
+        bytemuck::try_pod_read_unaligned(values.row(self.index)).ok()
     }
 
-    fn part_of(self, column: &'a [u8]) -> &'a [u8] {
-        let size = column.len() / self.rows.ids.len();
-        &column[self.index * size..][..size]
+    /// Zero where [`Self::get`] has nothing.
+    pub fn value<T: Value>(self, column: Column<T>) -> T {
+        self.get(column).unwrap_or(T::zeroed())
+    }
+
+    /// Empty if agents do not perceive that column.
+    pub fn list<T: Value>(self, ListColumn(column): ListColumn<T>) -> Vec<T> {
+        match self.values(column.name) {
+            Some(Values::Lists(lists)) => unpack_list(&lists[self.index]).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn values(self, column: &str) -> Option<&'a Values> {
+        self.rows.columns.iter().find(|(name, _)| name == column).map(|(_, values)| values)
     }
 }
 
-/// What a whole team sees of one table in one cycle.
-pub(crate) struct Seen {
+/// What a whole team sees of one table at one time.
+pub struct Seen {
     pub table: String,
     rows: Rows,
     by_agent: Vec<Range<usize>>,
 }
 
+/// Each agent's part of something, from how many it has.
+pub(crate) fn shares(counts: &[u8]) -> Vec<Range<usize>> {
+    let ranges = unpack::<u32>(counts).scan(0, |end, count| {
+        *end += count as usize;
+        Some(*end - count as usize..*end)
+    });
+    ranges.collect()
+}
+
 impl Seen {
-    pub fn new(sighting: Sighting, time_s: f64) -> Self {
-        let ids: Vec<Id> = unpack(&sighting.ids).collect();
-        let ranges = unpack::<u32>(&sighting.counts).scan(0, |end, count| {
-            *end += count as usize;
-            Some(*end - count as usize..*end)
-        });
-        let columns =
-            sighting.columns.into_iter().map(|(name, bytes)| (name, bytes.into())).collect();
-        Self {
-            table: sighting.table,
-            by_agent: ranges.collect(),
-            rows: Rows { seen_s: vec![time_s; ids.len()], ids, columns },
-        }
+    pub fn new(sighting: Sighting, schema: &Schema, time_s: f64) -> Self {
+        let Sighting { table, counts, ids, columns } = sighting;
+        let ids: Vec<Id> = unpack(&ids).collect();
+        let read = |(name, bytes): (String, Bytes)| {
+            let mut specs = schema.columns.iter();
+            let values = match specs.find(|c| c.width == 0 && c.table == table && c.name == name) {
+                Some(spec) => Values::Lists(lists(spec.r#type(), &bytes).map(Arc::from).collect()),
+                None => Values::Fixed(bytes.len() / ids.len().max(1), bytes.into()),
+            };
+            (name, values)
+        };
+        let columns = columns.into_iter().map(read).collect();
+        let rows = Rows { seen_s: vec![time_s; ids.len()], ids, columns };
+        Self { table, by_agent: shares(&counts), rows }
     }
 
-    pub fn by(&self, agent: usize) -> impl Iterator<Item = Row<'_>> {
-        self.by_agent.get(agent).cloned().unwrap_or_default().map(|index| self.rows.get(index))
+    /// `agent` counts the team's agents from 0.
+    pub fn by(&self, agent: usize) -> impl Iterator<Item = Row<'_>> + Clone {
+        let indices = self.by_agent.get(agent).cloned().unwrap_or_default();
+        indices.map(|index| Row { rows: &self.rows, index })
     }
 }
 
@@ -87,8 +145,9 @@ impl Memory {
     pub fn note(&mut self, row: Row) {
         let kept = &mut self.rows;
         if kept.ids.is_empty() {
+            let columns = row.rows.columns.iter();
             kept.columns =
-                row.rows.columns.iter().map(|(name, _)| (name.clone(), Vec::new())).collect();
+                columns.map(|(name, seen)| (name.clone(), seen.without_rows())).collect();
         }
         let index = *self.index_of.entry(row.id()).or_insert(kept.ids.len());
         if index == kept.ids.len() {
@@ -97,14 +156,16 @@ impl Memory {
         }
         kept.seen_s[index] = row.seen_s();
         for ((_, column), (_, seen)) in kept.columns.iter_mut().zip(&row.rows.columns) {
-            let value = row.part_of(seen);
-            column.resize(kept.ids.len() * value.len(), 0);
-            column[index * value.len()..][..value.len()].copy_from_slice(value);
+            column.copy(index, seen, row.index);
         }
     }
 
+    pub fn forget(&mut self, is_gone: impl Fn(Row) -> bool) {
+        self.index_of.retain(|_, &mut index| !is_gone(Row { rows: &self.rows, index }));
+    }
+
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        self.index_of.values().map(|&index| self.rows.get(index))
+        self.index_of.values().map(|&index| Row { rows: &self.rows, index })
     }
 }
 
@@ -116,10 +177,8 @@ mod tests {
 
     fn seen(time_s: f64, counts: &[u32], ids: &[u32], hit_points: &[f32]) -> Seen {
         let columns = [(HIT_POINTS.name.to_string(), pack(hit_points))].into();
-        Seen::new(
-            Sighting { table: "bodies".into(), counts: pack(counts), ids: pack(ids), columns },
-            time_s,
-        )
+        let (table, counts, ids) = ("bodies".into(), pack(counts), pack(ids));
+        Seen::new(Sighting { table, counts, ids, columns }, &Schema::default(), time_s)
     }
 
     #[test]

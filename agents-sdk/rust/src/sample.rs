@@ -139,7 +139,7 @@ impl SampleAgent {
         let (map, mesh) = (&model.common.map, &model.common.mesh);
         let level = mesh.level_of(model.cell()?);
         // Long cycles need long trips, and small maps short ones.
-        let scale = (model.common.cycle_s / 20.0).max(1.0);
+        let scale = (model.common.briefing.cycle_s / 20.0).max(1.0);
         let target = (0..8).find_map(|throw| {
             let distance =
                 self.random.random_range(TRIP_M) * scale / f64::from(1 + throw * throw / 8);

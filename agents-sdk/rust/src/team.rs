@@ -3,9 +3,8 @@
 use crate::perception::TeamPerception;
 use crate::{Agent, Common, WorldModel};
 use anyhow::{Result, bail};
-use rescuesim_geometry::NavMesh;
 use rescuesim_proto::{Briefing, Command, Commands, FromKernel, Perception, Role, ToKernel};
-use rescuesim_wire::{JoinError, Participant, decode_map, join_when_up};
+use rescuesim_wire::{JoinError, Participant, join_when_up};
 use rescuesim_world::Id;
 use std::{path::Path, sync::Arc};
 
@@ -31,11 +30,8 @@ impl Team {
     }
 
     fn brief(&mut self, briefing: Briefing) -> Result<Commands> {
-        let map = decode_map(briefing.map.as_ref())?;
-        let Briefing { cycle_s, sight_range_m, seed, .. } = briefing;
-        let (mesh, schema) = (NavMesh::new(&map)?, briefing.schema.unwrap_or_default());
-        let common = Arc::new(Common { map, mesh, schema, cycle_s, sight_range_m, seed });
-        for id in briefing.agents {
+        let common = Arc::new(Common::new(briefing)?);
+        for &id in &common.briefing.agents {
             let model = WorldModel::new(Id(id), common.clone());
             let agent = (self.factory)(&model);
             self.members.push((model, agent));
@@ -48,7 +44,7 @@ impl Team {
         let Some((first, _)) = self.members.first() else { return answer };
         let perceptions = TeamPerception::new(message, &first.common.schema);
         for (index, (model, agent)) in self.members.iter_mut().enumerate() {
-            let Some(now) = perceptions.of(index) else { continue };
+            let Some(now) = perceptions.of(index).filter(|now| now.is_alive()) else { continue };
             model.take_in(&now);
             let commands = agent.think(&now, model).into_iter();
             answer

@@ -2,10 +2,11 @@
 
 mod map;
 mod nav;
+pub mod overlay;
 mod polygon;
 mod sight;
 
-pub use map::{Area, AreaId, AreaKind, Edge, Exit, Map};
+pub use map::{Area, AreaId, AreaKind, Edge, Exit, Facility, Hydrant, Map, Material};
 pub use nav::{
     Bend, CellId, Field, Gap, NavError, NavMesh, Side, SideId, Target, Walk, Way, first_bend,
 };

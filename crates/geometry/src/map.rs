@@ -30,6 +30,22 @@ impl AreaKind {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Material {
+    #[default]
+    Wood,
+    Steel,
+    Concrete,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Facility {
+    GasStation,
+    /// Houses a fire station, an ambulance centre or a police office.
+    Centre,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Area {
     pub id: AreaId,
@@ -46,6 +62,12 @@ pub struct Area {
     pub floors: u32,
     /// People who enter it count as evacuated.
     pub refuge: bool,
+    /// How many a refuge treats at a time.
+    pub beds: u32,
+    pub material: Material,
+    pub facility: Option<Facility>,
+    /// A building's weight in the legacy score, beside its floor area.
+    pub importance: u32,
 }
 
 /// A door or an open boundary if it has a neighbour; otherwise a wall or a kerb.
@@ -72,6 +94,10 @@ impl Area {
             height,
             floors: 1,
             refuge: false,
+            beds: 0,
+            material: Material::Wood,
+            facility: None,
+            importance: 1,
         }
     }
 
@@ -89,6 +115,14 @@ pub struct Exit {
     pub level: i32,
 }
 
+/// Fire brigades that stand in it refill.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hydrant {
+    pub shape: Polygon,
+    /// The area that it is in, or that it is.
+    pub area: AreaId,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Map {
     /// The local origin in the map's own coordinates: add it to a position to export that.
@@ -96,6 +130,7 @@ pub struct Map {
     /// In ascending order of id.
     pub areas: Vec<Area>,
     pub exits: Vec<Exit>,
+    pub hydrants: Vec<Hydrant>,
 }
 
 impl Map {

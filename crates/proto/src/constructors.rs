@@ -47,6 +47,22 @@ impl Command {
         self.arguments.get(parameter).map_or(&[], |argument| &argument.numbers)
     }
 
+    pub fn with_data(mut self, parameter: &str, data: impl Into<Vec<u8>>) -> Self {
+        self.arguments.entry(parameter.into()).or_default().data = data.into().into();
+        self
+    }
+
+    /// `None` unless the argument is one whole number that can be an id.
+    pub fn id(&self, parameter: &str) -> Option<u32> {
+        let &[number] = self.numbers(parameter) else { return None };
+        (f64::from(number as u32) == number).then_some(number as u32)
+    }
+
+    /// Empty if the argument was left out.
+    pub fn data(&self, parameter: &str) -> &[u8] {
+        self.arguments.get(parameter).map_or(&[], |argument| &argument.data)
+    }
+
     /// Empty if the argument was left out.
     pub fn text(&self, parameter: &str) -> &str {
         self.arguments.get(parameter).map_or("", |argument| &argument.text)

@@ -39,7 +39,7 @@ pub(crate) fn read_site(
     let whole: Vec<_> = whole.into_iter().map(|shape| to_local(shape, origin)).collect();
     let areas = lay_out(&whole, &whole[first_outline..], buildings, origin);
     let areas = areas.map_err(|fault| document.report(fault))?;
-    let map = Map { origin, areas, exits: Vec::new() };
+    let map = Map { origin, areas, ..Map::default() };
     let mesh = NavMesh::new(&map).map_err(|error| {
         let index = buildings.iter().position(|building| building.id == error.area.0);
         let key = index.map_or("map.walkable".into(), |index| format!("building.{index}.area"));

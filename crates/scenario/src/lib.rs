@@ -5,7 +5,7 @@ mod buildings;
 mod document;
 mod goals;
 mod league;
-mod overlay;
+
 mod overrides;
 mod parties;
 mod placement;
@@ -22,6 +22,7 @@ pub use source::ScenarioError;
 
 use document::Document;
 use rescuesim_geometry::Map;
+use rescuesim_geometry::overlay;
 use rescuesim_proto::{Delta, Schema};
 use rescuesim_settings::{Settings, suggest};
 use site::Site;

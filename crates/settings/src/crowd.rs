@@ -13,8 +13,14 @@ pub struct CrowdSettings {
     pub speed: f64,
     /// Their standard deviation, as a share of the mean.
     pub speed_spread: f64,
-    /// Every agent's unhindered speed, m/s.
+    /// The same two for agents.
     pub agent_speed: f64,
+    pub agent_speed_spread: f64,
+    /// m/s, and m above the ground.
+    pub drone_speed: f64,
+    pub drone_height: f64,
+    /// How long the civilians of a league map stand before they set off.
+    pub delay: Seconds,
     /// How long a walker takes to reach the spot that the one ahead has left.
     pub time_gap: Seconds,
     /// Pressure for each person per m2 above the rest density, m2/s2.
@@ -23,6 +29,8 @@ pub struct CrowdSettings {
     pub rest_density: f64,
     /// How strongly neighbours' velocities are drawn together, 1/s.
     pub viscosity: f64,
+    /// The pressure above which people are harmed, m2/s2.
+    pub crush_pressure: f64,
 }
 
 impl Default for CrowdSettings {
@@ -32,10 +40,15 @@ impl Default for CrowdSettings {
             speed: 1.4,
             speed_spread: 0.15,
             agent_speed: 1.4,
+            agent_speed_spread: 0.0,
+            drone_speed: 10.0,
+            drone_height: 30.0,
+            delay: Seconds(0.0),
             time_gap: Seconds(0.85),
             stiffness: 9.0,
             rest_density: 2.2,
             viscosity: 0.1,
+            crush_pressure: 55.0,
         }
     }
 }
@@ -46,6 +59,11 @@ pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
     Fault::unless_within("crowd.speed", crowd.speed, 0.05..=5.0, "m/s")?;
     Fault::unless_within("crowd.speed_spread", crowd.speed_spread, 0.0..=0.35, "")?;
     Fault::unless_within("crowd.agent_speed", crowd.agent_speed, 0.05..=10.0, "m/s")?;
+    Fault::unless_within("crowd.agent_speed_spread", crowd.agent_speed_spread, 0.0..=0.35, "")?;
+    Fault::unless_within("crowd.drone_speed", crowd.drone_speed, 0.1..=100.0, "m/s")?;
+    Fault::unless_within("crowd.drone_height", crowd.drone_height, 3.0..=500.0, "m")?;
+    check_time("crowd.delay".into(), Some(crowd.delay), 0.0)?;
+    Fault::unless_within("crowd.crush_pressure", crowd.crush_pressure, 1.0..=1e6, "m2/s2")?;
     Fault::unless_within("crowd.time_gap", crowd.time_gap.0, 0.1..=5.0, "s")?;
     Fault::unless_within("crowd.stiffness", crowd.stiffness, 0.0..=1000.0, "m2/s2")?;
     Fault::unless_within("crowd.rest_density", crowd.rest_density, 1.5..=10.0, "people/m2")?;

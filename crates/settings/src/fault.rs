@@ -81,6 +81,19 @@ pub(crate) fn check_given(
     value.map_or(Ok(()), |value| Fault::unless_within(key, value, range, unit))
 }
 
+/// For the numbers of a list, each under its own key.
+pub(crate) fn check_each(
+    key: impl Display,
+    values: &[f64],
+    range: RangeInclusive<f64>,
+    unit: &str,
+) -> Result<(), Fault> {
+    let check = |(index, &value)| {
+        Fault::unless_within(format!("{key}.{index}"), value, range.clone(), unit)
+    };
+    values.iter().enumerate().try_for_each(check)
+}
+
 pub(crate) fn check_time(key: String, time: Option<Seconds>, least_s: f64) -> Result<(), Fault> {
     check_given(key, time.map(|time| time.0), least_s..=MAX_TIME_S, "s")
 }

@@ -2,9 +2,13 @@
 //!
 //! A scenario file is read into [`Settings`], and every simulator gets the same value back as JSON.
 
+mod burning;
+mod channels;
+mod collapse;
 mod crowd;
 mod fault;
 mod hazards;
+mod health;
 mod people;
 mod place;
 mod run;
@@ -12,9 +16,13 @@ mod substances;
 mod units;
 mod weather;
 
+pub use burning::*;
+pub use channels::*;
+pub use collapse::*;
 pub use crowd::*;
 pub use fault::*;
 pub use hazards::*;
+pub use health::*;
 pub use people::*;
 pub use place::*;
 pub use run::*;
@@ -35,6 +43,7 @@ pub struct Settings {
     pub cycle: Seconds,
     pub until: Until,
     pub seed: u64,
+    pub score: Score,
     pub kernel: KernelSettings,
     pub map: MapSource,
     #[serde(rename = "building")]
@@ -58,6 +67,15 @@ pub struct Settings {
     pub fires: Vec<Fire>,
     #[serde(rename = "pheromone")]
     pub pheromones: Vec<Pheromone>,
+    pub burning: BurningSettings,
+    pub brigade: BrigadeSettings,
+    #[serde(rename = "quake")]
+    pub quakes: Vec<Quake>,
+    pub collapse: CollapseSettings,
+    pub clearing: ClearingSettings,
+    pub health: HealthSettings,
+    #[serde(rename = "channel")]
+    pub channels: Vec<ChannelSettings>,
 }
 
 impl Default for Settings {
@@ -68,6 +86,7 @@ impl Default for Settings {
             cycle: Seconds(1.0),
             until: Until::Duration,
             seed: 1,
+            score: Score::League,
             kernel: KernelSettings::default(),
             map: MapSource::default(),
             buildings: Vec::new(),
@@ -82,6 +101,13 @@ impl Default for Settings {
             sensors: Vec::new(),
             fires: Vec::new(),
             pheromones: vec![Pheromone::default()],
+            burning: BurningSettings::default(),
+            brigade: BrigadeSettings::default(),
+            quakes: Vec::new(),
+            collapse: CollapseSettings::default(),
+            clearing: ClearingSettings::default(),
+            health: HealthSettings::default(),
+            channels: ChannelSettings::defaults(),
         }
     }
 }
@@ -94,6 +120,10 @@ impl Settings {
         people::check(self)?;
         crowd::check(self)?;
         weather::check(self)?;
+        burning::check(self)?;
+        collapse::check(self)?;
+        health::check(self)?;
+        channels::check(self)?;
         hazards::check(self)
     }
 }

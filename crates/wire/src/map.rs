@@ -2,7 +2,7 @@
 
 use anyhow::{Context, ensure};
 use glam::DVec2;
-use rescuesim_geometry::{Area, AreaId, AreaKind, Exit, Map, Polygon};
+use rescuesim_geometry::{Area, AreaId, AreaKind, Exit, Facility, Hydrant, Map, Material, Polygon};
 use rescuesim_proto as proto;
 
 const KINDS: [(AreaKind, proto::AreaKind); 6] = [
@@ -14,10 +14,28 @@ const KINDS: [(AreaKind, proto::AreaKind); 6] = [
     (AreaKind::Water, proto::AreaKind::Water),
 ];
 
+const MATERIALS: [(Material, proto::Material); 3] = [
+    (Material::Wood, proto::Material::Wood),
+    (Material::Steel, proto::Material::Steel),
+    (Material::Concrete, proto::Material::Concrete),
+];
+const FACILITIES: [(Facility, proto::Facility); 2] = [
+    (Facility::GasStation, proto::Facility::GasStation),
+    (Facility::Centre, proto::Facility::Centre),
+];
+
+fn encode<T: PartialEq, P: Copy + Into<i32>>(names: &[(T, P)], value: Option<T>) -> i32 {
+    names.iter().find(|name| Some(&name.0) == value.as_ref()).map_or(0, |name| name.1.into())
+}
+
+fn decode<T: Copy, P: PartialEq>(names: &[(T, P)], value: P) -> Option<T> {
+    names.iter().find(|name| name.1 == value).map(|name| name.0)
+}
+
 pub fn encode_map(map: &Map) -> proto::Map {
     let area = |area: &Area| proto::Area {
         id: area.id.0,
-        kind: KINDS.iter().find(|(kind, _)| *kind == area.kind).map_or(0, |(_, kind)| *kind as i32),
+        kind: encode(&KINDS, Some(area.kind)),
         shape: Some(encode_polygon(&area.shape)),
         neighbours: area.neighbours.iter().map(|id| id.map_or(0, |id| id.0)).collect(),
         level: area.level,
@@ -25,6 +43,14 @@ pub fn encode_map(map: &Map) -> proto::Map {
         height: area.height,
         floors: area.floors,
         refuge: area.refuge,
+        beds: area.beds,
+        material: encode(&MATERIALS, Some(area.material)),
+        facility: encode(&FACILITIES, area.facility),
+        importance: area.importance,
+    };
+    let hydrant = |hydrant: &Hydrant| proto::Hydrant {
+        shape: Some(encode_polygon(&hydrant.shape)),
+        area: hydrant.area.0,
     };
     let exit = |exit: &Exit| proto::Exit {
         name: exit.name.clone(),
@@ -36,13 +62,14 @@ pub fn encode_map(map: &Map) -> proto::Map {
         origin_y: map.origin.y,
         areas: map.areas.iter().map(area).collect(),
         exits: map.exits.iter().map(exit).collect(),
+        hydrants: map.hydrants.iter().map(hydrant).collect(),
     }
 }
 
 pub fn decode_map(map: Option<&proto::Map>) -> anyhow::Result<Map> {
     let map = map.context("the map is missing")?;
     let area = |area: &proto::Area| {
-        let kind = KINDS.iter().find(|(_, kind)| *kind == area.kind());
+        let kind = decode(&KINDS, area.kind());
         let shape = decode_polygon(area.shape.as_ref())?;
         ensure!(
             shape.edges().count() == area.neighbours.len(),
@@ -51,7 +78,7 @@ pub fn decode_map(map: Option<&proto::Map>) -> anyhow::Result<Map> {
         );
         Ok(Area {
             id: AreaId(area.id),
-            kind: kind.with_context(|| format!("area {} is of an unknown kind", area.id))?.0,
+            kind: kind.with_context(|| format!("area {} is of an unknown kind", area.id))?,
             shape,
             neighbours: area.neighbours.iter().map(|&id| (id != 0).then_some(AreaId(id))).collect(),
             level: area.level,
@@ -59,7 +86,14 @@ pub fn decode_map(map: Option<&proto::Map>) -> anyhow::Result<Map> {
             height: area.height,
             floors: area.floors,
             refuge: area.refuge,
+            beds: area.beds,
+            material: decode(&MATERIALS, area.material()).unwrap_or_default(),
+            facility: decode(&FACILITIES, area.facility()),
+            importance: area.importance,
         })
+    };
+    let hydrant = |hydrant: &proto::Hydrant| {
+        Ok(Hydrant { shape: decode_polygon(hydrant.shape.as_ref())?, area: AreaId(hydrant.area) })
     };
     let exit = |exit: &proto::Exit| {
         Ok(Exit {
@@ -72,6 +106,7 @@ pub fn decode_map(map: Option<&proto::Map>) -> anyhow::Result<Map> {
         origin: DVec2::new(map.origin_x, map.origin_y),
         areas: map.areas.iter().map(area).collect::<anyhow::Result<_>>()?,
         exits: map.exits.iter().map(exit).collect::<anyhow::Result<_>>()?,
+        hydrants: map.hydrants.iter().map(hydrant).collect::<anyhow::Result<_>>()?,
     })
 }
 
@@ -101,10 +136,14 @@ mod tests {
             level: -1,
             floor_z: -3.0,
             refuge: id == 3,
+            beds: id,
+            material: MATERIALS[id as usize % 3].0,
+            facility: FACILITIES.get(id as usize % 3).map(|name| name.0),
             ..Area::new(AreaId(id), kind, shape.clone())
         });
         let exits = vec![Exit { name: "gate".into(), shape: shape.clone(), level: 2 }];
-        let map = Map { origin: dvec2(5e5, 6e6), areas: areas.collect(), exits };
+        let hydrants = vec![Hydrant { shape: shape.clone(), area: AreaId(1) }];
+        let map = Map { origin: dvec2(5e5, 6e6), areas: areas.collect(), exits, hydrants };
         assert_eq!(decode_map(Some(&encode_map(&map))).unwrap(), map);
     }
 }

@@ -102,3 +102,13 @@ impl<'a, T: Value> Column<'a, T> {
         ColumnDelta { column: self.name.into(), values: pack(values), ..ColumnDelta::default() }
     }
 }
+
+/// Names a column whose rows each hold any number of `T`.
+#[derive(Clone, Copy, Debug)]
+pub struct ListColumn<'a, T>(pub Column<'a, T>);
+
+impl<T: Value> ListColumn<'_, T> {
+    pub fn spec(self) -> ColumnSpec {
+        self.0.spec_repeated(0)
+    }
+}

@@ -15,6 +15,8 @@ pub enum DeltaError {
     TakenId { table: String, id: Id },
     #[error("has {found} bytes for `{name}`, which needs {needed}")]
     WrongLength { name: String, found: usize, needed: usize },
+    #[error("has bytes for `{name}` that are not {needed} lists of up to 65,536 values")]
+    BadLists { name: String, needed: usize },
     #[error("has {value} in `{name}` for id {id}")]
     NotFinite { name: String, id: Id, value: f64 },
     #[error("has {value} in layer `{layer}`, tile {tile}")]

@@ -1,6 +1,7 @@
 //! Tables, layers, deltas and the state hash.
 
 mod column;
+mod column_data;
 mod error;
 mod layer;
 pub mod packed;
@@ -9,8 +10,9 @@ pub mod standard;
 mod table;
 mod world;
 
-pub use column::{Column, Id, Value};
+pub use column::{Column, Id, ListColumn, Value};
+pub use column_data::ColumnData;
 pub use error::DeltaError;
 pub use layer::{Layer, TILE_SIDE, Tile, TileKey, Tiles};
-pub use table::{ColumnData, Table};
+pub use table::Table;
 pub use world::World;

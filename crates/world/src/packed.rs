@@ -1,5 +1,6 @@
 //! Arrays as they travel: packed, little-endian and not aligned.
 
+use crate::Value;
 use bytemuck::Pod;
 use bytes::Bytes;
 use rescuesim_proto::ValueType;
@@ -13,6 +14,29 @@ pub fn pack<T: Pod>(values: &[T]) -> Bytes {
 /// Leaves out a last value that is cut short.
 pub fn unpack<T: Pod>(bytes: &[u8]) -> impl ExactSizeIterator<Item = T> + Clone + '_ {
     bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned)
+}
+
+/// A list begins with the count of its values.
+pub const COUNT_BYTES: usize = size_of::<u32>();
+pub const MAX_LIST_VALUES: usize = 65_536;
+
+/// Each list with its count, up to the first that is cut short or too long.
+pub fn lists(kind: ValueType, mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let count = u32::from_le_bytes(*bytes.first_chunk()?) as usize;
+        let length =
+            (count <= MAX_LIST_VALUES).then(|| COUNT_BYTES + count * size_of_value(kind))?;
+        bytes.split_off(..length)
+    })
+}
+
+pub fn push_list<T: Value>(values: &[T], bytes: &mut Vec<u8>) {
+    bytes.extend(((size_of_val(values) / size_of_value(T::TYPE)) as u32).to_le_bytes());
+    bytes.extend_from_slice(bytemuck::cast_slice(values));
+}
+
+pub fn unpack_list<T: Pod>(list: &[u8]) -> impl ExactSizeIterator<Item = T> + Clone + '_ {
+    unpack(&list[COUNT_BYTES..])
 }
 
 pub fn size_of_value(kind: ValueType) -> usize {

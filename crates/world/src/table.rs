@@ -1,7 +1,7 @@
 //! Rows of typed columns, in ascending order of id.
 
-use crate::packed::{first_not_finite, pack, push_number, size_of_value, unpack};
-use crate::{DeltaError, Id, Value};
+use crate::packed::{COUNT_BYTES, first_not_finite, lists, pack, size_of_value, unpack};
+use crate::{ColumnData, DeltaError, Id};
 use bytes::Bytes;
 use rescuesim_proto::{ColumnDelta, ColumnSpec, TableDelta};
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,62 +9,6 @@ use std::sync::OnceLock;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 const MAX_ROWS: usize = 16_777_216;
-
-#[derive(Clone, Debug)]
-pub struct ColumnData {
-    pub spec: ColumnSpec,
-    /// Words rather than bytes, to be aligned for every type.
-    words: Vec<u64>,
-    rows: usize,
-    hash: OnceLock<u64>,
-}
-
-impl ColumnData {
-    pub fn bytes_per_row(&self) -> usize {
-        size_of_value(self.spec.r#type()) * self.spec.width as usize
-    }
-
-    pub fn bytes(&self) -> &[u8] {
-        &bytemuck::cast_slice(&self.words)[..self.rows * self.bytes_per_row()]
-    }
-
-    pub fn row(&self, row: usize) -> &[u8] {
-        &self.bytes()[row * self.bytes_per_row()..][..self.bytes_per_row()]
-    }
-
-    /// `None` unless each row is made of whole `T`.
-    pub fn values<T: Value>(&self) -> Option<&[T]> {
-        let fits =
-            self.spec.r#type() == T::TYPE && self.bytes_per_row().is_multiple_of(size_of::<T>());
-        fits.then(|| bytemuck::cast_slice(self.bytes()))
-    }
-
-    fn bytes_mut(&mut self) -> &mut [u8] {
-        self.hash.take();
-        let length = self.rows * self.bytes_per_row();
-        &mut bytemuck::cast_slice_mut(&mut self.words)[..length]
-    }
-
-    /// Takes each new row from an old one, or from the default.
-    fn rearranged(&self, old_rows: &[Option<usize>]) -> Self {
-        let mut default_row = Vec::new();
-        for _ in 0..self.spec.width {
-            push_number(self.spec.r#type(), self.spec.default_value, &mut default_row);
-        }
-        let words = vec![0; (old_rows.len() * default_row.len()).div_ceil(size_of::<u64>())];
-        let mut column =
-            Self { spec: self.spec.clone(), words, rows: old_rows.len(), hash: OnceLock::new() };
-        let default_is_zero = default_row.iter().all(|&byte| byte == 0);
-        for (row, old) in column.bytes_mut().chunks_exact_mut(default_row.len()).zip(old_rows) {
-            match old {
-                Some(old) => row.copy_from_slice(self.row(*old)),
-                None if default_is_zero => {}
-                None => row.copy_from_slice(&default_row),
-            }
-        }
-        column
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Table {
@@ -75,9 +19,7 @@ pub struct Table {
 
 impl Table {
     pub(crate) fn add_column(&mut self, spec: &ColumnSpec) {
-        let column =
-            ColumnData { spec: spec.clone(), words: Vec::new(), rows: 0, hash: OnceLock::new() };
-        self.columns.insert(spec.name.clone(), column);
+        self.columns.insert(spec.name.clone(), ColumnData::new(spec));
     }
 
     pub fn ids(&self) -> &[Id] {
@@ -142,17 +84,26 @@ impl Table {
             return Err(DeltaError::UnknownId { table: table.into(), id });
         }
         let written = if listed.is_empty() { ids } else { &listed };
-        let (found, needed) = (write.values.len(), written.len() * column.bytes_per_row());
-        if found != needed {
-            return Err(DeltaError::WrongLength { name, found, needed });
-        }
-        first_not_finite(column.spec.r#type(), &write.values).map_or(Ok(()), |(index, value)| {
-            Err(DeltaError::NotFinite {
-                name,
-                id: written[index / column.spec.width as usize],
-                value,
+        let (kind, width) = (column.spec.r#type(), column.spec.width as usize);
+        let check_finite = |ids: &[Id], values: &[u8], per_row: usize| {
+            first_not_finite(kind, values).map_or(Ok(()), |(index, value)| {
+                Err(DeltaError::NotFinite { name: name.clone(), id: ids[index / per_row], value })
             })
-        })
+        };
+        if !column.holds_lists() {
+            let (found, needed) = (write.values.len(), written.len() * width * size_of_value(kind));
+            if found != needed {
+                return Err(DeltaError::WrongLength { name, found, needed });
+            }
+            return check_finite(written, &write.values, width);
+        }
+        let lists: Vec<_> = lists(kind, &write.values).take(written.len()).collect();
+        let bytes: usize = lists.iter().map(|list| list.len()).sum();
+        if lists.len() != written.len() || bytes != write.values.len() {
+            return Err(DeltaError::BadLists { name, needed: written.len() });
+        }
+        let check = |(list, &id): (&[u8], _)| check_finite(&[id], &list[COUNT_BYTES..], usize::MAX);
+        lists.into_iter().zip(written).try_for_each(check)
     }
 
     pub(crate) fn apply(&mut self, delta: &TableDelta) -> Result<(), DeltaError> {
@@ -161,16 +112,9 @@ impl Table {
             self.set_ids(ids);
         }
         for write in &delta.columns {
-            let column = self.columns.get_mut(&write.column).expect("checked");
-            let size = column.bytes_per_row();
-            let bytes = column.bytes_mut();
-            if write.ids.is_empty() {
-                bytes.copy_from_slice(&write.values);
-            }
-            for (id, value) in unpack(&write.ids).zip(write.values.chunks_exact(size)) {
-                let row = row_among(&self.ids, id).expect("checked");
-                bytes[row * size..][..size].copy_from_slice(value);
-            }
+            let rows = unpack(&write.ids).map(|id| self.row_of(id).expect("checked"));
+            let rows = (!write.ids.is_empty()).then(|| rows.collect());
+            self.columns.get_mut(&write.column).expect("checked").write(rows, &write.values);
         }
         Ok(())
     }
@@ -187,7 +131,7 @@ impl Table {
         let whole = |(name, column): (&String, &ColumnData)| ColumnDelta {
             column: name.clone(),
             ids: Bytes::new(),
-            values: pack(column.bytes()),
+            values: column.packed(),
         };
         TableDelta {
             table: name.into(),
@@ -202,7 +146,7 @@ impl Table {
         hasher.update(&ids_hash.to_le_bytes());
         for (name, column) in &self.columns {
             hasher.update(name.as_bytes());
-            hasher.update(&column.hash.get_or_init(|| xxh3_64(column.bytes())).to_le_bytes());
+            hasher.update(&column.hash().to_le_bytes());
         }
     }
 }

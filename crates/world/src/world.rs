@@ -1,6 +1,7 @@
 //! The state of a run, or the part of it that one simulator keeps.
 
-use crate::{Column, DeltaError, Id, Layer, Table, Tiles, Value};
+use crate::packed::unpack_list;
+use crate::{Column, DeltaError, Id, Layer, ListColumn, Table, Tiles, Value};
 use rescuesim_proto::{Delta, Schema};
 use std::collections::{BTreeMap, BTreeSet};
 use xxhash_rust::xxh3::Xxh3;
@@ -47,6 +48,13 @@ impl World {
     /// In the order of [`Self::ids`]. `None` if nobody has registered it with this type.
     pub fn column<T: Value>(&self, column: Column<T>) -> Option<&[T]> {
         self.table(column.table)?.column(column.name)?.values()
+    }
+
+    /// One row of a column of lists. `None` if nobody has registered it with this type.
+    pub fn list<T: Value>(&self, ListColumn(column): ListColumn<T>, row: usize) -> Option<Vec<T>> {
+        let data = self.table(column.table)?.column(column.name)?;
+        let fits = data.holds_lists() && data.spec.r#type() == T::TYPE;
+        fits.then(|| unpack_list(data.row(row)).collect())
     }
 
     pub fn layer(&self, name: &str) -> Option<&Layer> {
@@ -186,6 +194,39 @@ mod tests {
             copy.apply(&world.snapshot(world.schema())).unwrap();
             assert_eq!(copy.hash(), world.hash());
         }
+    }
+
+    #[test]
+    fn lists_of_any_length_are_kept_hashed_and_checked() {
+        const SHORE: ListColumn<f32> = ListColumn(Column::new("ponds", "shore", "m"));
+        let schema = Schema { columns: vec![SHORE.spec()], ..empty().schema().clone() };
+        let shores = |ids: &[u32], lists: &[&[f32]]| {
+            let mut values = Vec::new();
+            lists.iter().for_each(|list| crate::packed::push_list(list, &mut values));
+            let mut delta = ponds(&[], &[], &[], &[]);
+            let (column, ids, values) = ("shore".into(), pack(ids), values.into());
+            delta.tables[0].columns.push(ColumnDelta { column, ids, values });
+            delta
+        };
+        let (mut world, mut copy) = (World::new(schema.clone()), World::new(schema));
+        world.apply(&ponds(&[], &[3, 7], &[], &[])).unwrap();
+        let before = world.hash();
+        world.apply(&shores(&[7], &[&[1.0, 2.0, 3.0]])).unwrap();
+        assert_ne!(world.hash(), before);
+        world.apply(&ponds(&[3], &[5], &[], &[])).unwrap();
+        assert_eq!(
+            [0, 1].map(|row| world.list(SHORE, row).unwrap()),
+            [vec![], vec![1.0, 2.0, 3.0]]
+        );
+        copy.apply(&world.snapshot(world.schema())).unwrap();
+        assert_eq!(copy.hash(), world.hash());
+
+        let fault = |delta| world.check(&delta).unwrap_err().to_string();
+        assert!(fault(shores(&[], &[&[1.0]])).contains("not 2 lists"));
+        assert!(fault(shores(&[5], &[&[1.0], &[]])).contains("not 1 lists"));
+        assert!(
+            fault(shores(&[], &[&[], &[1.0, f32::NAN]])).contains("NaN in `ponds.shore` for id 7")
+        );
     }
 
     #[test]

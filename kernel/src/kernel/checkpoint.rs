@@ -30,6 +30,7 @@ impl Kernel<'_> {
             keyframe: Some(self.keyframe()),
             simulators: simulators.collect(),
             teams: teams.collect(),
+            talk: Vec::new(),
         })
     }
 

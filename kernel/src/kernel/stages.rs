@@ -37,6 +37,7 @@ impl Kernel<'_> {
                         changes: seat.take_changes(&self.world),
                         commands: seat.commands.clone(),
                         contributions: take(&mut seat.kept.contributions),
+                        engaged_elsewhere: Vec::new(),
                     };
                     (seat.peer.clone(), FromKernel::Step(step))
                 },

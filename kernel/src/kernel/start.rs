@@ -85,6 +85,7 @@ impl<'h> Kernel<'h> {
             seed: random::derive_seed(setup.seed, &format!("team {}", team.peer.name)),
             sight_range_m: self.settings.kernel.sight_range,
             turn_deadline_s: self.settings.kernel.turn_deadline.0,
+            ..Briefing::default()
         };
         let seated = self.teams.iter().filter(|team| self.hub.is_seated(&team.peer));
         let briefings =

@@ -147,9 +147,8 @@ fn sighting(
 }
 
 fn values(column: &ColumnData, rows: &[usize], rounding: f64) -> Vec<u8> {
-    let (kind, size, all) = (column.spec.r#type(), column.bytes_per_row(), column.bytes());
-    let mut bytes = Vec::with_capacity(rows.len() * size);
-    for exact in rows.iter().map(|row| &all[row * size..][..size]) {
+    let (kind, mut bytes) = (column.spec.r#type(), Vec::new());
+    for exact in rows.iter().map(|&row| column.row(row)) {
         if rounding == 0.0 {
             bytes.extend_from_slice(exact);
             continue;

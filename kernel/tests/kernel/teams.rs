@@ -7,8 +7,10 @@ use std::sync::mpsc;
 /// Owns the standard commands, and logs those that reach it.
 fn add_walker(rig: &mut Rig) -> Log<(u32, String)> {
     let (log, writer) = Log::pair();
-    let schema =
-        Schema { commands: vec![move_spec(), stop_spec(), deposit_spec()], ..Default::default() };
+    let schema = Schema {
+        commands: vec![move_spec(1.4), stop_spec(), deposit_spec()],
+        ..Default::default()
+    };
     rig.add(
         "walker",
         simulator(owning(Stage::Motion, schema), move |step, out| {

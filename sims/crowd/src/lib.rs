@@ -114,7 +114,10 @@ impl Simulator for Crowd {
         columns.extend([VELOCITY.spec(), PRESSURE.spec()]);
         let samples = self.solver.clock.track_samples as usize;
         columns.extend((samples > 0).then(|| TRACK.spec_repeated(samples)));
-        let (commands, contributions) = (vec![move_spec(), stop_spec()], vec![slow_spec()]);
+        let (commands, contributions) = (
+            vec![move_spec(self.settings.crowd.agent_speed * self.settings.cycle.0), stop_spec()],
+            vec![slow_spec()],
+        );
         let read =
             vec![KIND.full_name(), GROUP.full_name(), GOAL.full_name(), APPEAR_S.full_name()];
         Registration {

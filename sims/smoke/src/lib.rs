@@ -105,7 +105,7 @@ impl Simulator for Smoke {
     fn register(&self) -> Registration {
         let columns = exposure_columns().into_iter().chain([HEAT_RELEASE.full_name()]).collect();
         let layers = self.toxicants.iter().map(|toxicant| toxicant.layer().into()).collect();
-        let reads = Subscription { columns, layers, tables: Vec::new() };
+        let reads = Subscription { columns, layers, ..Subscription::default() };
         Registration {
             schema: Some(Schema { columns: vec![SMOKE_DOSE.spec()], ..Schema::default() }),
             stages: vec![Stage::Sources.into(), Stage::Exposure.into()],

@@ -1,19 +1,39 @@
 //! The names that `proto/rescuesim/v1/standard.proto` agrees on and explains.
 
-use crate::{Column, World};
+mod commands;
+
+pub use commands::*;
+
+use crate::{Column, ListColumn, World};
 use glam::Vec2;
-use rescuesim_proto::{
-    BodyKind, BodyStatus, CommandSpec, ContributionSpec, FieldSpec, ParameterSpec, ParameterType,
-};
+use rescuesim_proto::{BodyKind, BodyStatus, ContributionSpec, FieldSpec};
 
 pub const BODIES: &str = "bodies";
 pub const BUILDINGS: &str = "buildings";
 pub const SENSORS: &str = "sensors";
+pub const OBSTACLES: &str = "obstacles";
+pub const REFUGES: &str = "refuges";
+/// Only in perceptions.
+pub const AREAS: &str = "areas";
 
 pub const CIVILIAN: u8 = BodyKind::Civilian as u8;
+pub const FIRE_BRIGADE: u8 = BodyKind::FireBrigade as u8;
+pub const AMBULANCE: u8 = BodyKind::Ambulance as u8;
+pub const POLICE: u8 = BodyKind::Police as u8;
+pub const DRONE: u8 = BodyKind::Drone as u8;
+pub const FIRE_STATION: u8 = BodyKind::FireStation as u8;
+pub const AMBULANCE_CENTRE: u8 = BodyKind::AmbulanceCentre as u8;
+pub const POLICE_OFFICE: u8 = BodyKind::PoliceOffice as u8;
+/// The agents that walk.
+pub const PLATOONS: [u8; 3] = [FIRE_BRIGADE, AMBULANCE, POLICE];
+pub const CENTRES: [u8; 3] = [FIRE_STATION, AMBULANCE_CENTRE, POLICE_OFFICE];
+
 pub const WAITING: u8 = BodyStatus::Waiting as u8;
 pub const PRESENT: u8 = BodyStatus::Present as u8;
 pub const EVACUATED: u8 = BodyStatus::Evacuated as u8;
+pub const CARRIED: u8 = BodyStatus::Carried as u8;
+pub const FLYING: u8 = BodyStatus::Flying as u8;
+pub const FIXED: u8 = BodyStatus::Fixed as u8;
 
 pub const FULL_HIT_POINTS: f32 = 10_000.0;
 /// Of eyes and nose, above the feet.
@@ -24,7 +44,7 @@ pub const TEAM: Column<u8> = Column::new(BODIES, "team", "").seen(0.0);
 pub const GROUP: Column<u32> = Column::new(BODIES, "group", "");
 pub const GOAL: Column<u32> = Column::new(BODIES, "goal", "");
 pub const APPEAR_S: Column<f32> = Column::new(BODIES, "appear_s", "s");
-pub const STATUS: Column<u8> = Column::new(BODIES, "status", "").felt();
+pub const STATUS: Column<u8> = Column::new(BODIES, "status", "").seen(0.0);
 pub const POSITION: Column<Vec2> = Column::new(BODIES, "position", "m").seen(0.0);
 pub const Z: Column<f32> = Column::new(BODIES, "z", "m").seen(0.0);
 pub const AREA: Column<u32> = Column::new(BODIES, "area", "").seen(0.0);
@@ -33,18 +53,36 @@ pub const PRESSURE: Column<f32> = Column::new(BODIES, "pressure", "m/s2").felt()
 pub const TRACK: Column<Vec2> = Column::new(BODIES, "track", "m");
 pub const HIT_POINTS: Column<f32> =
     Column::new(BODIES, "hit_points", "").starting_at(FULL_HIT_POINTS as f64).seen(1000.0);
+pub const DAMAGE: Column<f32> = Column::new(BODIES, "damage", "1/min").seen(50.0);
+pub const BURIEDNESS: Column<f32> = Column::new(BODIES, "buriedness", "min").seen(0.0);
+pub const CARRIER: Column<u32> = Column::new(BODIES, "carrier", "").seen(0.0);
+pub const CALL: Column<u8> = Column::new(BODIES, "call", "");
+pub const WATER: Column<f32> = Column::new(BODIES, "water", "kg").felt();
 
 pub const HEAT_RELEASE: Column<f32> = Column::new(BUILDINGS, "heat_release", "W").seen(1e5);
 pub const BURNT: Column<f32> = Column::new(BUILDINGS, "burnt", "").seen(0.125);
+pub const FIERYNESS: Column<u8> = Column::new(BUILDINGS, "fieryness", "").seen(0.0);
+pub const TEMPERATURE: Column<f32> = Column::new(BUILDINGS, "temperature", "K").seen(1.0);
+pub const BROKENNESS: Column<u8> = Column::new(BUILDINGS, "brokenness", "%").seen(0.0);
+/// The values of [`FIERYNESS`] with which a building burns.
+pub const BURNING: std::ops::RangeInclusive<u8> = 1..=3;
+
+pub const OUTLINE: ListColumn<Vec2> = ListColumn(Column::new(OBSTACLES, "outline", "m").seen(0.0));
+pub const OBSTACLE_POSITION: Column<Vec2> = Column::new(OBSTACLES, "position", "m").seen(0.0);
+pub const OBSTACLE_AREA: Column<u32> = Column::new(OBSTACLES, "area", "").seen(0.0);
+pub const RUBBLE: Column<f32> = Column::new(OBSTACLES, "rubble", "m2").seen(0.0);
+
+pub const OCCUPIED_BEDS: Column<u32> = Column::new(REFUGES, "occupied_beds", "").seen(0.0);
+pub const QUEUE: Column<u32> = Column::new(REFUGES, "queue", "").seen(0.0);
 
 pub const HARM: &str = "harm";
 pub const SLOW: &str = "slow";
 pub const EMIT: &str = "emit";
-
-pub const MOVE: &str = "move";
-pub const STOP: &str = "stop";
-pub const DEPOSIT: &str = "deposit";
-pub const MAX_PATH_POINTS: usize = 256;
+pub const WOUND: &str = "wound";
+pub const BURY: &str = "bury";
+pub const CARRY: &str = "carry";
+/// The subjects of a [`WOUND`].
+pub const WOUND_CAUSES: [&str; 2] = ["collapse", "burial"];
 
 /// Hit points by row of `bodies`, which are full if no simulator keeps them.
 pub fn hit_points(world: &World) -> impl Fn(usize) -> f32 + Sync + '_ {
@@ -61,6 +99,19 @@ pub fn slow_spec() -> ContributionSpec {
         SLOW,
         FieldSpec { default_value: 1.0, ..FieldSpec::new("factor", "", Some(0.0), Some(1.0)) },
     )
+}
+
+pub fn wound_spec() -> ContributionSpec {
+    let spec = to_bodies(WOUND, FieldSpec::new("damage", "1/min", Some(0.0), None));
+    ContributionSpec { subjects: WOUND_CAUSES.map(String::from).into(), ..spec }
+}
+
+pub fn bury_spec() -> ContributionSpec {
+    to_bodies(BURY, FieldSpec::new("buriedness", "min", Some(0.0), None))
+}
+
+pub fn carry_spec() -> ContributionSpec {
+    to_bodies(CARRY, FieldSpec::new("carrier", "", Some(0.0), None))
 }
 
 fn to_bodies(name: &str, field: FieldSpec) -> ContributionSpec {
@@ -87,22 +138,4 @@ pub fn emit_spec(substances: Vec<String>) -> ContributionSpec {
     let sizes = EMISSION_SIZES.map(|(name, unit)| FieldSpec::new(name, unit, Some(0.0), None));
     let fields = place.into_iter().chain(sizes).collect();
     ContributionSpec { name: EMIT.into(), fields, subjects: substances, ..Default::default() }
-}
-
-pub fn move_spec() -> CommandSpec {
-    let path =
-        ParameterSpec::new("path", ParameterType::Numbers, "m", 2..=2 * MAX_PATH_POINTS as u32);
-    CommandSpec { name: MOVE.into(), parameters: vec![path], action: true, ..Default::default() }
-}
-
-pub fn stop_spec() -> CommandSpec {
-    CommandSpec { name: STOP.into(), action: true, ..Default::default() }
-}
-
-pub fn deposit_spec() -> CommandSpec {
-    let parameters = vec![
-        ParameterSpec::new("kind", ParameterType::Text, "", 1..=64),
-        ParameterSpec::new("mass", ParameterType::Numbers, "kg", 1..=1),
-    ];
-    CommandSpec { name: DEPOSIT.into(), parameters, ..Default::default() }
 }

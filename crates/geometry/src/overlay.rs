@@ -1,34 +1,34 @@
 //! Sums, differences and overlaps of polygons, on a grid of 0.1 mm.
 
+use crate::Polygon;
 use glam::DVec2;
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay::{IntOverlayOptions, Overlay, ShapeType};
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
-use rescuesim_geometry::Polygon;
 
 /// How far from the local origin the grid goes, which is well beyond any map.
-pub(crate) const REACH_M: f64 = 100_000.0;
+pub const REACH_M: f64 = 100_000.0;
 const STEPS_PER_M: f64 = 10_000.0;
 
-pub(crate) fn on_grid(point: DVec2) -> [i32; 2] {
+pub fn on_grid(point: DVec2) -> [i32; 2] {
     (point * STEPS_PER_M).round().as_ivec2().into()
 }
 
-pub(crate) fn snapped(point: DVec2) -> DVec2 {
+pub fn snapped(point: DVec2) -> DVec2 {
     (point * STEPS_PER_M).round() / STEPS_PER_M
 }
 
-pub(crate) fn union(parts: &[Polygon]) -> Vec<Polygon> {
+pub fn union(parts: &[Polygon]) -> Vec<Polygon> {
     combine(parts, &[], OverlayRule::Subject)
 }
 
 /// What any of `whole` covers and none of `cut`. Corners in a straight line stay, as doors end there.
-pub(crate) fn difference(whole: &[Polygon], cut: &[Polygon]) -> Vec<Polygon> {
+pub fn difference(whole: &[Polygon], cut: &[Polygon]) -> Vec<Polygon> {
     combine(whole, cut, OverlayRule::Difference)
 }
 
-pub(crate) fn intersection(one: &Polygon, other: &Polygon) -> Vec<Polygon> {
+pub fn intersection(one: &Polygon, other: &Polygon) -> Vec<Polygon> {
     combine(std::slice::from_ref(one), std::slice::from_ref(other), OverlayRule::Intersect)
 }
 
@@ -58,7 +58,7 @@ fn combine(subject: &[Polygon], clip: &[Polygon], rule: OverlayRule) -> Vec<Poly
     overlay.overlay(rule, FillRule::NonZero).into_iter().map(to_polygon).collect()
 }
 
-pub(crate) fn winds_left(ring: &[DVec2]) -> bool {
+pub fn winds_left(ring: &[DVec2]) -> bool {
     let fans = ring.windows(2).map(|pair| (pair[0] - ring[0]).perp_dot(pair[1] - ring[0]));
     fans.sum::<f64>() > 0.0
 }
