@@ -1,13 +1,22 @@
-//! The RoboCup Rescue league's `map.gml` and `scenario.xml`, as plain data.
+//! The RoboCup Rescue league's `map.gml`, `scenario.xml` and `.cfg` files, as plain data.
 //!
 //! Each shape and each error has a span: the bytes of the text that it came from.
 
+mod config;
+mod ignored;
+mod keys;
 mod map;
+mod rules;
 mod scenario;
+mod stock;
+mod translation;
 mod xml;
 
+pub use config::{Config, ConfigError, ConfigFile, Place};
 pub use map::{Shape, parse_map};
-pub use scenario::{Entry, EntryKind, parse_scenario};
+pub use rules::{CYCLE_S, LeagueRules};
+pub use scenario::{Aftershock, Cast, Entry, EntryKind, parse_scenario};
+pub use stock::Stock;
 
 use std::ops::Range;
 

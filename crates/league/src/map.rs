@@ -1,6 +1,7 @@
 //! `map.gml`: nodes, the edges between them, and the buildings and roads that those outline.
 
 use crate::LeagueError;
+use crate::stock::MATERIALS;
 use crate::xml::{self, Name};
 use glam::DVec2;
 use rescuesim_geometry::{Area, AreaId, AreaKind, Bounds, Polygon};
@@ -91,7 +92,10 @@ fn read_shape(
     let (corners, neighbours) = read_outline(face, edges, shapes)?.into_iter().unzip();
     let kind = if shape.has_tag_name((RCR, "road")) { AreaKind::Road } else { AreaKind::Building };
     let floors = xml::optional_integer(face, (RCR, "floors"))?.map_or(1, |(n, _)| n.max(1) as u32);
+    let code = xml::optional_count(face, (RCR, "buildingcode"))?.unwrap_or(0) as usize;
     let area = Area {
+        material: MATERIALS[code.min(MATERIALS.len() - 1)],
+        importance: xml::optional_count(face, (RCR, "importance"))?.unwrap_or(1),
         neighbours,
         floors,
         height: f64::from(floors) * Area::STOREY_HEIGHT,

@@ -1,59 +1,111 @@
-//! `scenario.xml`: what stands where at the start.
+//! `scenario.xml`: what stands where at the start, and the aftershocks.
 
 use crate::{LeagueError, Shape, xml};
 use rescuesim_geometry::{AreaId, AreaKind};
 use roxmltree::Node;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 const SCENARIO: &str = "urn:roborescue:map:scenario";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// In the order in which the league applies them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum EntryKind {
     Refuge,
+    GasStation,
+    Hydrant,
     Fire,
-    Civilian,
     FireBrigade,
-    AmbulanceTeam,
     PoliceForce,
+    AmbulanceTeam,
+    FireStation,
+    PoliceOffice,
+    AmbulanceCentre,
+    Civilian,
+}
+
+const BUILDING: Option<AreaKind> = Some(AreaKind::Building);
+/// Each with the kind of area that it needs.
+const ELEMENTS: [(&str, EntryKind, Option<AreaKind>); 11] = [
+    ("refuge", EntryKind::Refuge, BUILDING),
+    ("gasstation", EntryKind::GasStation, BUILDING),
+    ("hydrant", EntryKind::Hydrant, Some(AreaKind::Road)),
+    ("fire", EntryKind::Fire, BUILDING),
+    ("firebrigade", EntryKind::FireBrigade, None),
+    ("policeforce", EntryKind::PoliceForce, None),
+    ("ambulanceteam", EntryKind::AmbulanceTeam, None),
+    ("firestation", EntryKind::FireStation, BUILDING),
+    ("policeoffice", EntryKind::PoliceOffice, BUILDING),
+    ("ambulancecentre", EntryKind::AmbulanceCentre, BUILDING),
+    ("civilian", EntryKind::Civilian, None),
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub kind: EntryKind,
+    pub location: AreaId,
+    /// Of a refuge, if it states them.
+    pub beds: Option<u32>,
+    /// Of the location.
+    span: Range<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Entry {
-    Located {
-        kind: EntryKind,
-        location: AreaId,
-    },
-    /// The name of any other element, such as a centre, a hydrant or an aftershock.
-    Other(String),
+pub struct Aftershock {
+    pub intensity: f64,
+    pub span: Range<usize>,
 }
 
-/// In the file's order. `map` is what [`crate::parse_map`] gave.
-pub fn parse_scenario(text: &str, map: &[Shape]) -> Result<Vec<Entry>, LeagueError> {
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cast {
+    /// By kind, and then in the file's order.
+    pub entries: Vec<Entry>,
+    /// By cycle, from 2.
+    pub aftershocks: BTreeMap<u32, Aftershock>,
+    /// The names of the elements that the league passes over.
+    pub unknown: BTreeSet<String>,
+}
+
+pub fn parse_scenario(text: &str) -> Result<Cast, LeagueError> {
     let document = xml::parse(text, (SCENARIO, "scenario"))?;
-    let elements = document.root_element().children().filter(Node::is_element);
-    elements.map(|element| read_entry(element, map)).collect()
+    let mut cast = Cast::default();
+    for element in document.root_element().children().filter(Node::is_element) {
+        let name = element.tag_name().name();
+        if let Some(&(_, kind, _)) = ELEMENTS.iter().find(|known| known.0 == name) {
+            let (id, attribute) = xml::integer(element, (SCENARIO, "location"))?;
+            let beds = xml::optional_count(element, (SCENARIO, "bedCapacity"))?;
+            let (location, span) = (AreaId(id as u32), attribute.range());
+            cast.entries.push(Entry { kind, location, beds, span });
+        } else if name == "aftershock" {
+            let (cycle, _) = xml::integer(element, (SCENARIO, "time"))?;
+            let intensity = xml::decimal(element, (SCENARIO, "intensity"))?;
+            let aftershock = Aftershock { intensity, span: element.range() };
+            cast.aftershocks.extend((cycle > 1).then_some((cycle as u32, aftershock)));
+        } else {
+            cast.unknown.insert(name.into());
+        }
+    }
+    cast.entries.sort_by_key(|entry| entry.kind);
+    Ok(cast)
 }
 
-fn read_entry(element: Node, map: &[Shape]) -> Result<Entry, LeagueError> {
-    let name = element.tag_name().name();
-    let kind = match name {
-        "refuge" => EntryKind::Refuge,
-        "fire" => EntryKind::Fire,
-        "civilian" => EntryKind::Civilian,
-        "firebrigade" => EntryKind::FireBrigade,
-        "ambulanceteam" => EntryKind::AmbulanceTeam,
-        "policeforce" => EntryKind::PoliceForce,
-        _ => return Ok(Entry::Other(name.into())),
-    };
-    let (id, attribute) = xml::integer(element, (SCENARIO, "location"))?;
-    let (location, span) = (AreaId(id as u32), attribute.range());
-    let Ok(index) = map.binary_search_by_key(&location, |shape| shape.area.id) else {
-        let problem = format!("the map has no building or road {id}");
-        return Err(LeagueError::new(span, problem, "give the id of one in map.gml"));
-    };
-    let needs_building = matches!(kind, EntryKind::Refuge | EntryKind::Fire);
-    if needs_building && map[index].area.kind != AreaKind::Building {
-        let problem = format!("a {name} needs a building, and {id} is a road");
-        return Err(LeagueError::new(span, problem, "give the id of a building in map.gml"));
+impl Cast {
+    /// `map` is what [`crate::parse_map`] gave.
+    pub fn check_locations(&self, map: &[Shape]) -> Result<(), LeagueError> {
+        let word = |kind| if kind == AreaKind::Road { "road" } else { "building" };
+        for Entry { kind, location, span, .. } in &self.entries {
+            let (id, span) = (location.0 as i32, span.clone());
+            let Ok(index) = map.binary_search_by_key(location, |shape| shape.area.id) else {
+                let problem = format!("the map has no building or road {id}");
+                return Err(LeagueError::new(span, problem, "give the id of one in map.gml"));
+            };
+            let ((name, _, needed), found) = (ELEMENTS[*kind as usize], map[index].area.kind);
+            if let Some(needed) = needed.filter(|&needed| needed != found).map(word) {
+                let problem = format!("`{name}` needs a {needed}, and {id} is a {}", word(found));
+                let remedy = format!("give the id of a {needed} in map.gml");
+                return Err(LeagueError::new(span, problem, remedy));
+            }
+        }
+        Ok(())
     }
-    Ok(Entry::Located { kind, location })
 }

@@ -59,3 +59,20 @@ pub fn optional_integer<'a, 'i>(
 ) -> Result<Option<(i32, Attribute<'a, 'i>)>, LeagueError> {
     node.has_attribute(name).then(|| integer(node, name)).transpose()
 }
+
+/// For a whole number that cannot be negative.
+pub fn optional_count(node: Node, name: Name) -> Result<Option<u32>, LeagueError> {
+    let Some((number, attribute)) = optional_integer(node, name)? else { return Ok(None) };
+    let problem = format!("`{}` is {number}", name.1);
+    let refuse = |_| LeagueError::new(attribute.range(), problem, "give 0 or more");
+    u32::try_from(number).map(Some).map_err(refuse)
+}
+
+pub fn decimal(node: Node, name: Name) -> Result<f64, LeagueError> {
+    let attribute = node.attribute_node(name).ok_or_else(|| missing(node, name))?;
+    let number = attribute.value().trim().parse().ok();
+    number.filter(|number: &f64| number.is_finite()).ok_or_else(|| {
+        let problem = format!("`{}` is \"{}\"", name.1, attribute.value());
+        LeagueError::new(attribute.range(), problem, "give a number, such as 0.5")
+    })
+}

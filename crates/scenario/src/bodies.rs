@@ -22,6 +22,17 @@ pub(crate) struct Role {
     pub appear_s: f32,
 }
 
+impl Role {
+    /// While it is not waiting.
+    pub fn status(self) -> u8 {
+        match self.kind {
+            DRONE => FLYING,
+            kind if CENTRES.contains(&kind) => FIXED,
+            _ => PRESENT,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Body {
     pub role: Role,
@@ -29,18 +40,19 @@ pub(crate) struct Body {
     pub is_waiting: bool,
 }
 
-pub(crate) fn tables(bodies: &[Body], site: &Site) -> (Schema, Delta) {
+pub(crate) fn tables(bodies: &[Body], site: &Site, drone_height_m: f64) -> (Schema, Delta) {
     let area_of = |body: &Body| site.mesh.area_of(body.spot.cell);
     let floor_z = |body: &Body| site.map.area(area_of(body)).map_or(0.0, |area| area.floor_z);
+    let z = |body: &Body| if body.role.kind == DRONE { drone_height_m } else { floor_z(body) };
     let (specs, columns) = [
         column(KIND, bodies, |body| body.role.kind),
         column(TEAM, bodies, |body| body.role.team),
         column(GROUP, bodies, |body| body.role.group),
         column(GOAL, bodies, |body| body.role.goal),
         column(APPEAR_S, bodies, |body| body.role.appear_s),
-        column(STATUS, bodies, |body| if body.is_waiting { WAITING } else { PRESENT }),
+        column(STATUS, bodies, |body| if body.is_waiting { WAITING } else { body.role.status() }),
         column(POSITION, bodies, |body| body.spot.position),
-        column(Z, bodies, |body| floor_z(body) as f32),
+        column(Z, bodies, |body| z(body) as f32),
         column(AREA, bodies, |body| area_of(body).0),
     ]
     .into_iter()

@@ -7,8 +7,10 @@ use crate::site::{self, Site};
 use crate::source::Result;
 use crate::validity::shown;
 use glam::DVec2;
-use rescuesim_geometry::{Area, AreaId, AreaKind, Bounds, Map, NavMesh, Polygon, Segment};
-use rescuesim_settings::{Building, Door, Fault, Shape};
+use rescuesim_geometry::{
+    Area, AreaId, AreaKind, Bounds, Facility, Map, NavMesh, Polygon, Segment,
+};
+use rescuesim_settings::{AMPLE_BEDS, Building, Door, Fault, Shape};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{RTree, RTreeObject};
 use std::collections::BTreeMap;
@@ -87,6 +89,10 @@ fn building_area((shape, building): (Polygon, &Building)) -> Area {
         floors: building.floors,
         height: f64::from(building.floors) * Area::STOREY_HEIGHT,
         refuge: building.refuge,
+        beds: if building.refuge { building.beds.unwrap_or(AMPLE_BEDS) } else { 0 },
+        material: building.material,
+        importance: building.importance,
+        facility: building.gas_station.then_some(Facility::GasStation),
         ..Area::new(AreaId(building.id), AreaKind::Building, shape)
     }
 }

@@ -6,7 +6,7 @@ use rescuesim_settings::{FORMAT_VERSION, Fault, Settings};
 use serde::Deserialize;
 use std::fmt::Display;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
@@ -20,24 +20,41 @@ pub(crate) struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub fn parse(file: &'a Source, arguments: &'a [Source], folder: &'a Path) -> Result<Self> {
+    /// `base` is TOML for what the file leaves out. Its values have empty spans.
+    pub fn parse(
+        file: &'a Source,
+        base: &'a str,
+        arguments: impl IntoIterator<Item = &'a Source>,
+        folder: &'a Path,
+    ) -> Result<Self> {
         let table = DeTable::parse(&file.text).map_err(|error| {
             let excerpt = file.at(error.span().unwrap_or_default());
             excerpt.refuse(format!("this is not TOML: {}", error.message()), wording::TOML_SYNTAX)
         })?;
         let mut root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
+        let base = DeTable::parse(base).expect("we wrote it").into_inner();
+        let base = overrides::respanned(Spanned::new(0..0, DeValue::Table(base)), &|_| 0);
+        overrides::underlay(&mut root, base);
         let (mut sources, mut start) = (vec![(0, file)], file.text.len() + 1);
         for argument in arguments {
             overrides::apply(&mut root, argument, start)?;
             sources.push((start, argument));
             start += argument.text.len() + 1;
         }
-        Ok(Self { sources, folder, root })
+        let document = Self { sources, folder, root };
+        document.check_version()?;
+        Ok(document)
+    }
+
+    /// One value of a table, ahead of the rest.
+    pub fn peek<T: Deserialize<'a>>(&self, key: &str) -> Result<Option<T>> {
+        let value = key.split('.').try_fold(&self.root, |table, name| table.get_ref().get(name));
+        let value = value.map(|value| T::deserialize(ValueDeserializer::from(value.clone())));
+        value.transpose().map_err(|error| self.explain(&error))
     }
 
     /// With everything checked that needs no map.
     pub fn settings(&self) -> Result<Settings> {
-        self.check_version()?;
         let is_not_finite = |_: &Range<usize>, value: &Value| {
             let number = value.get_ref().as_float().map(|number| number.as_str().parse::<f64>());
             matches!(number, Some(Ok(number)) if !number.is_finite())
@@ -71,7 +88,7 @@ impl<'a> Document<'a> {
 
     /// The value of a dotted key or, if that is left out, the nearest table around it.
     pub fn at(&self, key: &str) -> Excerpt<'a> {
-        let mut value = &self.root;
+        let (mut value, mut span) = (&self.root, 0..0);
         for part in key.split('.') {
             let inner = match part.parse::<usize>() {
                 Ok(index) => value.get_ref().get(index),
@@ -79,8 +96,9 @@ impl<'a> Document<'a> {
             };
             let Some(inner) = inner else { break };
             value = inner;
+            span = if value.span().is_empty() { span } else { value.span() };
         }
-        self.excerpt(value.span())
+        self.excerpt(span)
     }
 
     fn excerpt(&self, span: Range<usize>) -> Excerpt<'a> {
@@ -96,10 +114,13 @@ impl<'a> Document<'a> {
         self.refuse(&fault.key, fault.problem, fault.remedy)
     }
 
+    pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.folder.join(path)
+    }
+
     /// Reads the file that `key` names.
     pub fn read(&self, key: &str, path: impl AsRef<Path>) -> Result<Source> {
-        let path = self.folder.join(path);
-        Source::read(&path, |problem, remedy| self.refuse(key, problem, remedy))
+        Source::read(&self.path(path), |problem, remedy| self.refuse(key, problem, remedy))
     }
 }
 

@@ -3,7 +3,6 @@
 use crate::document::Document;
 use crate::site::Site;
 use crate::source::Result;
-use glam::DVec2;
 use rescuesim_geometry::CellId;
 use rescuesim_settings::{Group, Settings, Until};
 use std::collections::BTreeSet;
@@ -49,14 +48,6 @@ impl<'a> Goals<'a> {
         }
     }
 
-    /// The cell under a point, or else the problem and its remedy.
-    pub fn locate(&self, point: DVec2) -> Result<CellId, (String, String)> {
-        self.site.mesh.locate(point, 0).ok_or_else(|| {
-            let problem = format!("{} is outside the walkable area", self.site.shown(point));
-            (problem, format!("move it onto ground that people walk on; {}", self.site.extent()))
-        })
-    }
-
     /// The component that the group's route lies in, if it has one.
     pub fn route(&self, document: &Document, key: &str, group: &Group) -> Result<Option<u32>> {
         let mut first = None;
@@ -65,7 +56,7 @@ impl<'a> Goals<'a> {
                 document.refuse(&format!("{key}.route.{index}"), problem, remedy)
             };
             let point = point.local(self.site.map.origin);
-            let component = self.site.mesh.component(self.locate(point).map_err(refuse)?);
+            let component = self.site.mesh.component(self.site.locate(point).map_err(refuse)?);
             if *first.get_or_insert(component) != component {
                 let point = self.site.shown(point);
                 let problem = format!("there is no way to {point} from the route's point before");

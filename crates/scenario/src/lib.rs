@@ -5,7 +5,6 @@ mod buildings;
 mod document;
 mod goals;
 mod league;
-
 mod overrides;
 mod parties;
 mod placement;
@@ -51,35 +50,37 @@ pub struct Scenario {
 /// `KEY=VALUE` with a dotted key, as in `group.0.count=500`.
 pub fn load(source: &str, overrides: &[String]) -> Result<Scenario, ScenarioError> {
     let mut notes = Vec::new();
-    let (name, file, folder) = open(source, &mut notes)?;
+    let (name, file, folder) = open(source)?;
     let overrides: Vec<_> =
         overrides.iter().map(|text| Source { path: None, text: text.clone() }).collect();
-    let document = Document::parse(&file, &overrides, folder)?;
+    // These decide what lies under the other keys, into which the other overrides may reach.
+    let is_basic = |key: &str| ["rules", "map"].contains(&key.trim());
+    let basic = overrides.iter().filter(|set| set.text.split(['.', '=']).take(1).any(is_basic));
+    let (base, league) = league::open(&Document::parse(&file, "", basic, folder)?, &mut notes)?;
+    let base = toml::to_string(&base).expect("settings are plain data");
+    let document = Document::parse(&file, &base, &overrides, folder)?;
     let mut settings = document.settings()?;
-    let site = Site::read(&document, &mut settings, &mut notes)?;
+    let site = Site::read(&document, &mut settings, league.as_ref())?;
     let (parties, teams) = parties::gather(&document, &settings, &site, &mut notes)?;
     let bodies = placement::place(&document, &site, &parties, settings.seed, &mut notes)?;
-    let (schema, world) = bodies::tables(&bodies, &site);
+    let (schema, world) = bodies::tables(&bodies, &site, settings.crowd.drone_height);
     Ok(Scenario { name, settings, map: site.map, schema, world, teams, notes })
 }
 
 /// The scenario's name, its TOML, and the folder that its paths start from.
-fn open<'a>(
-    source: &'a str,
-    notes: &mut Vec<String>,
-) -> Result<(String, Source, &'a Path), ScenarioError> {
+fn open(source: &str) -> Result<(String, Source, &Path), ScenarioError> {
     let (path, here) = (Path::new(source), Path::new(""));
     let made_up = |text: String| Source { path: Some(source.into()), text };
     let bundled = BUNDLED.iter().find(|(name, _)| *name == source && !path.is_file());
-    if path.join(league::MAP_FILE).is_file() {
-        notes.push(league::DEFAULTS_NOTE.into());
+    if path.join(league::MAP_FOLDER).is_dir() {
         let folder = path.canonicalize().unwrap_or(path.into());
         let name = folder.file_name().unwrap_or_default().display().to_string();
-        Ok((name, made_up(format!("map.league = {}", toml::Value::from(source))), here))
+        let text = format!("rules = \"league\"\nmap.league = {}", toml::Value::from(source));
+        Ok((name, made_up(text), here))
     } else if let Some(&(name, text)) = bundled {
         Ok((name.into(), made_up(text.into()), here))
     } else if path.is_dir() {
-        let problem = format!("{source} is a folder without {}", league::MAP_FILE);
+        let problem = format!("{source} is a folder without {}/map.gml", league::MAP_FOLDER);
         Err(ScenarioError::new(problem, "name a scenario's .toml file, or a league map folder"))
     } else if path.exists() {
         let file = Source::read(path, |problem, remedy| ScenarioError::new(problem, remedy))?;

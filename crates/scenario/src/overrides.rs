@@ -34,7 +34,7 @@ pub(crate) fn apply<'a>(root: &mut Value<'a>, argument: &'a Source, start: usize
     // A shell eats quotes, so whatever is not TOML counts as text.
     let text = text.trim();
     let unquoted = Spanned::new(0..text.len(), DeValue::String(text.into()));
-    *slot = shifted(DeValue::parse(text).unwrap_or(unquoted), start);
+    *slot = respanned(DeValue::parse(text).unwrap_or(unquoted), &|at| at + start);
     Ok(())
 }
 
@@ -66,18 +66,34 @@ fn enter<'v, 'a>(
     }
 }
 
-fn shifted(value: Value, by: usize) -> Value {
-    let shift = |span: Range<usize>| span.start + by..span.end + by;
+/// With `moved` applied to both ends of every span.
+pub(crate) fn respanned<'a>(value: Value<'a>, moved: &impl Fn(usize) -> usize) -> Value<'a> {
+    let shift = |span: Range<usize>| moved(span.start)..moved(span.end);
     let span = shift(value.span());
     let value = match value.into_inner() {
-        DeValue::Array(list) => DeValue::Array(list.into_iter().map(|v| shifted(v, by)).collect()),
+        DeValue::Array(list) => {
+            DeValue::Array(list.into_iter().map(|value| respanned(value, moved)).collect())
+        }
         DeValue::Table(table) => {
             let entries = table.into_iter().map(|(name, value)| {
-                (Spanned::new(shift(name.span()), name.into_inner()), shifted(value, by))
+                (Spanned::new(shift(name.span()), name.into_inner()), respanned(value, moved))
             });
             DeValue::Table(entries.collect())
         }
         single => single,
     };
     Spanned::new(span, value)
+}
+
+/// Adds to `own` what only `base` has. Tables are merged, whereas a list counts as one value.
+pub(crate) fn underlay<'a>(own: &mut Value<'a>, base: Value<'a>) {
+    let (DeValue::Table(own), DeValue::Table(base)) = (own.get_mut(), base.into_inner()) else {
+        return;
+    };
+    for (name, value) in base {
+        match own.get_mut(name.get_ref().as_ref()) {
+            Some(given) => underlay(given, value),
+            None => _ = own.insert(name, value),
+        }
+    }
 }

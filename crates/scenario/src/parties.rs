@@ -3,7 +3,7 @@
 use crate::bodies::{Body, Role, Spot};
 use crate::document::Document;
 use crate::goals::{CONNECT, Components, Goals};
-use crate::region::{self, Region};
+use crate::region::{self, Piece, Region};
 use crate::roster;
 use crate::site::Site;
 use crate::source::Result;
@@ -39,6 +39,9 @@ impl Party {
         }
     }
 }
+
+/// The name of the key that says where a `count` starts, and that ground.
+type Within = (&'static str, Vec<Piece>);
 
 struct Gatherer<'a> {
     document: &'a Document<'a>,
@@ -117,15 +120,23 @@ impl Gatherer<'_> {
             AgentKind::FireBrigade => BodyKind::FireBrigade,
             AgentKind::Ambulance => BodyKind::Ambulance,
             AgentKind::Police => BodyKind::Police,
+            AgentKind::Drone => BodyKind::Drone,
+            AgentKind::FireStation => BodyKind::FireStation,
+            AgentKind::AmbulanceCentre => BodyKind::AmbulanceCentre,
+            AgentKind::PoliceOffice => BodyKind::PoliceOffice,
         };
         let team = match agents.count {
             Some(0) => 0,
             _ => self.team(&format!("{key}.team"), &agents.team)?,
         };
         let role = Role { kind: kind as u8, team, ..Role::default() };
-        let start = match agents.count {
-            Some(count) => self.scattered(&key, count, agents.area.as_ref(), role, None)?,
-            None => self.listed(&key, &agents.at, role, None)?,
+        let start = match (agents.count, agents.building) {
+            (_, Some(id)) if agents.kind.is_centre() => Start::Middles(vec![(role, AreaId(id))]),
+            (Some(count), building) => {
+                let within = self.within(&key, agents.area.as_ref(), building)?;
+                self.scattered(&key, count, within, role, None)?
+            }
+            _ => self.listed(&key, &agents.at, role, None)?,
         };
         Ok(Party { key, role, start })
     }
@@ -142,7 +153,10 @@ impl Gatherer<'_> {
             return Err(self.document.refuse(&format!("{key}.route"), problem, CONNECT));
         }
         let start = match (group.count, &group.from) {
-            (Some(count), _) => self.scattered(&key, count, group.area.as_ref(), role, route)?,
+            (Some(count), _) => {
+                let within = self.within(&key, group.area.as_ref(), group.building)?;
+                self.scattered(&key, count, within, role, route)?
+            }
             (_, Some(path)) => self.rostered(&key, path, role, route)?,
             _ => self.listed(&key, &group.at, role, route)?,
         };
@@ -178,7 +192,7 @@ impl Gatherer<'_> {
         route: Option<u32>,
     ) -> Result<Body, (String, String)> {
         let point = at.local(self.site.map.origin);
-        let cell = self.goals.locate(point)?;
+        let cell = self.site.locate(point)?;
         let component = self.site.mesh.component(cell);
         // A row of a file may name an exit of its own, which its group's route must lead to.
         for route in [route, route.filter(|_| role.goal == 0)] {
@@ -191,23 +205,37 @@ impl Gatherer<'_> {
         Ok(Body { role, spot, is_waiting: role.appear_s > 0.0 })
     }
 
+    /// `None` for all open ground.
+    fn within(
+        &self,
+        key: &str,
+        area: Option<&Shape>,
+        building: Option<u32>,
+    ) -> Result<Option<Within>> {
+        if let Some(id) = building {
+            self.site.find_building(self.document, &format!("{key}.building"), id)?;
+            return Ok(Some(("building", self.site.pieces_of(AreaId(id)).collect())));
+        }
+        let read = |area| region::read(self.document, self.site, &format!("{key}.area"), area);
+        Ok(area.map(read).transpose()?.map(|pieces| ("area", pieces)))
+    }
+
     fn scattered(
         &mut self,
         key: &str,
         count: u32,
-        area: Option<&Shape>,
+        within: Option<Within>,
         role: Role,
         route: Option<u32>,
     ) -> Result<Start> {
         let Site { map, mesh, .. } = self.site;
         let (is_agent, goal) = (role.kind != CIVILIAN, self.goals.describe(role.goal, route));
         let has_way = |cell| is_agent || self.goals.has_way(mesh.component(cell), role.goal, route);
-        let key = format!("{key}.area");
-        let region = if let Some(area) = area {
+        let name = within.as_ref().map(|(name, _)| *name);
+        let key = format!("{key}.{}", name.unwrap_or("area"));
+        let region = if let Some((_, pieces)) = within {
             let (kept, cut_off): (Vec<_>, Vec<_>) =
-                region::read(self.document, self.site, &key, area)?
-                    .into_iter()
-                    .partition(|piece| has_way(piece.0));
+                pieces.into_iter().partition(|piece| has_way(piece.0));
             let cut_off_m2 = Region::from_iter(cut_off).area_m2();
             if cut_off_m2 >= 0.5 {
                 let part = format!("{cut_off_m2:.0} m2 of `{key}`");
@@ -222,7 +250,7 @@ impl Gatherer<'_> {
             self.open_ground.entry((is_agent, role.goal, route)).or_insert_with(open).clone()
         };
         if region.area_m2() == 0.0 {
-            let from = if area.is_some() { "this area" } else { "open ground" };
+            let from = name.map_or("open ground".into(), |name| format!("this {name}"));
             let problem = format!("there is no way from {from} to {goal}");
             return Err(self.document.refuse(&key, problem, CONNECT));
         }

@@ -10,10 +10,11 @@ use crate::region::{Lattice, Region};
 use crate::site::Site;
 use crate::source::Result;
 use crate::spacing::{SPACING_M, Spacing, curve_index};
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 use rand::{RngExt, seq::SliceRandom};
 use rescuesim_geometry::{AreaId, Bounds, CellId, Polygon};
 use rescuesim_world::random::{Stream, stream};
+use rescuesim_world::standard::{FIXED, PRESENT};
 
 const WALL_GAP_M: f64 = 0.2;
 /// More than rounding to `f32` can take from a distance.
@@ -23,6 +24,7 @@ const TIGHTEST_PITCH_M: f64 = SPACING_M + ROUNDING_M;
 const RANDOM_DENSITY: f64 = 3.2;
 /// Random draws stop after this many failures in a row.
 const MAX_MISSES: u32 = 1000;
+const SETTLING_TRIES: usize = 200;
 
 /// The first party that does not fit. The greater of two has got further.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -128,8 +130,11 @@ impl<'a> Placer<'a> {
         Ok(placed)
     }
 
-    /// A body with a spot of its own waits if it is not due yet, or if the spot is not clear.
+    /// A walker with a spot of its own waits if it is not due yet, or if the spot is not clear.
     fn admit(&mut self, body: Body) -> Body {
+        if body.role.status() != PRESENT {
+            return body;
+        }
         let is_waiting = body.is_waiting || !self.is_clear(body.spot, ROUNDING_M);
         if !is_waiting {
             self.spacing.take(body.spot.position);
@@ -137,17 +142,35 @@ impl<'a> Placer<'a> {
         Body { is_waiting, ..body }
     }
 
-    /// At the area's centroid or as near to it as a few tries find room.
+    /// At the area's centroid or as near to it as a few tries find room. Nobody waits for room, and
+    /// so misses a quake: in a full area they stand closer than others do.
     fn settle(&mut self, role: Role, id: AreaId, rng: &mut Stream) -> Body {
         let Site { map, mesh, .. } = self.site;
         let centroid = map.area(id).expect("residents are in the map's areas").shape.centroid();
-        let region: Region = self.site.cells_of(id).map(|c| (c, mesh.corners(c))).collect();
-        let mut tries: Vec<_> = (0..200).map(|_| region.random_point(rng)).collect();
-        tries.extend(mesh.locate_in(centroid, id).map(|cell| (cell, centroid)));
-        tries.sort_by(|a, b| a.1.distance(centroid).total_cmp(&b.1.distance(centroid)));
-        let spots = tries.iter().map(|&(cell, point)| Spot { position: point.as_vec2(), cell });
-        let spot = spots.min_by_key(|&spot| !self.is_clear(spot, 0.0)).expect("there were tries");
-        self.admit(Body { role, spot, is_waiting: false })
+        let position = centroid.as_vec2();
+        let middle = mesh.locate_in(centroid, id).map(|cell| Spot { position, cell });
+        let spot = if role.status() == FIXED {
+            Spot { position, cell: self.site.cells_of(id).next().expect("every area has a cell") }
+        } else {
+            let middle = middle.filter(|&spot| self.is_clear(spot, 0.0));
+            middle.unwrap_or_else(|| self.spot_near(position, id, rng))
+        };
+        if role.status() == PRESENT && self.spacing.is_free(spot.position, SPACING_M) {
+            self.spacing.take(spot.position);
+        }
+        Body { role, spot, is_waiting: false }
+    }
+
+    fn spot_near(&self, wanted: Vec2, id: AreaId, rng: &mut Stream) -> Spot {
+        let region: Region = self.site.pieces_of(id).collect();
+        let tries = (0..SETTLING_TRIES).map(|_| region.random_point(rng));
+        let tries = Vec::from_iter(tries.map(|(cell, at)| Spot { position: at.as_vec2(), cell }));
+        let away = |spot: &Spot| spot.position.distance_squared(wanted);
+        let mut nearest = tries.clone();
+        nearest.sort_by(|a, b| away(a).total_cmp(&away(b)));
+        let clear = nearest.into_iter().find(|&spot| self.is_clear(spot, 0.0));
+        let off_walls = || tries.iter().copied().find(|&spot| self.is_off_walls(spot, 0.0));
+        clear.or_else(off_walls).unwrap_or(tries[0])
     }
 
     /// Or else how many fit.
@@ -221,9 +244,12 @@ impl<'a> Placer<'a> {
         is_vacant.then_some(spot)
     }
 
-    fn is_clear(&self, Spot { position, cell }: Spot, slack_m: f64) -> bool {
+    fn is_clear(&self, spot: Spot, slack_m: f64) -> bool {
+        self.spacing.is_free(spot.position, SPACING_M - slack_m) && self.is_off_walls(spot, slack_m)
+    }
+
+    fn is_off_walls(&self, Spot { position, cell }: Spot, slack_m: f64) -> bool {
         let gap_m = WALL_GAP_M - slack_m;
-        self.spacing.is_free(position, SPACING_M - slack_m)
-            && self.site.mesh.wall_clearance(cell, position.as_dvec2(), gap_m) >= gap_m
+        self.site.mesh.wall_clearance(cell, position.as_dvec2(), gap_m) >= gap_m
     }
 }

@@ -1,14 +1,16 @@
 //! The map of a scenario, and whether everything that has a place is on it.
 
 use crate::document::Document;
+use crate::region::Piece;
 use crate::source::{Excerpt, Result};
 use crate::validity::shown;
 use crate::{buildings, league, shapes};
 use glam::DVec2;
-use rescuesim_geometry::{AreaId, AreaKind, Bounds, CellId, Exit, Map, NavMesh, Polygon};
+use rescuesim_geometry::*;
 use rescuesim_proto::BodyKind;
 use rescuesim_settings::Settings;
 use std::collections::BTreeSet;
+use std::f64::consts::TAU;
 
 /// 20 km and a margin. With `NEAR_ZERO_M` it keeps an `f32` position good to a millimetre.
 const MAX_EXTENT_M: f64 = 25_000.0;
@@ -27,17 +29,19 @@ impl Site {
     pub fn read(
         document: &Document,
         settings: &mut Settings,
-        notes: &mut Vec<String>,
+        league: Option<&league::Folder>,
     ) -> Result<Self> {
-        let mut site = match (&settings.map.walkable, &settings.map.league) {
+        let mut site = match (&settings.map.walkable, league) {
             (Some(walkable), _) => buildings::read_site(document, walkable, &settings.buildings)?,
-            (_, Some(folder)) => league::read_site(document, folder, &mut settings.fires, notes)?,
+            (_, Some(folder)) => folder.read_site(document, settings)?,
             (None, None) => {
                 let remedy = "add [map] with walkable = \"POLYGON ((...))\" or league = \"FOLDER\"";
                 return Err(document.refuse("map", "this scenario has no map", remedy));
             }
         };
         site.add_exits(document, settings)?;
+        site.add_hydrants(document, settings)?;
+        site.house_centres(document, settings)?;
         site.check_hazards(document, settings)?;
         Ok(site)
     }
@@ -57,6 +61,39 @@ impl Site {
         Ok(())
     }
 
+    fn add_hydrants(&mut self, document: &Document, settings: &Settings) -> Result<()> {
+        const CORNERS: u32 = 16;
+        for (index, hydrant) in settings.hydrants.iter().enumerate() {
+            let middle = hydrant.at.local(self.map.origin);
+            let cell = self.locate(middle).map_err(|(problem, remedy)| {
+                document.refuse(&format!("hydrant.{index}.at"), problem, remedy)
+            })?;
+            let way = |corner| DVec2::from_angle(TAU * f64::from(corner) / f64::from(CORNERS));
+            let ring = (0..CORNERS).map(|corner| middle + way(corner) * hydrant.reach).collect();
+            let shape = Polygon { rings: vec![ring] };
+            self.map.hydrants.push(Hydrant { shape, area: self.mesh.area_of(cell) });
+        }
+        Ok(())
+    }
+
+    fn house_centres(&mut self, document: &Document, settings: &Settings) -> Result<()> {
+        for (index, agent) in settings.agents.iter().enumerate() {
+            let Some(id) = agent.building.filter(|_| agent.kind.is_centre()) else { continue };
+            let key = format!("agent.{index}.building");
+            let place = self.find_building(document, &key, id)?;
+            let building = &mut self.map.areas[place];
+            if building.refuge || building.facility.replace(Facility::Centre).is_some() {
+                let problem = format!("building {id} is already a refuge, gas station or centre");
+                return Err(document.refuse(
+                    &key,
+                    problem,
+                    "give the centre a building of its own",
+                ));
+            }
+        }
+        Ok(())
+    }
+
     fn check_hazards(&self, document: &Document, settings: &Settings) -> Result<()> {
         let bounds = self.map.bounds();
         let releases = settings.releases.iter().enumerate().map(|(i, r)| ("release", i, r.at));
@@ -70,17 +107,29 @@ impl Site {
             }
         }
         for (index, fire) in settings.fires.iter().enumerate() {
-            let area = self.map.area(AreaId(fire.building));
-            if area.is_none_or(|area| area.kind != AreaKind::Building) {
-                let remedy = match self.buildings().min_by_key(|id| id.abs_diff(fire.building)) {
-                    Some(nearest) => format!("give a building's id; the nearest is {nearest}"),
-                    None => "add a [[building]] with that `id`".into(),
-                };
-                let problem = format!("there is no building {}", fire.building);
-                return Err(document.refuse(&format!("fire.{index}.building"), problem, remedy));
-            }
+            self.find_building(document, &format!("fire.{index}.building"), fire.building)?;
         }
         settings.air.cell_m(bounds.size()).map(drop).map_err(|fault| document.report(fault))
+    }
+
+    /// Its index among the map's areas. `key` is where the id stands.
+    pub fn find_building(&self, document: &Document, key: &str, id: u32) -> Result<usize> {
+        let index = self.map.areas.binary_search_by_key(&AreaId(id), |area| area.id).ok();
+        index.filter(|&index| self.map.areas[index].kind == AreaKind::Building).ok_or_else(|| {
+            let remedy = match self.buildings().min_by_key(|other| other.abs_diff(id)) {
+                Some(nearest) => format!("give a building's id; the nearest is {nearest}"),
+                None => "add a [[building]] with that `id`".into(),
+            };
+            document.refuse(key, format!("there is no building {id}"), remedy)
+        })
+    }
+
+    /// The cell under a point, or else the problem and its remedy.
+    pub fn locate(&self, point: DVec2) -> Result<CellId, (String, String)> {
+        self.mesh.locate(point, 0).ok_or_else(|| {
+            let problem = format!("{} is outside the walkable area", self.shown(point));
+            (problem, format!("move it onto ground that people walk on; {}", self.extent()))
+        })
     }
 
     /// Their ids, ascending.
@@ -92,6 +141,10 @@ impl Site {
         let area = self.map.area(id).into_iter();
         let near = area.flat_map(|area| self.mesh.cells_near(area.shape.bounds()));
         near.filter(|&cell| self.mesh.area_of(cell) == id).collect::<BTreeSet<_>>().into_iter()
+    }
+
+    pub fn pieces_of(&self, id: AreaId) -> impl Iterator<Item = Piece> {
+        self.cells_of(id).map(|cell| (cell, self.mesh.corners(cell)))
     }
 
     /// A local point as the scenario writes it.

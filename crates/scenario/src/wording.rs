@@ -5,7 +5,8 @@ use rescuesim_settings::suggest;
 pub(crate) const TOML_SYNTAX: &str =
     "write each `key = value` once, with text and times in quotes, as in duration = \"30s\"";
 
-const TOP_LEVEL_KEYS: [&str; 5] = ["version", "duration", "cycle", "until", "seed"];
+const TOP_LEVEL_KEYS: [&str; 7] =
+    ["version", "rules", "score", "duration", "cycle", "until", "seed"];
 
 /// The problem and the remedy for a `message` about the value at `key`.
 pub(crate) fn explain(message: &str, key: &str) -> (String, String) {

@@ -3,7 +3,7 @@
 use crate::*;
 use serde::{Deserialize, Serialize};
 
-const MAX_CHANNELS: usize = 256;
+pub const MAX_CHANNELS: usize = 256;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -35,10 +35,20 @@ use serde::{Deserialize, Serialize};
 /// The newest scenario format that this release reads.
 pub const FORMAT_VERSION: u32 = 1;
 
+/// Where the keys that a scenario leaves out get their values. No simulator asks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Rules {
+    Physical,
+    /// From the league folder's config, or else those of the league's test map.
+    League,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     pub version: u32,
+    pub rules: Rules,
     pub duration: Seconds,
     pub cycle: Seconds,
     pub until: Until,
@@ -50,6 +60,8 @@ pub struct Settings {
     pub buildings: Vec<Building>,
     #[serde(rename = "exit")]
     pub exits: Vec<ExitSettings>,
+    #[serde(rename = "hydrant")]
+    pub hydrants: Vec<HydrantSettings>,
     #[serde(rename = "group")]
     pub groups: Vec<Group>,
     #[serde(rename = "agent")]
@@ -82,6 +94,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             version: FORMAT_VERSION,
+            rules: Rules::Physical,
             duration: Seconds(600.0),
             cycle: Seconds(1.0),
             until: Until::Duration,
@@ -91,6 +104,7 @@ impl Default for Settings {
             map: MapSource::default(),
             buildings: Vec::new(),
             exits: Vec::new(),
+            hydrants: Vec::new(),
             groups: Vec::new(),
             agents: Vec::new(),
             crowd: CrowdSettings::default(),

@@ -18,6 +18,8 @@ const MAX_TEAM_NAME_LENGTH: usize = 64;
 pub struct Group {
     pub count: Option<u32>,
     pub area: Option<Shape>,
+    /// The id of the building that a `count` starts in.
+    pub building: Option<u32>,
     pub at: Vec<MapPoint>,
     /// A CSV file with a person on each row.
     pub from: Option<String>,
@@ -38,6 +40,16 @@ pub enum AgentKind {
     FireBrigade,
     Ambulance,
     Police,
+    Drone,
+    FireStation,
+    AmbulanceCentre,
+    PoliceOffice,
+}
+
+impl AgentKind {
+    pub fn is_centre(self) -> bool {
+        matches!(self, Self::FireStation | Self::AmbulanceCentre | Self::PoliceOffice)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,6 +58,8 @@ pub struct AgentGroup {
     pub kind: AgentKind,
     pub count: Option<u32>,
     pub area: Option<Shape>,
+    /// The id of the building that a `count` starts in, or that houses a centre.
+    pub building: Option<u32>,
     #[serde(default)]
     pub at: Vec<MapPoint>,
     #[serde(default = "default_team")]
@@ -67,7 +81,7 @@ pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
     }
     let people = settings.groups.iter().map(|group| (group.count, group.at.len()));
     check_total("group", people, MAX_PEOPLE, "people")?;
-    let agents = settings.agents.iter().map(|agents| (agents.count, agents.at.len()));
+    let agents = settings.agents.iter().map(|agents| (agents.count, agents.at.len().max(1)));
     check_total("agent", agents, MAX_AGENTS, "agents")
 }
 
@@ -77,7 +91,7 @@ fn check_group(key: &str, group: &Group, settings: &Settings) -> Result<(), Faul
         ("at", !group.at.is_empty()),
         ("from", group.from.is_some()),
     ];
-    check_start(key, &ways, group.area.is_some())?;
+    check_start(key, &ways, group.area.is_some(), group.building.is_some())?;
     if let Some(name) = &group.exit {
         settings.exit_number(format!("{key}.exit"), name)?;
     }
@@ -101,12 +115,33 @@ fn check_group(key: &str, group: &Group, settings: &Settings) -> Result<(), Faul
 
 fn check_agents(key: &str, agents: &AgentGroup) -> Result<(), Fault> {
     let ways = [("count", agents.count.is_some()), ("at", !agents.at.is_empty())];
-    check_start(key, &ways, agents.area.is_some())?;
+    match agents.kind.is_centre() {
+        true => check_centre(key, agents)?,
+        false => check_start(key, &ways, agents.area.is_some(), agents.building.is_some())?,
+    }
     check_name(&format!("{key}.team"), &agents.team, "a team", MAX_TEAM_NAME_LENGTH)
 }
 
+fn check_centre(key: &str, centre: &AgentGroup) -> Result<(), Fault> {
+    let has_others = centre.count.is_some_and(|count| count != 1);
+    let spare =
+        [("count", has_others), ("area", centre.area.is_some()), ("at", !centre.at.is_empty())];
+    let key = match spare.iter().find(|(_, is_given)| *is_given) {
+        Some((name, _)) => format!("{key}.{name}"),
+        None if centre.building.is_none() => key.into(),
+        None => return Ok(()),
+    };
+    let remedy = "give its `building`, and no `count`, `area` or `at`";
+    Err(Fault::new(key, "a centre is one agent in one building", remedy))
+}
+
 /// `ways` are the keys that say where a group starts, each with whether it is given.
-fn check_start(key: &str, ways: &[(&str, bool)], has_area: bool) -> Result<(), Fault> {
+fn check_start(
+    key: &str,
+    ways: &[(&str, bool)],
+    has_area: bool,
+    has_building: bool,
+) -> Result<(), Fault> {
     let names: Vec<_> = ways.iter().map(|way| way.0).collect();
     let remedy = format!("give just one of `{}`", names.join("`, `"));
     let given: Vec<_> = ways.iter().filter(|way| way.1).map(|way| way.0).collect();
@@ -116,9 +151,18 @@ fn check_start(key: &str, ways: &[(&str, bool)], has_area: bool) -> Result<(), F
             let problem = format!("`{key}` has both `{first}` and `{second}`");
             Err(Fault::new(format!("{key}.{second}"), problem, remedy))
         }
-        [way] if has_area && way != "count" => {
-            let problem = format!("`area` has no effect beside `{way}`");
-            Err(Fault::new(format!("{key}.area"), problem, "remove it, or give a `count` instead"))
+        [_] if has_area && has_building => {
+            let problem = format!("`{key}` has both `area` and `building`");
+            Err(Fault::new(format!("{key}.building"), problem, "keep one of them"))
+        }
+        [way] if (has_area || has_building) && way != "count" => {
+            let name = if has_area { "area" } else { "building" };
+            let problem = format!("`{name}` has no effect beside `{way}`");
+            Err(Fault::new(
+                format!("{key}.{name}"),
+                problem,
+                "remove it, or give a `count` instead",
+            ))
         }
         [_] => Ok(()),
     }

@@ -1,14 +1,18 @@
-//! The map, its buildings and its exits.
+//! The map, its buildings, its exits and its hydrants.
 
 use crate::check_count;
 use crate::*;
+use rescuesim_geometry::Material;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 const MAX_BUILDINGS: usize = 200_000;
 const MAX_DOORS: usize = 1000;
 const MAX_EXITS: usize = 1000;
+const MAX_HYDRANTS: usize = 100_000;
 pub const MAX_FLOORS: u32 = 200;
+/// Nobody waits for one of so many.
+pub const AMPLE_BEDS: u32 = MAX_PEOPLE as u32;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -27,10 +31,19 @@ pub struct Building {
     #[serde(default)]
     pub doors: Vec<Door>,
     /// Default 1.
-    #[serde(default = "default_floors")]
+    #[serde(default = "one")]
     pub floors: u32,
     #[serde(default)]
     pub refuge: bool,
+    /// Of a refuge. Default [`AMPLE_BEDS`].
+    pub beds: Option<u32>,
+    #[serde(default)]
+    pub material: Material,
+    /// Its weight in the legacy score. Default 1.
+    #[serde(default = "one")]
+    pub importance: u32,
+    #[serde(default)]
+    pub gas_station: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,7 +56,7 @@ pub struct Door {
     pub width: f64,
 }
 
-fn default_floors() -> u32 {
+fn one() -> u32 {
     1
 }
 
@@ -58,9 +71,26 @@ pub struct ExitSettings {
     pub area: Shape,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct HydrantSettings {
+    pub at: MapPoint,
+    /// How near a fire brigade must stand, m. Default 5, our own guess.
+    #[serde(default = "default_hydrant_reach")]
+    pub reach: f64,
+}
+
+fn default_hydrant_reach() -> f64 {
+    5.0
+}
+
 pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
     check_source(settings)?;
     check_buildings(&settings.buildings)?;
+    check_count("hydrant", settings.hydrants.len(), MAX_HYDRANTS)?;
+    for (index, hydrant) in settings.hydrants.iter().enumerate() {
+        Fault::unless_within(format!("hydrant.{index}.reach"), hydrant.reach, 0.5..=100.0, "m")?;
+    }
     check_count("exit", settings.exits.len(), MAX_EXITS)?;
     let mut names = BTreeSet::new();
     for (index, ExitSettings { name, .. }) in settings.exits.iter().enumerate() {
@@ -99,10 +129,7 @@ fn check_buildings(buildings: &[Building]) -> Result<(), Fault> {
             return Err(Fault::new(key("id"), problem, "give each building an id of its own"));
         }
         Fault::unless_within(key("floors"), building.floors.into(), 1.0..=MAX_FLOORS.into(), "")?;
-        if building.refuge && building.doors.is_empty() {
-            let problem = format!("refuge {} has no door", building.id);
-            return Err(Fault::new(key("refuge"), problem, "add doors = [{ at = [x, y] }]"));
-        }
+        check_use(building, key)?;
         check_count(&key("doors"), building.doors.len(), MAX_DOORS)?;
         for (number, door) in building.doors.iter().enumerate() {
             let key = key(&format!("doors.{number}.width"));
@@ -110,4 +137,22 @@ fn check_buildings(buildings: &[Building]) -> Result<(), Fault> {
         }
     }
     Ok(())
+}
+
+fn check_use(building: &Building, key: impl Fn(&str) -> String) -> Result<(), Fault> {
+    let &Building { id, refuge, beds, importance, gas_station, .. } = building;
+    if refuge && building.doors.is_empty() {
+        let problem = format!("refuge {id} has no door");
+        return Err(Fault::new(key("refuge"), problem, "add doors = [{ at = [x, y] }]"));
+    }
+    if refuge && gas_station {
+        let problem = format!("building {id} is both a refuge and a gas station");
+        return Err(Fault::new(key("gas_station"), problem, "keep one of them"));
+    }
+    if !refuge && beds.is_some() {
+        let problem = format!("building {id} has beds, but is no refuge");
+        return Err(Fault::new(key("beds"), problem, "add refuge = true, or remove `beds`"));
+    }
+    check_given(key("beds"), beds.map(f64::from), 0.0..=AMPLE_BEDS.into(), "")?;
+    Fault::unless_within(key("importance"), importance.into(), 0.0..=1e6, "")
 }

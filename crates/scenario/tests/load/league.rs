@@ -64,7 +64,7 @@ fn a_folder_gives_its_map_people_and_fires() {
     assert_eq!((house.floors, house.refuge, house.shape.area_m2()), (3, true, 52.0));
     assert_eq!(scenario.settings.fires[0].building, 30);
     assert_eq!(scenario.teams, ["rescue"]);
-    assert!(scenario.notes[0].contains("`hydrant`"));
+    assert_eq!(scenario.map.hydrants[0].shape, road.shape);
 
     assert_eq!(column(&scenario, KIND), [4, CIVILIAN, CIVILIAN, CIVILIAN]);
     assert_eq!(column(&scenario, AREA), [20, 30, 20, 20]);
@@ -86,7 +86,7 @@ fn a_folder_is_a_scenario_by_itself() {
     fs::write(folder.join("map/scenario.xml"), XML).unwrap();
     let scenario = load().unwrap();
     assert_eq!((&*scenario.name, positions(&scenario).len()), ("quarter", 13));
-    assert!(scenario.notes[0].contains("config/ is not read"));
+    assert!(scenario.notes[0].contains("test map"));
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn bodies_keep_their_distance_at_every_density() {
     for counts in [&[10][..], &[300], &[400], &[500], &[620], &[100, 150], &[300, 300], &[20, 580]]
     {
         let scenario = load(&crowd(10, counts), &[], &[]);
-        assert_eq!(positions(&scenario).len(), counts.iter().sum());
+        assert_eq!(positions(&scenario).len(), counts.iter().sum::<usize>());
         assert_sound(&scenario);
     }
     assert_sound(&rescuesim_scenario::load("town", &[]).unwrap());
