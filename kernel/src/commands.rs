@@ -5,10 +5,9 @@ use rescuesim_proto::{
     Argument, Command, CommandSpec, Commands, Outcome, ParameterSpec, ParameterType,
 };
 use rescuesim_settings::suggest;
-use rescuesim_world::standard::{BODIES, hit_points};
+use rescuesim_world::standard::{BODIES, MAX_COMMANDS_PER_AGENT, hit_points};
 use rescuesim_world::{Id, World};
 
-const MAX_COMMANDS_PER_AGENT: usize = 16;
 /// Of a name that is quoted back to its sender.
 const MAX_QUOTED_CHARS: usize = 64;
 

@@ -43,6 +43,17 @@ pub enum Command {
         #[command(flatten)]
         joining: Joining,
     },
+    /// Join a kernel as a team that agents of the RoboCup Rescue league play
+    Gateway {
+        /// Which of the scenario's teams they play
+        #[arg(long, default_value = "rescue")]
+        name: String,
+        /// The loopback port that they connect to; 0 takes a free one
+        #[arg(long, value_name = "PORT")]
+        league_port: u16,
+        #[command(flatten)]
+        joining: Joining,
+    },
     /// Check a scenario without running it
     Check(Source),
     /// Simulate a run again from its recorded commands, and compare every cycle's hash
@@ -89,6 +100,10 @@ pub struct RunOptions {
     /// Who gives the agents their orders
     #[arg(long, value_enum, default_value_t = TeamChoice::Sample)]
     pub team: TeamChoice,
+    /// With `--team external`: let agents of the RoboCup Rescue league play the first team, on this
+    /// loopback port. The league's own is 27931; 0 takes a free one
+    #[arg(long, value_name = "PORT")]
+    pub league_port: Option<u16>,
     /// Call the simulators directly instead of over gRPC
     #[arg(long)]
     pub in_process: bool,

@@ -4,6 +4,7 @@ mod args;
 mod catalog;
 mod children;
 mod inspect;
+mod league;
 mod participate;
 mod progress;
 mod run;
@@ -38,6 +39,9 @@ fn execute(command: Command) -> anyhow::Result<()> {
         Command::Kernel { options, listen } => run::run(&options, Hosting::Await(listen)),
         Command::Sim { name, joining, compute } => participate::simulate(&name, &joining, &compute),
         Command::Team { name, joining } => participate::play(&name, &joining),
+        Command::Gateway { name, league_port, joining } => {
+            participate::serve_league(&name, league_port, &joining)
+        }
         Command::Check(source) => inspect::check(&source),
         Command::Verify { run, compute } => inspect::verify(&run, &compute),
         Command::Export { run, what } => inspect::export(&run, what),

@@ -1,7 +1,7 @@
-//! `sim` and `team`: one participant in a process of its own.
+//! `sim`, `team` and `gateway`: one participant in a process of its own.
 
 use crate::args::{Compute, Joining};
-use crate::{catalog, children, tokens};
+use crate::{catalog, children, league, tokens};
 use anyhow::{Context, Result};
 use rescuesim_kernel::Peer;
 use rescuesim_proto::Hello;
@@ -14,6 +14,11 @@ pub fn simulate(name: &str, joining: &Joining, compute: &Compute) -> Result<()> 
 
 pub fn play(name: &str, joining: &Joining) -> Result<()> {
     join(&Peer::team(name), joining, catalog::sample_team())
+}
+
+pub fn serve_league(name: &str, port: u16, joining: &Joining) -> Result<()> {
+    let gateway = league::Opened::on(port)?;
+    join(&Peer::team(name), joining, gateway.team())
 }
 
 fn join(peer: &Peer, joining: &Joining, mut participant: Box<dyn Participant>) -> Result<()> {

@@ -20,6 +20,10 @@ pub fn start_logging() {
     log.with_writer(|| AboveBar).init();
 }
 
+pub fn say(line: &str) {
+    _ = AboveBar.write_all(format!("{line}\n").as_bytes());
+}
+
 struct AboveBar;
 
 impl Write for AboveBar {

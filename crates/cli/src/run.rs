@@ -22,6 +22,7 @@ pub fn run(options: &RunOptions, hosting: Hosting) -> Result<()> {
     options.compute.start_threads()?;
     let scenario = load(&options.source)?;
     let scene = scene_of(&scenario)?;
+    crate::league::check(options, &scene)?;
     let folder = match &options.out {
         Some(path) => RunFolder::at(path, options.overwrite)?,
         None => RunFolder::fresh(Path::new("runs"), &scenario.name)?,

@@ -2,7 +2,7 @@
 
 use crate::args::{RunOptions, TeamChoice};
 use crate::children::Child;
-use crate::{catalog, tokens};
+use crate::{catalog, league, tokens};
 use anyhow::{Context, Result};
 use rescuesim_kernel::{Hub, Peer};
 use rescuesim_proto::{Role, Scene};
@@ -23,6 +23,7 @@ pub enum Hosting {
 #[derive(Default)]
 pub struct Seating {
     children: Vec<Child>,
+    gateway: Option<league::Opened>,
     token_files: BTreeMap<PathBuf, TempPath>,
 }
 
@@ -39,15 +40,19 @@ pub fn seat(
         .filter(|_| options.team != TeamChoice::None)
         .map(|name| Peer::team(name));
     let is_launching = matches!(hosting, Hosting::Launch);
+    let league_port = |peer: &Peer| league::port_of(peer, scene, options);
     let is_built_in = |peer: &Peer| match peer.role {
+        Role::Team if league_port(peer).is_some() => true,
         Role::Team => is_launching && options.team == TeamChoice::Sample,
         _ => is_launching || options.in_process,
     };
     let (direct, remote): (Vec<_>, Vec<_>) =
         simulators.chain(teams).partition(|peer| options.in_process && is_built_in(peer));
+    let mut seating = Seating::default();
     for peer in direct {
-        let is_team = peer.role == Role::Team;
-        let participant = if is_team {
+        let participant = if let Some(port) = league_port(&peer) {
+            seating.gateway.insert(league::Opened::on(port)?).team()
+        } else if peer.role == Role::Team {
             catalog::sample_team()
         } else {
             catalog::simulator(&peer.name, options.compute.simd)?
@@ -55,7 +60,6 @@ pub fn seat(
         hub.host(peer, participant)?;
     }
 
-    let mut seating = Seating::default();
     let address = match hosting {
         Hosting::Await(address) => address,
         Hosting::Launch if remote.is_empty() => return Ok(seating),
@@ -71,7 +75,7 @@ pub fn seat(
             if peer.role == Role::Team { tokens::generate()? } else { simulator_token.clone() };
         hub.expect(peer.clone(), &token);
         if is_built_in(&peer) {
-            seating.launch(peer, address, &token, options)?;
+            seating.launch(league_port(&peer), peer, address, &token, options)?;
         } else {
             seating.invite(&peer, address, &token)?;
         }
@@ -90,13 +94,16 @@ impl Seating {
 
     fn launch(
         &mut self,
+        league_port: Option<u16>,
         peer: Peer,
         address: SocketAddr,
         token: &str,
         options: &RunOptions,
     ) -> Result<()> {
-        let mut arguments = match peer.role {
-            Role::Team => vec!["team".into(), format!("--name={}", peer.name)],
+        let name = format!("--name={}", peer.name);
+        let mut arguments = match (peer.role, league_port) {
+            (_, Some(port)) => vec!["gateway".into(), name, format!("--league-port={port}")],
+            (Role::Team, _) => vec!["team".into(), name],
             _ => {
                 [vec!["sim".into(), peer.name.to_string()], options.compute.as_arguments()].concat()
             }

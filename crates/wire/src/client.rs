@@ -3,7 +3,7 @@
 use crate::{Assembler, MAX_FRAME_BYTES, Participant, split};
 use futures_util::{StreamExt, stream};
 use rescuesim_proto::kernel_service_client::KernelServiceClient;
-use rescuesim_proto::{FromKernel, Hello, JoinRequest, Role, ToKernel};
+use rescuesim_proto::{Finish, FromKernel, Hello, JoinRequest, Role, ToKernel};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -54,8 +54,10 @@ pub fn take_part(
     let lost = |status: Status| JoinError::Lost(status.message().into());
     while let Some(piece) = runtime.block_on(incoming.message()).map_err(lost)? {
         match assembler.push(piece).map_err(lost)?.and_then(|message| message.body) {
-            Some(FromKernel::Finish(finish)) if finish.error.is_empty() => return Ok(()),
-            Some(FromKernel::Finish(finish)) => return Err(JoinError::RunFailed(finish.error)),
+            Some(FromKernel::Finish(Finish { error })) => {
+                participant.finish();
+                return if error.is_empty() { Ok(()) } else { Err(JoinError::RunFailed(error)) };
+            }
             // If the kernel no longer listens, its stream will say why.
             Some(message) => {
                 _ = runtime.block_on(answers.send(participant.answer_or_fail(message)))

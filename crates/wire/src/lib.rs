@@ -20,6 +20,9 @@ pub trait Participant: Send {
     /// Gets every message but `Finish`.
     fn answer(&mut self, message: FromKernel) -> anyhow::Result<ToKernel>;
 
+    /// Called on `Finish` over gRPC. The kernel waits up to a second for it to return.
+    fn finish(&mut self) {}
+
     fn answer_or_fail(&mut self, message: FromKernel) -> ToKernel {
         self.answer(message)
             .unwrap_or_else(|error| ToKernel::Failure(Failure { reason: format!("{error:#}") }))
