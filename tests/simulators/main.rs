@@ -4,6 +4,7 @@
 mod rig;
 
 mod air;
+mod brigades;
 mod fire;
 mod gas;
 mod health;

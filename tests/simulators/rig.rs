@@ -46,7 +46,12 @@ pub struct Rig {
 impl Rig {
     /// The map reaches from (-200, -600) to (1200, 600). People get ids from 1.
     pub fn new(scenario: &str, people: &[Vec2], factories: &[Factory]) -> Self {
-        let setup = setup(scenario);
+        Self::on(setup(scenario), people, factories)
+    }
+
+    pub fn on(setup: Setup, people: &[Vec2], factories: &[Factory]) -> Self {
+        let buildings = setup.map.areas.iter().filter(|area| area.kind == AreaKind::Building);
+        let buildings: Vec<_> = buildings.map(|area| Id(area.id.0)).collect();
         let seat = |&factory: &Factory| {
             let simulator = factory(setup.clone()).unwrap();
             Seat { factory, simulator, sleeps_until_s: 0.0, inbox: Vec::new() }
@@ -67,7 +72,7 @@ impl Rig {
         };
         rig.act(|out| {
             let ids: Vec<Id> = (1..).map(Id).take(people.len()).collect();
-            out.change_rows(BUILDINGS, &[], &[HOUSE]);
+            out.change_rows(BUILDINGS, &[], &buildings);
             out.change_rows(BODIES, &[], &ids);
             out.write(STATUS, &vec![PRESENT; ids.len()]);
             out.write(POSITION, people);
@@ -195,7 +200,7 @@ pub fn setup(scenario: &str) -> Setup {
 fn joint_schema(seats: &[Seat]) -> Schema {
     let mut joint = Schema {
         tables: vec![TableSpec::new(BODIES), TableSpec::new(BUILDINGS)],
-        columns: vec![STATUS.spec(), POSITION.spec(), Z.spec()],
+        columns: vec![STATUS.spec(), POSITION.spec(), Z.spec(), KIND.spec(), BROKENNESS.spec()],
         contributions: vec![slow_spec()],
         ..Schema::default()
     };

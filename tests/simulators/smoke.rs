@@ -13,7 +13,7 @@ use rescuesim_smoke::Smoke;
 const PEOPLE: [Vec2; 3] = [vec2(25.0, 0.0), vec2(200.0, 0.0), vec2(-80.0, 0.0)];
 
 fn house_fire(keys: &str) -> Rig {
-    let scenario = format!("{keys}\nfire = [{{ building = 2 }}]");
+    let scenario = format!("{keys}\nfire = [{{ building = 2, growth = '3min' }}]");
     Rig::new(&scenario, &PEOPLE, simulators![Air, Fire, Gas, Health, Smoke])
 }
 

@@ -37,7 +37,7 @@ impl<T> ByMaterial<T> {
         }
     }
 
-    fn check(
+    pub(crate) fn check(
         &self,
         key: &str,
         check: impl Fn(String, &T) -> Result<(), Fault>,

@@ -34,40 +34,24 @@ pub struct Sensor {
     pub at: MapPoint3,
 }
 
-/// The defaults are our own guesses for a furnished house.
+/// What is left out follows from `[burning]` and the building.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Fire {
     pub building: u32,
     #[serde(default)]
     pub start: Seconds,
-    /// From the start to the peak. Default 3 min.
-    #[serde(default = "default_growth")]
-    pub growth: Seconds,
-    /// Heat release at the peak, W for each m2 of floor. Default 250,000.
-    #[serde(default = "default_peak")]
-    pub peak: f64,
-    /// J for each m2 of floor. Default 500,000,000.
-    #[serde(default = "default_fuel")]
-    pub fuel: f64,
-}
-
-fn default_growth() -> Seconds {
-    Seconds(180.0)
-}
-
-fn default_peak() -> f64 {
-    250e3
-}
-
-fn default_fuel() -> f64 {
-    500e6
+    /// From the start to the peak.
+    pub growth: Option<Seconds>,
+    /// Heat release at the peak, W for each m2 of floor.
+    pub peak: Option<f64>,
+    /// J for each m2 of floor.
+    pub fuel: Option<f64>,
 }
 
 impl Fire {
     pub fn new(building: u32) -> Self {
-        let (growth, peak, fuel) = (default_growth(), default_peak(), default_fuel());
-        Self { building, start: Seconds(0.0), growth, peak, fuel }
+        Self { building, start: Seconds(0.0), growth: None, peak: None, fuel: None }
     }
 }
 
@@ -149,9 +133,9 @@ fn check_fires(fires: &[Fire]) -> Result<(), Fault> {
             return Err(Fault::new(key("building"), problem, "keep one [[fire]] for it"));
         }
         check_time(key("start"), Some(fire.start), 0.0)?;
-        check_time(key("growth"), Some(fire.growth), 1.0)?;
-        Fault::unless_within(key("peak"), fire.peak, 1e3..=1e7, "W/m2")?;
-        Fault::unless_within(key("fuel"), fire.fuel, 1e6..=1e11, "J/m2")?;
+        check_time(key("growth"), fire.growth, 1.0)?;
+        check_given(key("peak"), fire.peak, PEAKS, "W/m2")?;
+        check_given(key("fuel"), fire.fuel, FUELS, "J/m2")?;
     }
     Ok(())
 }

@@ -1,140 +1,154 @@
-//! Burns buildings down.
+//! Spreads fire between buildings, and lets brigades put it out. `docs/fire.md` has the model.
 
-mod curve;
+mod blaze;
+mod brigades;
+mod clock;
+mod district;
+mod flame;
+mod hearth;
+mod sparks;
+mod spread;
+mod view;
+mod wind;
 
-use curve::Curve;
-use glam::DVec3;
-use rescuesim_sim_sdk::anyhow::Context;
-use rescuesim_sim_sdk::geometry::{Area, AreaId, AreaKind};
+use brigades::Brigades;
+use district::District;
+use rescuesim_sim_sdk::anyhow::ensure;
 use rescuesim_sim_sdk::proto::{Registration, Schema, Stage, Subscription};
-use rescuesim_sim_sdk::world::standard::{BUILDINGS, BURNT, FULL_HIT_POINTS, HEAT_RELEASE};
-use rescuesim_sim_sdk::world::{Id, World};
-use rescuesim_sim_sdk::{Output, Result, Setup, Simulator, Step, exposed, exposure_columns};
-use rstar::RTree;
-use rstar::primitives::{GeomWithData, Rectangle};
+use rescuesim_sim_sdk::world::World;
+use rescuesim_sim_sdk::world::standard::*;
+use rescuesim_sim_sdk::{Output, Result, Setup, Simulator, Step};
+use rescuesim_sim_sdk::{decode_state, encode_state, exposed, exposure_columns};
+use spread::{Amounts, Spread};
+use std::{mem, ops::Range};
 
 /// The heat released on each m2 of floor that kills whoever is inside meanwhile, J: one minute of a
-/// default fire at its peak. Our own guess.
+/// wooden building's fire at its peak. Our own guess.
 const LETHAL_J_M2: f64 = 15e6;
 
-struct Blaze {
-    building: Area,
-    floor_area_m2: f64,
-    curve: Curve,
-}
-
-impl Blaze {
-    fn holds(&self, point: DVec3) -> bool {
-        let Area { floor_z, height, shape, .. } = &self.building;
-        (*floor_z..=floor_z + height).contains(&point.z) && shape.contains(point.truncate())
-    }
-}
-
-/// Every fire follows from the scenario and the time, so there is nothing to save.
 pub struct Fire {
-    blazes: Vec<Blaze>,
-    /// The box round each blaze, with its index.
-    boxes: RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>,
+    spread: Spread,
+    brigades: Brigades,
     cycle_s: f64,
+    /// In this cycle, from its first stage to its second, J.
+    released_j: Amounts,
 }
 
 impl Fire {
-    pub fn new(setup: Setup) -> Result<Self> {
-        let (mut blazes, mut boxes) = (Vec::new(), Vec::new());
-        for fire in &setup.settings.fires {
-            let building = setup.map.area(AreaId(fire.building));
-            let building =
-                building.filter(|area| area.kind == AreaKind::Building).with_context(|| {
-                    format!("there is no building {} to burn: give the id of one", fire.building)
-                })?;
-            let bounds = building.shape.bounds();
-            let rectangle = Rectangle::from_corners(bounds.min.into(), bounds.max.into());
-            boxes.push(GeomWithData::new(rectangle, blazes.len()));
-            let floor_area_m2 = building.shape.area_m2() * f64::from(building.floors.max(1));
-            let curve = Curve::new(fire, floor_area_m2);
-            blazes.push(Blaze { building: building.clone(), floor_area_m2, curve });
-        }
-        Ok(Self { blazes, boxes: RTree::bulk_load(boxes), cycle_s: setup.settings.cycle.0 })
+    pub fn new(Setup { map, settings }: Setup) -> Result<Self> {
+        let cycle_s = settings.cycle.0;
+        let brigades = Brigades::new(&map, settings.brigade.clone(), cycle_s);
+        let spread = Spread::new(District::new(map.areas), settings)?;
+        Ok(Self { spread, brigades, cycle_s, released_j: Amounts::new() })
     }
 
-    /// What has burnt by `time_s`, and the heat of the cycle that begins then.
-    fn publish(&self, world: &World, time_s: f64, out: &mut Output) -> Result<()> {
-        let mut heat_w = vec![0.0; world.ids(BUILDINGS).len()];
-        let mut burnt = heat_w.clone();
-        for Blaze { building, curve, .. } in &self.blazes {
-            let id = Id(building.id.0);
-            let row = world.row_of(BUILDINGS, id).with_context(|| format!("no building {id}"))?;
-            heat_w[row] = curve.mean_heat_w(time_s, self.cycle_s) as f32;
-            burnt[row] = curve.burnt(time_s) as f32;
+    fn times_s(&self, cycle: u32) -> Range<f64> {
+        f64::from(cycle - 1) * self.cycle_s..f64::from(cycle) * self.cycle_s
+    }
+
+    fn burn(&mut self, step: &Step, out: &mut Output) {
+        let hoses = self.brigades.extinguish(step, &self.spread.district, out);
+        let (times_s, coming_s) = (self.times_s(step.cycle), self.times_s(step.cycle + 1));
+        let broken = step.world.column(BROKENNESS).unwrap_or_default();
+        self.released_j = self.spread.advance(times_s.clone(), &hoses, broken);
+        if clock::has_tick(times_s.start..coming_s.end) {
+            self.publish(coming_s, out);
+        }
+    }
+
+    /// The buildings as they are, and their heat in the coming cycle.
+    fn publish(&self, coming_s: Range<f64>, out: &mut Output) {
+        let rows = self.spread.district.buildings.len();
+        let [mut heat_w, mut burnt, mut rise_k] = [(); 3].map(|()| vec![0.0; rows]);
+        let (mut fieryness, mut counts, mut released_j) = (vec![0; rows], [0; 9], 0.0);
+        for (row, heat_j) in self.spread.forecast_j(coming_s) {
+            heat_w[row] = (heat_j / self.cycle_s) as f32;
+        }
+        for (row, hearth) in self.spread.hearths() {
+            (burnt[row], rise_k[row]) = (hearth.blaze.burnt() as f32, hearth.rise_k.round() as f32);
+            fieryness[row] = hearth.fieryness();
+            counts[usize::from(fieryness[row])] += 1;
+            released_j += hearth.blaze.released_j();
         }
         out.write(HEAT_RELEASE, &heat_w);
         out.write(BURNT, &burnt);
-        let curves = || self.blazes.iter().map(|blaze| &blaze.curve);
-        let burnt_out = curves().filter(|curve| curve.times_s().end <= time_s).count();
-        out.report("fire.heat_released_j", curves().map(|curve| curve.released_j(time_s)).sum());
-        out.report("fire.burnt_out_buildings", burnt_out as f64);
-        Ok(())
+        out.write(TEMPERATURE, &rise_k);
+        out.write(FIERYNESS, &fieryness);
+        let [burning, put_out, burnt_out] =
+            [1..4, 5..8, 8..9].map(|codes| f64::from(counts[codes].iter().sum::<u32>()));
+        out.report("fire.ignited_buildings", burning + put_out + burnt_out);
+        out.report("fire.burning_buildings", burning);
+        out.report("fire.put_out_buildings", put_out);
+        out.report("fire.burnt_out_buildings", burnt_out);
+        out.report("fire.explosions", self.spread.state.explosions.into());
+        out.report("fire.heat_released_j", released_j);
     }
 
-    fn burn_those_inside(&self, step: &Step, out: &mut Output) -> Result<()> {
+    fn burn_those_inside(&mut self, world: &World, out: &mut Output) -> Result<()> {
+        let (released_j, district) = (mem::take(&mut self.released_j), &self.spread.district);
+        if released_j.is_empty() {
+            return Ok(());
+        }
         let mut harms = Vec::new();
-        for body in exposed(step.world)? {
-            let part_s = step.cycle_s / body.parts as f64;
-            let mut heat_j_m2 = 0.0;
-            for (part, nose) in body.breathing_points().enumerate() {
-                let near = self.boxes.locate_all_at_point(nose.truncate().into());
-                let around = near.map(|found| found.data).filter(|&i| self.blazes[i].holds(nose));
-                if let Some(blaze) = around.min().map(|index| &self.blazes[index]) {
-                    let heat_w =
-                        blaze.curve.mean_heat_w(step.time_s + part as f64 * part_s, part_s);
-                    heat_j_m2 += heat_w * part_s / blaze.floor_area_m2;
-                }
-            }
-            if heat_j_m2 > 0.0 {
-                harms.push((body.id, (heat_j_m2 / LETHAL_J_M2) as f32 * FULL_HIT_POINTS));
+        for body in exposed(world)? {
+            let rows = body.breathing_points().filter_map(|nose| district.around(nose));
+            let heats = rows
+                .filter_map(|row| Some(released_j.get(&row)? / district.buildings[row].floor_m2()));
+            let share = heats.sum::<f64>() / body.parts as f64 / LETHAL_J_M2;
+            let is_brigade = world.column(KIND).is_some_and(|all| all[body.row] == FIRE_BRIGADE);
+            let share = share * if is_brigade { self.brigades.settings.exposure } else { 1.0 };
+            if share > 0.0 {
+                harms.push((body.id, share as f32 * FULL_HIT_POINTS));
             }
         }
         out.harm("fire", &harms);
         Ok(())
     }
-
-    /// A fire's heat is published a cycle ahead, so it needs a step before it starts.
-    fn next_work_s(&self, now_s: f64) -> f64 {
-        let times_s = self.blazes.iter().map(|blaze| blaze.curve.times_s());
-        let starts_s = times_s.filter(|times_s| times_s.end > now_s).map(|times_s| times_s.start);
-        (starts_s.fold(f64::INFINITY, f64::min) - 2.0 * self.cycle_s).max(0.0)
-    }
 }
 
 impl Simulator for Fire {
     fn register(&self) -> Registration {
-        let columns = vec![HEAT_RELEASE.spec(), BURNT.spec()];
-        let reads = Subscription { columns: exposure_columns(), ..Subscription::default() };
+        let columns =
+            [HEAT_RELEASE.spec(), BURNT.spec(), FIERYNESS.spec(), TEMPERATURE.spec(), WATER.spec()];
+        let commands = vec![self.brigades.command_spec()];
+        let reads = [exposure_columns(), vec![KIND.full_name(), BROKENNESS.full_name()]].concat();
         Registration {
-            schema: Some(Schema { columns, ..Schema::default() }),
+            schema: Some(Schema { columns: columns.into(), commands, ..Schema::default() }),
             stages: vec![Stage::Sources.into(), Stage::Exposure.into()],
-            subscription: Some(reads),
+            subscription: Some(Subscription { columns: reads, ..Subscription::default() }),
         }
     }
 
     fn start(&mut self, world: &World, out: &mut Output) -> Result<()> {
-        self.publish(world, 0.0, out)
+        let of_map = self.spread.district.buildings.iter().map(|building| building.area.id.0);
+        let of_table = world.ids(BUILDINGS).iter().map(|id| id.0);
+        ensure!(of_map.eq(of_table), "the table `buildings` does not match the map");
+        self.publish(self.times_s(1), out);
+        self.brigades.publish(world, out);
+        Ok(())
     }
 
     fn step(&mut self, step: &Step, out: &mut Output) -> Result<()> {
-        let end_s = step.time_s + step.cycle_s;
         if step.stage == Stage::Sources {
-            return self.publish(step.world, end_s, out);
+            self.burn(step, out);
+            return Ok(());
         }
-        out.sleep_until(self.next_work_s(end_s));
-        self.burn_those_inside(step, out)
+        if self.brigades.are_full() {
+            // A fire's heat is published a cycle ahead, so it needs a step before it starts.
+            out.sleep_until((self.spread.next_change_s() - 2.0 * self.cycle_s).max(0.0));
+        } else {
+            self.brigades.refill(step.world)?;
+            self.brigades.publish(step.world, out);
+        }
+        self.burn_those_inside(step.world, out)
     }
 
     fn save(&self) -> Result<Vec<u8>> {
-        Ok(Vec::new())
+        encode_state(&(&self.spread.state, &self.brigades.tanks))
     }
 
-    fn restore(&mut self, _: &World, _: &[u8]) -> Result<()> {
+    fn restore(&mut self, _: &World, state: &[u8]) -> Result<()> {
+        (self.spread.state, self.brigades.tanks) = decode_state(state)?;
         Ok(())
     }
 }
