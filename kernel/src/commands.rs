@@ -1,11 +1,12 @@
 //! Sorts a team's commands into those that go on to a simulator and those that are refused.
 
+use crate::talk::Talk;
 use crate::team_seat::TeamSeat;
 use rescuesim_proto::{
     Argument, Command, CommandSpec, Commands, Outcome, ParameterSpec, ParameterType,
 };
 use rescuesim_settings::suggest;
-use rescuesim_world::standard::{BODIES, MAX_COMMANDS_PER_AGENT, hit_points};
+use rescuesim_world::standard::{BODIES, BURIEDNESS, KIND, MAX_COMMANDS_PER_AGENT, hit_points};
 use rescuesim_world::{Id, World};
 
 /// Of a name that is quoted back to its sender.
@@ -16,6 +17,7 @@ pub(crate) fn accept(
     world: &World,
     team: &mut TeamSeat,
     cycle: u32,
+    first_cycle: u32,
     answer: Commands,
 ) -> Vec<Command> {
     if answer.cycle != cycle {
@@ -35,7 +37,11 @@ pub(crate) fn accept(
             turn = Turn { agent: command.agent, ..Turn::default() };
         }
         command.sequence = turn.commands;
-        match turn.admit(world, team, &command) {
+        let too_early = || Err(format!("commands count from cycle {first_cycle}"));
+        match turn
+            .admit(world, team, &command)
+            .and_then(|()| if cycle < first_cycle { too_early() } else { Ok(()) })
+        {
             Ok(()) => accepted.push(command),
             Err(reason) => {
                 team.outcomes.push(outcome_of(&command, cycle, Outcome::refused(reason)))
@@ -72,15 +78,22 @@ impl Turn {
         if self.commands as usize > MAX_COMMANDS_PER_AGENT {
             return Err(format!("an agent may give {MAX_COMMANDS_PER_AGENT} commands in a cycle"));
         }
-        if world.row_of(BODIES, Id(command.agent)).is_none_or(|row| hit_points(world)(row) <= 0.0) {
-            return Err("the agent is dead".into());
-        }
+        let row = world.row_of(BODIES, Id(command.agent));
+        let row = row.filter(|&row| hit_points(world)(row) > 0.0).ok_or("the agent is dead")?;
         let known = &world.schema().commands;
         let spec = known.iter().find(|spec| spec.name == command.name);
         let spec = spec.ok_or_else(|| {
             unknown("command", &command.name, known.iter().map(|spec| &*spec.name))
         })?;
         check_arguments(spec, command)?;
+        let kind = world.column(KIND).map_or(0, |kinds| kinds[row].into());
+        if !spec.kinds.is_empty() && !spec.kinds.contains(&kind) {
+            return Err(format!("`{}` is not for agents of this kind", spec.name));
+        }
+        if !Talk::owns(command) && world.column(BURIEDNESS).is_some_and(|depths| depths[row] > 0.0)
+        {
+            return Err("the agent is buried".into());
+        }
         if spec.action && std::mem::replace(&mut self.has_acted, true) {
             return Err("the agent has already acted in this cycle".into());
         }

@@ -1,7 +1,7 @@
 //! The gRPC adapter: admits participants and relays their streams to the hub.
 
 use crate::Peer;
-use crate::hub::Event;
+use crate::hub::{Event, Inbox, OUTBOX_MESSAGES};
 use dashmap::DashMap;
 use futures_util::stream::{self, BoxStream, StreamExt};
 use rescuesim_proto::kernel_service_server::{KernelService, KernelServiceServer};
@@ -24,17 +24,26 @@ pub(crate) struct Session {
     pub token: String,
     /// Taken by whoever joins.
     pub outbox: Option<mpsc::Receiver<FromKernel>>,
+    pub may_rejoin: bool,
+}
+
+impl Session {
+    fn reopen(&mut self) -> Option<mpsc::Sender<FromKernel>> {
+        let (sender, outbox) = self.may_rejoin.then(|| mpsc::channel(OUTBOX_MESSAGES))?;
+        self.outbox = Some(outbox);
+        Some(sender)
+    }
 }
 
 struct Door {
     sessions: Arc<DashMap<Peer, Session>>,
-    inbox: mpsc::Sender<Event>,
+    inbox: Inbox,
 }
 
 pub(crate) async fn serve(
     address: SocketAddr,
     sessions: Arc<DashMap<Peer, Session>>,
-    inbox: mpsc::Sender<Event>,
+    inbox: Inbox,
 ) -> io::Result<SocketAddr> {
     let incoming = TcpIncoming::bind(address)?.with_nodelay(Some(true));
     let address = incoming.local_addr()?;
@@ -70,13 +79,15 @@ impl KernelService for Door {
             return Err(Status::invalid_argument("the first message must be a Hello"));
         };
         let (peer, outbox) = self.admit(&hello)?;
-        let inbox = self.inbox.clone();
+        let (inbox, sessions) = (self.inbox.clone(), self.sessions.clone());
         tokio::spawn(async move {
+            _ = inbox.send((peer.clone(), Event::Joined)).await;
             let reason = match relay(incoming, &peer, &inbox).await {
                 Ok(()) => "it closed its stream".into(),
                 Err(status) => format!("its connection ended ({})", status.message()),
             };
-            _ = inbox.send((peer, Err(reason))).await;
+            let next_outbox = sessions.get_mut(&peer).and_then(|mut session| session.reopen());
+            _ = inbox.send((peer, Event::Left { reason, next_outbox })).await;
         });
         let pieces = |body| stream::iter(split(JoinResponse { body: Some(body) })).map(Ok);
         Ok(Response::new(ReceiverStream::new(outbox).flat_map(pieces).boxed()))
@@ -126,7 +137,7 @@ impl Door {
 async fn relay(
     mut incoming: Streaming<JoinRequest>,
     peer: &Peer,
-    inbox: &mpsc::Sender<Event>,
+    inbox: &Inbox,
 ) -> Result<(), Status> {
     let is_team = peer.role == Role::Team;
     let mut assembler =
@@ -135,7 +146,7 @@ async fn relay(
         if let Some(message) = assembler.push(piece)? {
             let body =
                 message.body.ok_or_else(|| Status::invalid_argument("a message has no body"))?;
-            _ = inbox.send((peer.clone(), Ok(body))).await;
+            _ = inbox.send((peer.clone(), Event::Said(body))).await;
         }
     }
     Ok(())

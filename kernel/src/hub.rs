@@ -1,7 +1,8 @@
 //! Carries messages between the kernel and its participants, and holds every wait to a deadline.
 
-use crate::KernelError;
 use crate::grpc::{self, Session};
+use crate::stopwatch::Stopwatch;
+use crate::{KernelError, Peer};
 use dashmap::DashMap;
 use rescuesim_proto::{Finish, FromKernel, Role, ToKernel};
 use rescuesim_wire::Participant;
@@ -10,41 +11,13 @@ use std::net::SocketAddr;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use std::{fmt, io, thread};
+use std::{io, thread};
 use tokio::{runtime::Runtime, sync::mpsc};
 
 /// Room for the perceptions that a late team has yet to read, and for `Finish`.
-const OUTBOX_MESSAGES: usize = 8;
+pub(crate) const OUTBOX_MESSAGES: usize = 8;
 const INBOX_MESSAGES: usize = 16;
-const WATCH_INTERVAL: Duration = Duration::from_millis(200);
 const FAREWELL_DEADLINE: Duration = Duration::from_secs(1);
-
-/// A simulator or a team, by name.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Peer {
-    pub role: Role,
-    pub name: Arc<str>,
-}
-
-impl Peer {
-    pub fn simulator(name: &str) -> Self {
-        Self { role: Role::Simulator, name: name.into() }
-    }
-
-    pub fn team(name: &str) -> Self {
-        Self { role: Role::Team, name: name.into() }
-    }
-
-    pub fn list(peers: &[Self]) -> String {
-        peers.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")
-    }
-}
-
-impl fmt::Display for Peer {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} `{}`", if self.role == Role::Team { "team" } else { "simulator" }, self.name)
-    }
-}
 
 /// Who is holding the run up, and for how long so far.
 pub struct Waiting<'a> {
@@ -52,18 +25,36 @@ pub struct Waiting<'a> {
     pub elapsed: Duration,
 }
 
-/// A peer's message, or why it will send no more.
-pub(crate) type Event = (Peer, Result<ToKernel, String>);
+pub(crate) enum Event {
+    Joined,
+    Said(ToKernel),
+    /// With an outbox for whoever takes the seat next, if anybody may.
+    Left {
+        reason: String,
+        next_outbox: Option<mpsc::Sender<FromKernel>>,
+    },
+}
+
+pub(crate) type Inbox = mpsc::Sender<(Peer, Event)>;
+
+/// The seat of a team that has left and may come back.
+struct Vacancy {
+    outbox: mpsc::Sender<FromKernel>,
+    is_awaited: bool,
+    is_taken: bool,
+}
+
 type Watcher = Box<dyn FnMut(Waiting) -> Result<(), String>>;
 
 pub struct Hub {
     /// Runs only while the kernel waits, on the kernel's thread, which saves a wake-up per message.
     runtime: Runtime,
-    inbox: mpsc::Receiver<Event>,
-    to_inbox: mpsc::Sender<Event>,
+    inbox: mpsc::Receiver<(Peer, Event)>,
+    to_inbox: Inbox,
     outboxes: BTreeMap<Peer, mpsc::Sender<FromKernel>>,
     sessions: Arc<DashMap<Peer, Session>>,
     gone: BTreeSet<Peer>,
+    vacancies: BTreeMap<Peer, Vacancy>,
     watcher: Watcher,
 }
 
@@ -77,6 +68,7 @@ impl Hub {
             outboxes: BTreeMap::new(),
             sessions: Arc::default(),
             gone: BTreeSet::new(),
+            vacancies: BTreeMap::new(),
             watcher: Box::new(|_| Ok(())),
         })
     }
@@ -89,7 +81,8 @@ impl Hub {
                 outbox.blocking_recv().filter(|m| !matches!(m, FromKernel::Finish(_)))
             {
                 let answer = catch_unwind(AssertUnwindSafe(|| participant.answer_or_fail(message)));
-                _ = inbox.blocking_send((peer.clone(), answer.map_err(|_| "it panicked".into())));
+                let panicked = |_| Event::Left { reason: "it panicked".into(), next_outbox: None };
+                _ = inbox.blocking_send((peer.clone(), answer.map_or_else(panicked, Event::Said)));
             }
         })?;
         Ok(())
@@ -97,8 +90,15 @@ impl Hub {
 
     /// Keeps a seat for a participant that will dial in with this token.
     pub fn expect(&mut self, peer: Peer, token: &str) {
-        let session = Session { token: token.into(), outbox: Some(self.open_outbox(&peer)) };
-        self.sessions.insert(peer, session);
+        let outbox = Some(self.open_outbox(&peer));
+        self.sessions.insert(peer, Session { token: token.into(), outbox, may_rejoin: false });
+    }
+
+    /// An expected team may join again whenever its connection has ended.
+    pub fn let_rejoin(&mut self, team: &Peer) {
+        if let Some(mut session) = self.sessions.get_mut(team) {
+            session.may_rejoin = team.role == Role::Team;
+        }
     }
 
     /// Serves gRPC, and returns the address with the port that it got.
@@ -113,6 +113,7 @@ impl Hub {
 
     /// Tells everybody that the run is over, and why if it ended early.
     pub fn finish(mut self, error: &str) {
+        self.seat_returned();
         for outbox in std::mem::take(&mut self.outboxes).into_values() {
             _ = outbox.try_send(FromKernel::Finish(Finish { error: error.into() }));
         }
@@ -123,7 +124,7 @@ impl Hub {
             .any(|seat| seat.outbox.is_none() && !self.gone.contains(seat.key()))
         {
             match self.receive(deadline) {
-                Some((peer, Err(_))) => _ = self.gone.insert(peer),
+                Some((peer, Event::Left { .. })) => _ = self.gone.insert(peer),
                 Some(_) if Instant::now() < deadline => {}
                 _ => break,
             }
@@ -159,29 +160,100 @@ impl Hub {
         deadline: Duration,
         mut take: impl FnMut(&Peer, ToKernel) -> Result<bool, KernelError>,
     ) -> Result<Vec<Peer>, KernelError> {
-        let began = Instant::now();
-        let mut next_watch = began + WATCH_INTERVAL;
-        while !awaited.is_empty() && began.elapsed() < deadline {
-            if let Some((peer, event)) = self.receive(next_watch.min(began + deadline)) {
-                let is_done = match event {
-                    Err(reason) => {
-                        self.gone.insert(peer.clone());
-                        self.lose(&peer, reason)?
-                    }
-                    Ok(ToKernel::Failure(failure)) => self.lose(&peer, failure.reason)?,
-                    Ok(message) if awaited.contains(&peer) => take(&peer, message)?,
-                    Ok(_) if peer.role == Role::Team => false,
-                    Ok(_) => return Err(KernelError::OutOfTurn(peer)),
-                };
-                awaited.retain(|other| !is_done || *other != peer);
-            }
-            if Instant::now() >= next_watch && !awaited.is_empty() {
-                (self.watcher)(Waiting { peers: &awaited, elapsed: began.elapsed() })
-                    .map_err(KernelError::Stopped)?;
-                next_watch = Instant::now() + WATCH_INTERVAL;
-            }
+        let mut watch = Stopwatch::new();
+        while !awaited.is_empty() && watch.elapsed < deadline {
+            self.wait_once(&mut awaited, &mut watch, deadline, &mut take)?;
         }
         Ok(awaited)
+    }
+
+    /// Lets time pass, and goes on serving the port.
+    pub(crate) fn pause(&mut self, length: Duration) -> Result<(), KernelError> {
+        let mut watch = Stopwatch::new();
+        while watch.elapsed < length {
+            self.wait_once(&mut Vec::new(), &mut watch, length, &mut |_, _| Ok(false))?;
+        }
+        Ok(())
+    }
+
+    /// Whether it was cut off and has either come back or not yet been waited for.
+    pub(crate) fn is_expected_back(&self, team: &Peer) -> bool {
+        self.vacancies.get(team).is_some_and(|vacancy| vacancy.is_awaited || vacancy.is_taken)
+    }
+
+    /// Waits, once, for each team that has been cut off.
+    pub(crate) fn await_returns(&mut self, patience: Duration) -> Result<(), KernelError> {
+        let mut awaited = Vec::new();
+        for (team, vacancy) in &mut self.vacancies {
+            let is_due = std::mem::take(&mut vacancy.is_awaited) && !vacancy.is_taken;
+            awaited.extend(is_due.then(|| team.clone()));
+        }
+        for team in self.gather(awaited, patience, |_, _| Ok(false))? {
+            tracing::warn!("{team} has not come back within {patience:?}; the run goes on");
+        }
+        Ok(())
+    }
+
+    /// Gives the teams that have come back their seats, and returns them.
+    pub(crate) fn seat_returned(&mut self) -> Vec<Peer> {
+        let (taken, open): (BTreeMap<_, _>, _) =
+            std::mem::take(&mut self.vacancies).into_iter().partition(|entry| entry.1.is_taken);
+        self.vacancies = open;
+        let seat = |(team, vacancy): (Peer, Vacancy)| {
+            tracing::warn!("{team} is back, and takes its agents over");
+            self.outboxes.insert(team.clone(), vacancy.outbox);
+            team
+        };
+        taken.into_iter().map(seat).collect()
+    }
+
+    fn wait_once(
+        &mut self,
+        awaited: &mut Vec<Peer>,
+        watch: &mut Stopwatch,
+        deadline: Duration,
+        take: &mut impl FnMut(&Peer, ToKernel) -> Result<bool, KernelError>,
+    ) -> Result<(), KernelError> {
+        let longest = deadline.min(watch.next_report).saturating_sub(watch.elapsed);
+        if let Some((peer, event)) = self.receive(Instant::now() + longest) {
+            let is_done = match event {
+                Event::Joined => self.note_return(&peer),
+                Event::Left { reason, next_outbox } => {
+                    self.note_leaving(&peer, reason, next_outbox)?
+                }
+                Event::Said(ToKernel::Failure(failure)) => self.lose(&peer, failure.reason)?,
+                Event::Said(message) if awaited.contains(&peer) => take(&peer, message)?,
+                Event::Said(_) if peer.role == Role::Team => false,
+                Event::Said(_) => return Err(KernelError::OutOfTurn(peer)),
+            };
+            awaited.retain(|other| !is_done || *other != peer);
+        }
+        if watch.is_report_due() {
+            let waiting = Waiting { peers: awaited, elapsed: watch.elapsed };
+            (self.watcher)(waiting).map_err(KernelError::Stopped)?;
+        }
+        Ok(())
+    }
+
+    fn note_return(&mut self, peer: &Peer) -> bool {
+        self.gone.remove(peer);
+        self.vacancies.get_mut(peer).map(|vacancy| vacancy.is_taken = true).is_some()
+    }
+
+    fn note_leaving(
+        &mut self,
+        peer: &Peer,
+        reason: String,
+        next_outbox: Option<mpsc::Sender<FromKernel>>,
+    ) -> Result<bool, KernelError> {
+        self.gone.insert(peer.clone());
+        let Some(outbox) = next_outbox else { return self.lose(peer, reason) };
+        let is_awaited = self.outboxes.remove(peer).is_some();
+        if is_awaited {
+            tracing::warn!("{peer} is cut off, and may join again: {reason}");
+        }
+        self.vacancies.insert(peer.clone(), Vacancy { outbox, is_awaited, is_taken: false });
+        Ok(true)
     }
 
     fn lose(&mut self, peer: &Peer, reason: String) -> Result<bool, KernelError> {
@@ -192,7 +264,7 @@ impl Hub {
         Ok(true)
     }
 
-    fn receive(&mut self, until: Instant) -> Option<Event> {
+    fn receive(&mut self, until: Instant) -> Option<(Peer, Event)> {
         self.runtime.block_on(async {
             tokio::time::timeout_at(until.into(), self.inbox.recv()).await.ok().flatten()
         })

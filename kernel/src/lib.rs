@@ -8,13 +8,17 @@ mod error;
 mod grpc;
 mod hub;
 mod kernel;
+mod peer;
 mod perception;
 mod registry;
 mod results;
 mod simulator_seat;
+mod stopwatch;
+mod talk;
 mod tally;
 mod team_seat;
 
 pub use error::KernelError;
-pub use hub::{Hub, Peer, Waiting};
+pub use hub::{Hub, Waiting};
 pub use kernel::Kernel;
+pub use peer::Peer;

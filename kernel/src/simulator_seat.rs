@@ -5,7 +5,7 @@ use crate::results::changes_rows;
 use rescuesim_proto::{
     Command, Contribution, Delta, Schema, SimulatorCheckpoint, Stage, TableDelta,
 };
-use rescuesim_world::World;
+use rescuesim_world::{World, standard::STOP};
 use std::time::Duration;
 
 /// A sleeper that falls further behind gets a snapshot instead, so its backlog stays small.
@@ -18,32 +18,46 @@ pub(crate) struct SimulatorSeat {
     pub view: Schema,
     /// Others' changes since its last step; `None` if it needs a snapshot.
     backlog: Option<Vec<Delta>>,
+    waking_tables: Vec<String>,
     pub commands: Vec<Command>,
+    pub engaged_elsewhere: Vec<u32>,
     /// All but `state`, which only the simulator has.
     pub kept: SimulatorCheckpoint,
     pub waited: Duration,
 }
 
 impl SimulatorSeat {
-    pub fn new(name: &str, stages: Vec<Stage>, view: Schema) -> Self {
+    pub fn new(name: &str, stages: Vec<Stage>, view: Schema, waking_tables: Vec<String>) -> Self {
         Self {
             peer: Peer::simulator(name),
             stages,
             view,
             backlog: Some(Vec::new()),
+            waking_tables,
             commands: Vec::new(),
+            engaged_elsewhere: Vec::new(),
             kept: SimulatorCheckpoint::default(),
             waited: Duration::ZERO,
         }
     }
 
     pub fn is_due(&self, stage: Stage, cycle_end_s: f64) -> bool {
-        let has_mail = !self.commands.is_empty() || !self.kept.contributions.is_empty();
+        let has_mail = !(self.commands.is_empty()
+            && self.engaged_elsewhere.is_empty()
+            && self.kept.contributions.is_empty());
         self.stages.contains(&stage) && (has_mail || cycle_end_s > self.kept.sleep_until_s)
     }
 
-    pub fn owns_command(&self, command: &Command) -> bool {
-        self.view.commands.iter().any(|spec| spec.name == command.name && self.is(&spec.owner))
+    /// Keeps those of a cycle's accepted commands that concern it.
+    pub fn deliver(&mut self, commands: &[Command]) {
+        let (own, foreign): (Vec<_>, Vec<_>) =
+            self.view.commands.iter().partition(|spec| self.is(&spec.owner));
+        let is_own = |name: &str| own.iter().any(|spec| spec.name == name);
+        self.commands = commands.iter().filter(|command| is_own(&command.name)).cloned().collect();
+        if is_own(STOP) {
+            let is_action = |c: &&Command| foreign.iter().any(|s| s.action && s.name == c.name);
+            self.engaged_elsewhere = commands.iter().filter(is_action).map(|c| c.agent).collect();
+        }
     }
 
     pub fn owns_contribution(&self, contribution: &Contribution) -> bool {
@@ -71,6 +85,9 @@ impl SimulatorSeat {
             stage.tables.iter().filter(|part| changes_rows(part) && self.owns_table(&part.table));
         let is_out_of_step =
             own_row_changes.any(|own| news.tables.iter().any(|part| part.table == own.table));
+        if news.tables.iter().any(|part| self.waking_tables.contains(&part.table)) {
+            self.kept.sleep_until_s = 0.0;
+        }
         match &mut self.backlog {
             _ if news == Delta::default() => {}
             Some(backlog) if backlog.len() < MAX_BACKLOG && !is_out_of_step => backlog.push(news),

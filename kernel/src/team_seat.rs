@@ -7,6 +7,7 @@ use rescuesim_world::{Id, World};
 
 pub(crate) struct TeamSeat {
     pub peer: Peer,
+    pub number: u8,
     /// Ascending.
     pub agents: Vec<Id>,
     /// For its next perception.
@@ -22,6 +23,7 @@ impl TeamSeat {
         let agents = teams.filter(|&(_, &team)| team == number).map(|(&id, _)| id).collect();
         Self {
             peer: Peer::team(name),
+            number,
             agents,
             outcomes: Vec::new(),
             last_missed: None,

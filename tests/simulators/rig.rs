@@ -154,7 +154,16 @@ impl Rig {
         let called = !(commands.is_empty() && contributions.is_empty());
         (called || time_s + cycle_s > seat.sleeps_until_s).then_some(())?;
         let (world, mut out) = (&self.world, Output::new(&self.world));
-        let step = Step { cycle, stage, time_s, cycle_s, world, commands, contributions };
+        let step = Step {
+            cycle,
+            stage,
+            time_s,
+            cycle_s,
+            world,
+            commands,
+            contributions,
+            engaged_elsewhere: &[],
+        };
         seat.simulator.step(&step, &mut out).unwrap();
         let result = out.finish();
         (seat.sleeps_until_s, self.steps) = (result.sleep_until_s, self.steps + 1);

@@ -63,6 +63,9 @@ pub struct WaitNotice {
 
 impl WaitNotice {
     pub fn show(&mut self, waiting: &Waiting) {
+        if waiting.peers.is_empty() {
+            return;
+        }
         let line = format!("waiting for {}", Peer::list(waiting.peers));
         if !BAR.is_hidden() {
             BAR.set_message(line);

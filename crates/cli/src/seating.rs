@@ -77,6 +77,7 @@ pub fn seat(
         if is_built_in(&peer) {
             seating.launch(league_port(&peer), peer, address, &token, options)?;
         } else {
+            hub.let_rejoin(&peer);
             seating.invite(&peer, address, &token)?;
         }
     }

@@ -19,6 +19,14 @@ impl Segment {
         self.from + along * share.clamp(0.0, 1.0)
     }
 
+    pub fn distance_to(&self, point: DVec2) -> f64 {
+        self.nearest_to(point).distance(point)
+    }
+
+    pub fn reversed(&self) -> Self {
+        Self { from: self.to, to: self.from }
+    }
+
     /// Where `other` meets this segment, as a share of this one's length. Parallel ones never meet.
     pub fn crossing(&self, other: &Segment) -> Option<f64> {
         let (own, theirs) = (self.to - self.from, other.to - other.from);
@@ -44,6 +52,14 @@ impl Bounds {
 
     pub fn size(&self) -> DVec2 {
         self.max - self.min
+    }
+
+    pub fn grown(&self, margin_m: f64) -> Self {
+        Self { min: self.min - margin_m, max: self.max + margin_m }
+    }
+
+    pub fn meets(&self, other: &Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
 
     pub fn contains(&self, point: DVec2) -> bool {
@@ -78,6 +94,12 @@ impl Polygon {
                 && point.x < edge.from.x + (point.y - edge.from.y) / along.y * along.x
         };
         self.edges().filter(crosses_ray).count() % 2 == 1
+    }
+
+    /// 0 for a point inside.
+    pub fn distance_to(&self, point: DVec2) -> f64 {
+        let to_edges = self.edges().map(|edge| edge.distance_to(point));
+        if self.contains(point) { 0.0 } else { to_edges.fold(f64::INFINITY, f64::min) }
     }
 
     pub fn area_m2(&self) -> f64 {

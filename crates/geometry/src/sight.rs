@@ -2,58 +2,78 @@
 
 use crate::{AreaId, AreaKind, Map, Segment};
 use glam::{DVec2, DVec3};
-use rstar::RTree;
 use rstar::primitives::{GeomWithData, Line};
+use rstar::{AABB, RTree};
+use std::f64::consts::{FRAC_PI_2, TAU};
 
 /// A point on a wall is looked at from this far in front of it, so that the wall does not hide itself.
 const STAND_OFF_M: f64 = 0.05;
+/// Edges that are nearer to each other along a ray are one.
+const SAME_EDGE_M: f64 = 0.003;
 
-/// One edge of a walled area.
+/// One edge of an area.
 #[derive(Clone, Debug)]
 struct Face {
     segment: Segment,
+    area: AreaId,
     level: i32,
+    /// Of the wall; for a kerb or a door, of whatever stands on the area.
     top_z: f64,
-    is_door: bool,
-    building: Option<AreaId>,
+    is_wall: bool,
+    is_building: bool,
 }
 
 pub struct Sight {
     faces: RTree<GeomWithData<Line<[f64; 2]>, Face>>,
+    /// Each with its [`bearing`], in order of that.
+    rays: Vec<(f64, DVec2)>,
 }
 
 impl Sight {
-    pub fn new(map: &Map) -> Self {
-        let faces = map.areas.iter().filter(|area| area.kind.has_walls()).flat_map(|area| {
+    /// Areas are looked for along `rays` evenly spaced lines, one of which points north.
+    pub fn new(map: &Map, rays: u32) -> Self {
+        let faces = map.areas.iter().flat_map(|area| {
             area.edges().map(|edge| {
                 let face = Face {
                     segment: edge.segment,
+                    area: area.id,
                     level: area.level,
                     top_z: area.floor_z + area.height,
-                    is_door: edge.neighbour.is_some(),
-                    building: (area.kind == AreaKind::Building).then_some(area.id),
+                    is_wall: area.kind.has_walls() && edge.neighbour.is_none(),
+                    is_building: area.kind == AreaKind::Building,
                 };
                 GeomWithData::new(Line::new(edge.segment.from.into(), edge.segment.to.into()), face)
             })
         });
-        Self { faces: RTree::bulk_load(faces.collect()) }
+        let angles = (0..rays).map(|ray| FRAC_PI_2 + TAU * f64::from(ray) / f64::from(rays));
+        let mut rays: Vec<_> =
+            angles.map(DVec2::from_angle).map(|ray| (bearing(ray), ray)).collect();
+        rays.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Self { faces: RTree::bulk_load(faces.collect()), rays }
     }
 
-    /// What can be seen from `eye`, on its own level.
+    /// What can be seen from `eye` on its own level, within a range that is measured over the ground.
     pub fn view(&self, eye: DVec3, level: i32, range_m: f64) -> View<'_> {
-        let near = self.faces.locate_within_distance(eye.truncate().into(), range_m * range_m);
-        View {
-            eye,
-            range_m,
-            faces: near.map(|face| &face.data).filter(|face| face.level == level).collect(),
-        }
+        let [min, max] = [-range_m, range_m].map(|reach_m| (eye.truncate() + reach_m).to_array());
+        let near = self.faces.locate_in_envelope_intersecting(AABB::from_corners(min, max));
+        let near = near.map(|face| &face.data).filter(|face| face.level == level);
+        let (walls, others) = near.partition(|face| face.is_wall);
+        View { eye, range_m, walls, others, rays: &self.rays }
     }
+}
+
+/// Rises with the angle from east, from 0 to 4, and is far cheaper.
+fn bearing(direction: DVec2) -> f64 {
+    let eastness = direction.x / direction.abs().element_sum().max(f64::MIN_POSITIVE);
+    if direction.y >= 0.0 { 1.0 - eastness } else { 3.0 + eastness }
 }
 
 pub struct View<'a> {
     eye: DVec3,
     range_m: f64,
-    faces: Vec<&'a Face>,
+    walls: Vec<&'a Face>,
+    others: Vec<&'a Face>,
+    rays: &'a [(f64, DVec2)],
 }
 
 impl View<'_> {
@@ -63,31 +83,64 @@ impl View<'_> {
         let blocks = |face: &&Face| {
             let is_below_top =
                 |share: f64| self.eye.z + (target.z - self.eye.z) * share <= face.top_z;
-            !face.is_door && line.crossing(&face.segment).is_some_and(is_below_top)
+            line.crossing(&face.segment).is_some_and(is_below_top)
         };
-        self.eye.distance_squared(target) <= self.range_m * self.range_m
-            && !self.faces.iter().any(blocks)
+        line.from.distance_squared(line.to) <= self.range_m * self.range_m
+            && !self.walls.iter().any(blocks)
     }
 
-    /// In order of id, the buildings that show a wall or a door at a point which `is_clear` accepts.
-    pub fn buildings(&self, is_clear: impl Fn(DVec3) -> bool) -> Vec<AreaId> {
-        let mut seen = Vec::new();
-        for face in &self.faces {
-            let Some(building) = face.building.filter(|id| !seen.contains(id)) else { continue };
-            let Segment { from, to } = face.segment;
-            let points =
-                [face.segment.nearest_to(self.eye.truncate()), from.midpoint(to), from, to];
-            let in_front = |point: DVec2| {
-                point
-                    .move_towards(self.eye.truncate(), STAND_OFF_M)
-                    .extend(self.eye.z.min(face.top_z))
-            };
-            if points.into_iter().map(in_front).any(|point| self.shows(point) && is_clear(point)) {
-                seen.push(building);
-            }
+    /// Where to look at a point that may lie on a wall.
+    pub fn in_front_of(&self, point: DVec2) -> DVec2 {
+        point.move_towards(self.eye.truncate(), STAND_OFF_M)
+    }
+
+    /// In order of id, the areas with an edge that a ray reaches, each with the nearest such point.
+    /// `indoors` is the building that the eye is in.
+    pub fn areas(&self, indoors: Option<AreaId>) -> Vec<(AreaId, DVec3)> {
+        let mut depths_m = vec![self.range_m; self.rays.len()];
+        for wall in self.walls.iter().filter(|wall| wall.top_z >= self.eye.z) {
+            // From inside, a wall hides whatever is built against it.
+            let margin_m = if Some(wall.area) == indoors { -SAME_EDGE_M } else { SAME_EDGE_M };
+            self.cast(wall, |ray, away_m| depths_m[ray] = depths_m[ray].min(away_m + margin_m));
         }
-        seen.sort();
-        seen
+        let mut hits = Vec::new();
+        for face in self.walls.iter().chain(&self.others) {
+            let mut nearest = (f64::INFINITY, 0);
+            self.cast(face, |ray, away_m| {
+                if away_m <= depths_m[ray] && away_m < nearest.0 {
+                    nearest = (away_m, ray);
+                }
+            });
+            hits.extend(nearest.0.is_finite().then_some((nearest, face)));
+        }
+        hits.sort_unstable_by_key(|&((away_m, ray), face)| (face.area, away_m.to_bits(), ray));
+        hits.dedup_by_key(|(_, face)| face.area);
+        let point = |((away_m, ray), face): ((f64, usize), &&Face)| {
+            let top_z = if face.is_building { face.top_z } else { face.top_z.min(1.5) };
+            (
+                face.area,
+                (self.eye.truncate() + self.rays[ray].1 * away_m).extend(self.eye.z.min(top_z)),
+            )
+        };
+        hits.into_iter().map(point).collect()
+    }
+
+    /// Calls `hit` with each ray that meets the face, and the distance.
+    #[inline]
+    fn cast(&self, face: &Face, mut hit: impl FnMut(usize, f64)) {
+        let mut ends = [face.segment.from, face.segment.to].map(|end| end - self.eye.truncate());
+        if ends[0].perp_dot(ends[1]) < 0.0 {
+            ends.reverse();
+        }
+        let [first, last] = ends.map(bearing);
+        let start = self.rays.partition_point(|ray| ray.0 < first);
+        let end = self.rays.partition_point(|ray| ray.0 <= last);
+        let spans =
+            if first <= last { [start..end, 0..0] } else { [start..self.rays.len(), 0..end] };
+        let (along, spread) = (ends[1] - ends[0], ends[0].perp_dot(ends[1]));
+        for ray in spans.into_iter().flatten().filter(|_| spread > 1e-9) {
+            hit(ray, spread / self.rays[ray].1.perp_dot(along));
+        }
     }
 }
 
@@ -105,7 +158,7 @@ mod tests {
         let mut house = area(2, AreaKind::Building, 4.0);
         house.neighbours[3] = Some(AreaId(1));
         let areas = vec![area(1, AreaKind::Road, 0.0), house, area(3, AreaKind::Building, 10.0)];
-        Sight::new(&Map { areas, ..Map::default() })
+        Sight::new(&Map { areas, ..Map::default() }, 72)
     }
 
     #[test]
@@ -116,8 +169,12 @@ mod tests {
         assert!(view.shows(dvec3(-20.0, 2.0, 1.5)), "over the kerb");
         assert!(!view.shows(dvec3(9.0, 2.0, 1.5)), "through the back wall");
         assert!(!view.shows(dvec3(-29.0, 2.0, 1.5)), "out of range");
-        assert_eq!(view.buildings(|_| true), [AreaId(2)]);
-        assert_eq!(view.buildings(|_| false), []);
+        let ids =
+            |view: View, indoors| view.areas(indoors).iter().map(|a| a.0.0).collect::<Vec<_>>();
+        assert_eq!(ids(view, None), [1, 2]);
+        assert_eq!(ids(sight.view(dvec3(12.0, 2.0, 1.5), 0, 30.0), Some(AreaId(3))), [0; 0]);
+        assert_eq!(ids(sight.view(dvec3(2.0, 2.0, 20.0), 0, 30.0), None), [1, 2, 3]);
+        assert_eq!(ids(sight.view(dvec3(2.0, 2.0, 20.0), 0, 7.0), None), [1, 2]);
     }
 
     #[test]

@@ -66,6 +66,23 @@ impl Output<'_> {
         self.contribute(to_targets(standard::SLOW, cause, "factor", factors));
     }
 
+    /// Adds to their damage. `cause` is one of `WOUND_CAUSES`.
+    pub fn wound(&mut self, cause: &str, damage: &[(Id, f32)]) {
+        self.contribute(to_targets(standard::WOUND, cause, "damage", damage));
+    }
+
+    /// Adds minutes of digging.
+    pub fn bury(&mut self, buriedness: &[(Id, f32)]) {
+        self.contribute(to_targets(standard::BURY, "", "buriedness", buriedness));
+    }
+
+    /// Gives each a carrier, or puts it down.
+    pub fn carry(&mut self, carriers: &[(Id, Option<Id>)]) {
+        let rows =
+            carriers.iter().map(|&(id, carrier)| (id, carrier.map_or(0.0, |id| id.0 as f32)));
+        self.contribute(to_targets(standard::CARRY, "", "carrier", &rows.collect::<Vec<_>>()));
+    }
+
     pub fn emit(&mut self, substance: &str, emissions: &[Emission]) {
         let mut contribution = batch(standard::EMIT, substance, emissions.len());
         for (index, (name, _)) in Emission::default().fields().into_iter().enumerate() {

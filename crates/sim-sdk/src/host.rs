@@ -48,13 +48,20 @@ impl Host {
 
     fn step(&mut self, step: proto::Step) -> Result<StepResult> {
         let (cycle, stage, time_s, cycle_s) = (step.cycle, step.stage(), step.time_s, self.cycle_s);
-        for delta in step.changes {
-            self.world.apply(&delta)?;
-        }
-        let (commands, contributions) = (&step.commands, &step.contributions);
+        let proto::Step { commands, contributions, engaged_elsewhere, changes, .. } = &step;
+        changes.iter().try_for_each(|delta| self.world.apply(delta))?;
         let result = self.run(|simulator, world, out| {
-            simulator
-                .step(&Step { cycle, stage, time_s, cycle_s, world, commands, contributions }, out)
+            let step = Step {
+                cycle,
+                stage,
+                time_s,
+                cycle_s,
+                world,
+                commands,
+                contributions,
+                engaged_elsewhere,
+            };
+            simulator.step(&step, out)
         })?;
         Ok(StepResult { cycle, stage: step.stage, ..result })
     }

@@ -45,6 +45,8 @@ pub struct Step<'a> {
     /// Each needs an [`Output::answer`], in this order.
     pub commands: &'a [Command],
     pub contributions: &'a [Contribution],
+    /// For the owner of `stop`: the agents who stop because of another simulator's action.
+    pub engaged_elsewhere: &'a [u32],
 }
 
 /// The same setup and steps must give the same output on any machine and any number of threads.

@@ -3,7 +3,8 @@
 use rescuesim_proto::{
     ColumnDelta, Contribution, Delta, LayerDelta, Outcome, StepResult, TableDelta,
 };
-use rescuesim_world::{Column, Id, Tile, TileKey, Tiles, Value, World, packed::pack};
+use rescuesim_world::packed::{pack, push_list};
+use rescuesim_world::{Column, Id, ListColumn, Tile, TileKey, Tiles, Value, World};
 
 /// Write each column and each layer at most once in a step.
 pub struct Output<'a> {
@@ -23,8 +24,10 @@ impl<'a> Output<'a> {
 
     /// Both lists ascend. Call it before writing the table's columns.
     pub fn change_rows(&mut self, table: &str, removed: &[Id], added: &[Id]) {
-        let part = self.table_part(table);
-        (part.removed_ids, part.added_ids) = (pack(removed), pack(added));
+        if !(removed.is_empty() && added.is_empty()) {
+            let part = self.table_part(table);
+            (part.removed_ids, part.added_ids) = (pack(removed), pack(added));
+        }
     }
 
     /// Takes every row, and sends those that differ from the world's.
@@ -41,6 +44,34 @@ impl<'a> Output<'a> {
         };
         if let Some(write) = write {
             self.table_part(column.table).columns.push(write);
+        }
+    }
+
+    /// Writes some rows, in ascending order of id.
+    pub fn write_rows<T: Value>(&mut self, column: Column<T>, rows: impl Iterator<Item = (Id, T)>) {
+        let (ids, values): (Vec<Id>, Vec<T>) = rows.unzip();
+        self.push_rows(column.table, &ids, column.delta(&values));
+    }
+
+    /// The same for a column of lists.
+    pub fn write_lists<T: Value>(
+        &mut self,
+        ListColumn(column): ListColumn<T>,
+        rows: impl Iterator<Item = (Id, impl AsRef<[T]>)>,
+    ) {
+        let mut values = Vec::new();
+        let ids: Vec<Id> =
+            rows.map(|(id, list)| (push_list(list.as_ref(), &mut values), id).1).collect();
+        self.push_rows(
+            column.table,
+            &ids,
+            ColumnDelta { values: values.into(), ..column.delta(&[]) },
+        );
+    }
+
+    fn push_rows(&mut self, table: &str, ids: &[Id], write: ColumnDelta) {
+        if !ids.is_empty() {
+            self.table_part(table).columns.push(ColumnDelta { ids: pack(ids), ..write });
         }
     }
 

@@ -30,7 +30,7 @@ impl Kernel<'_> {
             keyframe: Some(self.keyframe()),
             simulators: simulators.collect(),
             teams: teams.collect(),
-            talk: Vec::new(),
+            talk: self.talk.save(),
         })
     }
 
@@ -47,6 +47,7 @@ impl Kernel<'_> {
             })?;
             seat.kept = SimulatorCheckpoint { state: Default::default(), ..saved.clone() };
         }
+        self.talk.restore(&checkpoint.talk);
         for team in &mut self.teams {
             team.outcomes =
                 checkpoint.teams.get(&*team.peer.name).cloned().unwrap_or_default().outcomes;

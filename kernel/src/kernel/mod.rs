@@ -1,5 +1,6 @@
 //! The run: its start, its cycles and its checkpoints.
 
+mod briefing;
 mod checkpoint;
 mod stages;
 mod start;
@@ -7,11 +8,12 @@ mod turn;
 
 use crate::perception::Senses;
 use crate::simulator_seat::SimulatorSeat;
-use crate::tally::tally;
+use crate::talk::Talk;
+use crate::tally::Scorer;
 use crate::team_seat::TeamSeat;
 use crate::{Hub, KernelError, Peer};
-use rescuesim_proto::{Commands, CycleRecord, FromKernel, Keyframe, Stage, Tally, ToKernel};
-use rescuesim_settings::{Seconds, Settings, Until};
+use rescuesim_proto::{Commands, CycleRecord, FromKernel, Keyframe, Setup, Stage, Tally, ToKernel};
+use rescuesim_settings::{Clock, Seconds, Settings, Until};
 use rescuesim_world::World;
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -24,6 +26,10 @@ pub struct Kernel<'h> {
     settings: Settings,
     world: World,
     senses: Senses,
+    talk: Talk,
+    scorer: Scorer,
+    /// For the teams' briefings.
+    setup: Setup,
     /// In order of name, which is the order in which their results apply.
     simulators: Vec<SimulatorSeat>,
     teams: Vec<TeamSeat>,
@@ -38,9 +44,10 @@ impl Kernel<'_> {
         let mut record = CycleRecord {
             cycle: self.cycle + 1,
             time_s: self.end_of(self.cycle + 1),
+            outcomes: self.talk.carry_out(&self.world, self.cycle + 1, &commands.commands),
             ..Default::default()
         };
-        self.deliver(commands);
+        self.simulators.iter_mut().for_each(|seat| seat.deliver(&commands.commands));
         for stage in STAGES {
             self.run_stage(stage, &mut record)?;
         }
@@ -54,7 +61,7 @@ impl Kernel<'_> {
                 record.outcomes.iter().filter(|outcome| team.has(outcome.agent)).cloned().collect();
             team.outcomes.extend(own);
         }
-        (self.cycle, self.tally) = (record.cycle, tally(&self.world));
+        (self.cycle, self.tally) = (record.cycle, self.scorer.tally(&self.world));
         CycleRecord { hash: self.world.hash(), tally: Some(self.tally), ..record }
     }
 
@@ -93,15 +100,28 @@ impl Kernel<'_> {
 
 /// A limit on wall time, and the key that sets it.
 #[derive(Clone, Copy)]
-struct Deadline(Seconds, &'static str);
+struct Deadline(Duration, &'static str);
 
 impl Deadline {
     fn for_joining(settings: &Settings) -> Self {
-        Self(settings.kernel.join_deadline, "join_deadline")
+        Self(Self::unless_off(settings, settings.kernel.join_deadline), "join_deadline")
     }
 
     fn for_steps(settings: &Settings) -> Self {
-        Self(settings.kernel.step_deadline, "step_deadline")
+        Self(Self::unless_off(settings, settings.kernel.step_deadline), "step_deadline")
+    }
+
+    fn for_turns(settings: &Settings) -> Duration {
+        let kernel = &settings.kernel;
+        let is_contest = kernel.clock == Clock::Contest;
+        Self::unless_off(
+            settings,
+            if is_contest { kernel.think_time } else { kernel.turn_deadline },
+        )
+    }
+
+    fn unless_off(settings: &Settings, limit: Seconds) -> Duration {
+        if settings.kernel.deadlines { Duration::from_secs_f64(limit.0) } else { Duration::MAX }
     }
 }
 
@@ -109,10 +129,10 @@ impl Deadline {
 fn ask<T>(
     hub: &mut Hub,
     questions: Vec<(Peer, FromKernel)>,
-    Deadline(limit, setting): Deadline,
+    Deadline(deadline, setting): Deadline,
     pick: impl Fn(ToKernel) -> Option<T>,
 ) -> Result<BTreeMap<Peer, (T, Duration)>, KernelError> {
-    let (began, deadline) = (Instant::now(), Duration::from_secs_f64(limit.0));
+    let began = Instant::now();
     let awaited = questions.iter().map(|(peer, _)| peer.clone()).collect();
     questions.into_iter().for_each(|(peer, question)| hub.send(&peer, question));
     let mut answers = BTreeMap::new();

@@ -4,23 +4,10 @@ use super::{Deadline, Kernel, ask};
 use crate::commands::outcome_of;
 use crate::results::{self, Asked, changes_rows};
 use crate::{KernelError, Peer};
-use rescuesim_proto::{
-    Commands, CycleRecord, Delta, FromKernel, Stage, Step, StepResult, ToKernel,
-};
+use rescuesim_proto::{CycleRecord, Delta, FromKernel, Stage, Step, StepResult, ToKernel};
 use std::mem::take;
 
 impl Kernel<'_> {
-    pub(super) fn deliver(&mut self, commands: &Commands) {
-        for seat in &mut self.simulators {
-            seat.commands = commands
-                .commands
-                .iter()
-                .filter(|command| seat.owns_command(command))
-                .cloned()
-                .collect();
-        }
-    }
-
     pub(super) fn run_stage(
         &mut self,
         stage: Stage,
@@ -37,7 +24,7 @@ impl Kernel<'_> {
                         changes: seat.take_changes(&self.world),
                         commands: seat.commands.clone(),
                         contributions: take(&mut seat.kept.contributions),
-                        engaged_elsewhere: Vec::new(),
+                        engaged_elsewhere: take(&mut seat.engaged_elsewhere),
                     };
                     (seat.peer.clone(), FromKernel::Step(step))
                 },

@@ -3,15 +3,16 @@
 use super::{Deadline, Kernel, ask};
 use crate::perception::Senses;
 use crate::simulator_seat::SimulatorSeat;
-use crate::tally::tally;
+use crate::talk::Talk;
+use crate::tally::Scorer;
 use crate::team_seat::TeamSeat;
 use crate::{Hub, KernelError, Peer, registry};
 use rescuesim_proto::{
-    Briefing, Checkpoint, CycleRecord, FromKernel, Scene, Schema, Setup, Stage, Start, ToKernel,
+    Checkpoint, CycleRecord, FromKernel, Scene, Schema, Setup, Stage, Start, ToKernel,
 };
 use rescuesim_settings::Settings;
 use rescuesim_wire::decode_map;
-use rescuesim_world::{World, random};
+use rescuesim_world::World;
 
 impl<'h> Kernel<'h> {
     /// The hub needs a seat for each of the scene's simulators. A team without one stands idle.
@@ -31,8 +32,10 @@ impl<'h> Kernel<'h> {
         if let Some(snapshot) = keyframe.map_or(&scene.world, |keyframe| &keyframe.world) {
             world.apply(snapshot).map_err(|error| bad_scene(format!("its world {error}")))?;
         }
+        let scorer = Scorer::new(settings.score, &map, &world);
         let mut kernel = Self {
-            senses: Senses::new(&map, settings.kernel.sight_range),
+            senses: Senses::new(&map, &settings.kernel),
+            talk: Talk::new(&settings),
             teams: scene
                 .teams
                 .iter()
@@ -40,7 +43,9 @@ impl<'h> Kernel<'h> {
                 .map(|(name, n)| TeamSeat::new(name, n, &world))
                 .collect(),
             cycle: keyframe.map_or(0, |keyframe| keyframe.cycle),
-            tally: tally(&world),
+            tally: scorer.tally(&world),
+            scorer,
+            setup,
             hub,
             settings,
             world,
@@ -50,7 +55,7 @@ impl<'h> Kernel<'h> {
         if let Some(checkpoint) = checkpoint {
             kernel.restore_seats(checkpoint)?;
         }
-        kernel.brief_teams(&setup)?;
+        kernel.brief_teams()?;
         Ok(kernel)
     }
 
@@ -74,25 +79,6 @@ impl<'h> Kernel<'h> {
             &mut record,
         )
     }
-
-    fn brief_teams(&mut self, setup: &Setup) -> Result<(), KernelError> {
-        let briefing = |team: &TeamSeat| Briefing {
-            map: setup.map.clone(),
-            schema: Some(registry::agent_view(self.world.schema())),
-            agents: team.agents.iter().map(|agent| agent.0).collect(),
-            cycle_s: setup.cycle_s,
-            last_cycle: setup.last_cycle,
-            seed: random::derive_seed(setup.seed, &format!("team {}", team.peer.name)),
-            sight_range_m: self.settings.kernel.sight_range,
-            turn_deadline_s: self.settings.kernel.turn_deadline.0,
-            ..Briefing::default()
-        };
-        let seated = self.teams.iter().filter(|team| self.hub.is_seated(&team.peer));
-        let briefings =
-            seated.map(|team| (team.peer.clone(), FromKernel::Briefing(briefing(team)))).collect();
-        let is_ready = |message| matches!(message, ToKernel::Commands(_)).then_some(());
-        ask(self.hub, briefings, Deadline::for_joining(&self.settings), is_ready).map(drop)
-    }
 }
 
 fn register(
@@ -111,12 +97,14 @@ fn register(
     let answers = ask(hub, setups.collect(), Deadline::for_joining(settings), pick)?;
     let registrations: Vec<_> =
         answers.iter().map(|(peer, (answer, _))| (&*peer.name, answer.clone())).collect();
-    let schema = registry::join(scene.schema.clone().unwrap_or_default(), &registrations)?;
+    let mut given = scene.schema.clone().unwrap_or_default();
+    given.commands.extend(Talk::commands());
+    let schema = registry::join(given, &registrations)?;
     let seats = registrations.into_iter().map(|(name, registration)| {
         let stages = registration.stages().collect();
-        let view =
-            registry::simulator_view(&schema, name, &registration.subscription.unwrap_or_default());
-        SimulatorSeat::new(name, stages, view)
+        let subscription = registration.subscription.unwrap_or_default();
+        let view = registry::simulator_view(&schema, name, &subscription);
+        SimulatorSeat::new(name, stages, view, subscription.waking_tables)
     });
     let seats = seats.collect();
     Ok((schema, seats))

@@ -2,175 +2,219 @@
 
 mod haze;
 mod nearby;
+mod obstacles;
+mod sighting;
 
-use glam::{DVec3, Vec2};
+pub(crate) use nearby::Nearby;
+
+use glam::{DVec2, DVec3, Vec2};
 use haze::Haze;
-use nearby::Nearby;
+use obstacles::Obstacles;
 use rayon::prelude::*;
-use rescuesim_geometry::{AreaId, Map, Sight};
-use rescuesim_proto::{Perception, Sighting, Smell, Visibility};
-use rescuesim_world::packed::{number, pack, push_number, size_of_value};
+use rescuesim_geometry::{AreaId, AreaKind, Map, Sight};
+use rescuesim_proto::{Perception, Sighting, Visibility};
+use rescuesim_settings::KernelSettings;
 use rescuesim_world::standard::*;
-use rescuesim_world::{ColumnData, Id, Layer, World};
+use rescuesim_world::{Id, World, packed::pack};
+use sighting::{sighting, smell};
 
 /// Fewer than this are not worth handing to another thread.
 const AGENTS_PER_TASK: usize = 32;
 
 pub(crate) struct Senses {
     sight: Sight,
-    /// Of the areas that are not at street level, in order of id.
-    levels: Vec<(AreaId, i32)>,
-    range_m: f64,
+    /// In order of id.
+    areas: Vec<AreaFacts>,
+    /// On foot, and from the air.
+    ranges_m: [f64; 2],
+}
+
+#[derive(Clone, Copy)]
+struct AreaFacts {
+    id: u32,
+    level: i32,
+    kind: AreaKind,
+    is_refuge: bool,
 }
 
 /// The standard columns that say where bodies are.
-struct Bodies<'a> {
-    status: &'a [u8],
-    position: &'a [Vec2],
+pub(crate) struct Bodies<'a> {
+    pub status: &'a [u8],
+    pub position: &'a [Vec2],
+    kind: &'a [u8],
     feet_z: &'a [f32],
     area: &'a [u32],
 }
 
-impl Bodies<'_> {
+impl<'a> Bodies<'a> {
+    pub fn of(world: &'a World) -> Self {
+        Self {
+            status: world.column(STATUS).unwrap_or_default(),
+            position: world.column(POSITION).unwrap_or_default(),
+            kind: world.column(KIND).unwrap_or_default(),
+            feet_z: world.column(Z).unwrap_or_default(),
+            area: world.column(AREA).unwrap_or_default(),
+        }
+    }
+
+    /// Each agent's row, if it perceives anything but itself.
+    pub fn aware_rows(&self, world: &World, agents: &[Id]) -> Vec<Option<usize>> {
+        let hit_points = hit_points(world);
+        let is_aware = |&row: &usize| {
+            ![WAITING, EVACUATED].contains(&self.status[row]) && hit_points(row) > 0.0
+        };
+        agents.iter().map(|&agent| world.row_of(BODIES, agent).filter(is_aware)).collect()
+    }
+
     fn head(&self, row: usize) -> DVec3 {
         self.position[row].as_dvec2().extend(f64::from(self.feet_z[row]) + HEAD_HEIGHT_M)
     }
 }
 
+/// All that one cycle's looks have in common.
+struct Scene<'a> {
+    world: &'a World,
+    bodies: Bodies<'a>,
+    nearby: Nearby,
+    obstacles: Obstacles,
+}
+
+/// What one agent sees: ids of areas, and rows of the tables.
+#[derive(Default)]
+struct Look {
+    areas: Vec<u32>,
+    rows: [Vec<usize>; SEEN_TABLES.len()],
+}
+
+const SEEN_TABLES: [&str; 4] = [BODIES, BUILDINGS, OBSTACLES, REFUGES];
+
 impl Senses {
-    pub fn new(map: &Map, range_m: f64) -> Self {
-        let levels =
-            map.areas.iter().filter(|area| area.level != 0).map(|area| (area.id, area.level));
-        Self { sight: Sight::new(map), levels: levels.collect(), range_m }
+    pub fn new(map: &Map, settings: &KernelSettings) -> Self {
+        let areas = map.areas.iter().map(|area| AreaFacts {
+            id: area.id.0,
+            level: area.level,
+            kind: area.kind,
+            is_refuge: area.refuge,
+        });
+        Self {
+            sight: Sight::new(map, settings.sight_rays),
+            areas: areas.collect(),
+            ranges_m: [settings.sight_range, settings.drone_sight_range],
+        }
     }
 
-    /// Leaves the cycle, the time and the outcomes to the caller.
+    pub fn own_rows(world: &World, agents: &[Id]) -> Sighting {
+        let rows = agents.iter().map(|&agent| Vec::from_iter(world.row_of(BODIES, agent)));
+        sighting(world, BODIES, &rows.collect::<Vec<_>>(), Visibility::Self_)
+    }
+
+    /// Leaves the cycle, the time, the outcomes and what is heard to the caller.
     pub fn perceive(&self, world: &World, agents: &[Id]) -> Perception {
-        let bodies = Bodies {
-            status: world.column(STATUS).unwrap_or_default(),
-            position: world.column(POSITION).unwrap_or_default(),
-            feet_z: world.column(Z).unwrap_or_default(),
-            area: world.column(AREA).unwrap_or_default(),
-        };
-        let rows: Vec<Option<usize>> =
-            agents.iter().map(|&agent| world.row_of(BODIES, agent)).collect();
-        let is_aware = |&row: &usize| bodies.status[row] == PRESENT && hit_points(world)(row) > 0.0;
-        let aware: Vec<Option<usize>> = rows.iter().map(|row| row.filter(is_aware)).collect();
-
-        let present =
-            (0..).zip(bodies.position).filter(|&(row, _)| bodies.status[row as usize] == PRESENT);
-        let eyes = aware.iter().flatten().map(|&row| bodies.position[row]);
-        let nearby = Nearby::new(eyes, self.range_m as f32, present.map(|(row, &at)| (row, at)));
-        let look = |row: &Option<usize>| {
-            row.map(|row| self.look(world, &bodies, &nearby, row)).unwrap_or_default()
-        };
-        let (seen_bodies, seen_buildings): (Vec<_>, Vec<_>) =
-            aware.par_iter().with_min_len(AGENTS_PER_TASK).map(look).unzip();
-
-        let own_rows: Vec<Vec<usize>> =
-            rows.iter().map(|row| row.iter().copied().collect()).collect();
-        let noses: Vec<Option<DVec3>> =
-            aware.iter().map(|row| row.map(|row| bodies.head(row))).collect();
+        let bodies = Bodies::of(world);
+        let aware = bodies.aware_rows(world, agents);
+        let noses: Vec<_> = aware.iter().map(|row| row.map(|row| bodies.head(row))).collect();
         let smelt = world.layers().filter(|layer| layer.spec.smell_threshold > 0.0);
+        let scene = Scene {
+            world,
+            nearby: self.bodies_near(&bodies, &aware),
+            obstacles: Obstacles::new(world, |area| self.area(area).kind == AreaKind::Road),
+            bodies,
+        };
+        let look = |row: &Option<usize>| row.map(|row| self.look(&scene, row)).unwrap_or_default();
+        let looks = aware.par_iter().with_min_len(AGENTS_PER_TASK).map(look).collect();
         Perception {
-            own: Some(sighting(world, BODIES, &own_rows, Visibility::Self_)),
-            seen: vec![
-                sighting(world, BODIES, &seen_bodies, Visibility::Sight),
-                sighting(world, BUILDINGS, &seen_buildings, Visibility::Sight),
-            ],
+            own: Some(Self::own_rows(world, agents)),
+            seen: sightings(world, looks),
             smells: smelt.map(|layer| smell(layer, &noses)).collect(),
             ..Perception::default()
         }
     }
 
-    /// The rows of the bodies and of the buildings that one agent sees.
-    fn look(
-        &self,
-        world: &World,
-        bodies: &Bodies,
-        nearby: &Nearby,
-        agent: usize,
-    ) -> (Vec<usize>, Vec<usize>) {
-        let (eye, level) = (bodies.head(agent), self.level_of(bodies.area[agent]));
-        let (view, haze) =
-            (self.sight.view(eye, level, self.range_m), Haze::around(world, eye, self.range_m));
-        let is_seen = |&row: &usize| {
-            let head = bodies.head(row);
-            row != agent
-                && view.shows(head)
-                && self.level_of(bodies.area[row]) == level
-                && haze.is_clear_to(head)
+    fn bodies_near(&self, bodies: &Bodies, aware: &[Option<usize>]) -> Nearby {
+        let agents = aware.iter().flatten().copied();
+        let in_refuge = |&area: &u32| self.area(area).is_refuge;
+        let refuges: Vec<u32> =
+            agents.clone().map(|row| bodies.area[row]).filter(in_refuge).collect();
+        let can_be_seen = |&(row, _): &(u32, Vec2)| match bodies.status[row as usize] {
+            EVACUATED => refuges.contains(&bodies.area[row as usize]),
+            status => status != WAITING && status != FIXED,
         };
-        let mut others: Vec<usize> =
-            nearby.around(bodies.position[agent]).map(|row| row as usize).filter(is_seen).collect();
+        let range_m = agents.clone().map(|row| self.range_m(bodies, row)).fold(0.0, f64::max);
+        let all = (0..).zip(bodies.position.iter().copied());
+        Nearby::new(agents.map(|row| bodies.position[row]), range_m as f32, all.filter(can_be_seen))
+    }
+
+    fn look(&self, scene: &Scene, agent: usize) -> Look {
+        let Scene { world, bodies, .. } = scene;
+        let (eye, range_m, here) =
+            (bodies.head(agent), self.range_m(bodies, agent), self.area(bodies.area[agent]));
+        let is_flying = bodies.status[agent] == FLYING;
+        let (view, haze) =
+            (self.sight.view(eye, here.level, range_m), Haze::around(world, eye, range_m));
+        let is_indoors = |row: usize| {
+            bodies.status[row] != FLYING && self.area(bodies.area[row]).kind == AreaKind::Building
+        };
+        let is_seen = |&row: &usize| {
+            let is_behind_a_roof = (is_flying || bodies.status[row] == FLYING)
+                && (is_indoors(row) || is_indoors(agent));
+            let is_sheltered = bodies.status[row] == EVACUATED && bodies.area[row] != here.id;
+            row != agent
+                && view.shows(bodies.head(row))
+                && !(is_behind_a_roof || is_sheltered)
+                && self.area(bodies.area[row]).level == here.level
+                && haze.is_clear_to(bodies.head(row))
+        };
+        let around = scene.nearby.around(bodies.position[agent]);
+        let mut others: Vec<usize> = around.map(|row| row as usize).filter(is_seen).collect();
         others.sort_unstable();
 
-        let buildings =
-            view.buildings(|point| haze.is_clear_to(point)).into_iter().map(|area| area.0);
-        let with_own =
-            buildings.chain([bodies.area[agent]]).filter_map(|id| world.row_of(BUILDINGS, Id(id)));
-        let mut buildings: Vec<usize> = with_own.collect();
-        buildings.sort_unstable();
-        buildings.dedup();
-        (others, buildings)
+        let in_view = view.areas(is_indoors(agent).then_some(AreaId(here.id))).into_iter();
+        let mut areas: Vec<u32> =
+            in_view.filter(|a| haze.is_clear_to(a.1)).map(|a| a.0.0).collect();
+        if let (Err(index), false) = (areas.binary_search(&here.id), is_flying) {
+            areas.insert(index, here.id);
+        }
+        let shows = |point: DVec2| {
+            let point = view.in_front_of(point).extend(eye.z.min(HEAD_HEIGHT_M));
+            view.shows(point) && haze.is_clear_to(point)
+        };
+        let obstacles = scene.obstacles.seen(&areas, eye.truncate(), range_m, shows);
+        let buildings = areas.iter().filter_map(|&id| world.row_of(BUILDINGS, Id(id))).collect();
+        let refuges = match bodies.kind[agent] {
+            AMBULANCE_CENTRE => (0..world.ids(REFUGES).len()).collect(),
+            _ => Vec::from_iter(world.row_of(REFUGES, Id(here.id)).filter(|_| !is_flying)),
+        };
+        Look { areas, rows: [others, buildings, obstacles, refuges] }
     }
 
-    fn level_of(&self, area: u32) -> i32 {
-        self.levels
-            .binary_search_by_key(&AreaId(area), |&(id, _)| id)
-            .map_or(0, |index| self.levels[index].1)
+    fn range_m(&self, bodies: &Bodies, agent: usize) -> f64 {
+        self.ranges_m[usize::from(bodies.status[agent] == FLYING)]
+    }
+
+    /// Open ground for an id that the map lacks.
+    fn area(&self, id: u32) -> AreaFacts {
+        let unknown = AreaFacts { id, level: 0, kind: AreaKind::Ground, is_refuge: false };
+        self.areas
+            .binary_search_by_key(&id, |area| area.id)
+            .map_or(unknown, |index| self.areas[index])
     }
 }
 
-fn sighting(
-    world: &World,
-    name: &str,
-    rows_by_agent: &[Vec<usize>],
-    sense: Visibility,
-) -> Sighting {
-    let counts: Vec<u32> = rows_by_agent.iter().map(|rows| rows.len() as u32).collect();
-    let (rows, table_ids) = (rows_by_agent.concat(), world.ids(name));
-    let ids: Vec<Id> = rows.iter().map(|&row| table_ids[row]).collect();
-    let columns = world.table(name).into_iter().flat_map(|table| table.columns());
-    let columns = columns
-        .filter(|column| [sense, Visibility::Sight].contains(&column.spec.visibility()))
-        .map(|column| {
-            let rounding = if sense == Visibility::Sight { column.spec.rounding } else { 0.0 };
-            (column.spec.name.clone(), values(column, &rows, rounding).into())
-        });
-    Sighting {
-        table: name.into(),
+fn sightings(world: &World, mut looks: Vec<Look>) -> Vec<Sighting> {
+    let tables = SEEN_TABLES.iter().enumerate().filter(|(_, name)| world.table(name).is_some());
+    let mut seen = Vec::new();
+    for (index, name) in tables {
+        let rows: Vec<_> =
+            looks.iter_mut().map(|look| std::mem::take(&mut look.rows[index])).collect();
+        seen.push(sighting(world, name, &rows, Visibility::Sight));
+    }
+    let counts: Vec<u32> = looks.iter().map(|look| look.areas.len() as u32).collect();
+    let ids: Vec<u32> = looks.into_iter().flat_map(|look| look.areas).collect();
+    seen.push(Sighting {
+        table: AREAS.into(),
         counts: pack(&counts),
         ids: pack(&ids),
-        columns: columns.collect(),
-    }
-}
-
-fn values(column: &ColumnData, rows: &[usize], rounding: f64) -> Vec<u8> {
-    let (kind, mut bytes) = (column.spec.r#type(), Vec::new());
-    for exact in rows.iter().map(|&row| column.row(row)) {
-        if rounding == 0.0 {
-            bytes.extend_from_slice(exact);
-            continue;
-        }
-        for value in exact.chunks_exact(size_of_value(kind)) {
-            push_number(kind, (number(kind, value) / rounding).round() * rounding, &mut bytes);
-        }
-    }
-    bytes
-}
-
-fn smell(layer: &Layer, noses: &[Option<DVec3>]) -> Smell {
-    let reading = |nose: DVec3| {
-        let (level, cell_m) = (layer.sample(nose), layer.spec.cell_m);
-        let slope = |axis: DVec3| {
-            (layer.sample(nose + axis * cell_m / 2.0) - layer.sample(nose - axis * cell_m / 2.0))
-                / cell_m as f32
-        };
-        (f64::from(level) >= layer.spec.smell_threshold)
-            .then(|| [level, slope(DVec3::X), slope(DVec3::Y)])
-    };
-    let readings: Vec<[f32; 3]> =
-        noses.iter().map(|nose| nose.and_then(reading).unwrap_or_default()).collect();
-    Smell { layer: layer.spec.name.clone(), readings: pack(&readings) }
+        ..Sighting::default()
+    });
+    seen
 }

@@ -6,7 +6,7 @@ use glam::{IVec2, Vec2};
 const MAX_CELLS_ACROSS: f32 = 256.0;
 
 /// Rows of `bodies`, binned on a grid that covers only what the agents could see.
-pub(super) struct Nearby {
+pub(crate) struct Nearby {
     origin: Vec2,
     cell_m: f32,
     size: IVec2,

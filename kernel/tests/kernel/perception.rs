@@ -43,7 +43,10 @@ fn with_layer(spec: LayerSpec, value: fn(f32, u32) -> f32) -> Rig {
 fn an_agent_sees_what_is_in_range_and_not_behind_a_wall() {
     let perception = perceived(Rig::new());
     assert_eq!(ids(perception.own.as_ref().unwrap()), [1]);
-    assert_eq!(perception.seen.iter().map(ids).collect::<Vec<_>>(), [[3], [HOUSE]]);
+    assert_eq!(
+        perception.seen.iter().map(ids).collect::<Vec<_>>(),
+        [&[3], &[HOUSE], &[1, HOUSE][..]]
+    );
 }
 
 #[test]

@@ -18,19 +18,17 @@ type HalfEdge = FixedDirectedEdgeHandle;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Beyond {
     Wall,
+    /// Counts from the area's first cell.
     Cell(usize),
     Area(AreaId),
 }
 
 /// A convex cell, anticlockwise, not yet linked to other areas.
 pub struct Outline {
-    pub area: AreaId,
-    pub level: i32,
     pub sides: Vec<(Segment, Beyond)>,
 }
 
-/// The cells are numbered from `first_cell`.
-pub fn cut(area: &Area, first_cell: usize) -> Result<Vec<Outline>, String> {
+pub fn cut(area: &Area) -> Result<Vec<Outline>, String> {
     let (triangles, boundary) = triangulate(area)?;
     let (mut rings, mut ring_of_face) = inner_triangles(&triangles, &boundary);
     merge(&triangles, &boundary, &mut rings, &mut ring_of_face);
@@ -43,14 +41,10 @@ pub fn cut(area: &Area, first_cell: usize) -> Result<Vec<Outline>, String> {
     }
     let side = |&edge: &HalfEdge| {
         let inner = ring_of_face[face(&triangles, edge.rev())];
-        let across = inner.map_or(Beyond::Wall, |ring| Beyond::Cell(first_cell + ring));
+        let across = inner.map_or(Beyond::Wall, |ring| Beyond::Cell(ring));
         (segment(&triangles, edge), boundary.get(&key(edge)).map_or(across, |edge| edge.beyond))
     };
-    let outline = |ring: &Vec<HalfEdge>| Outline {
-        area: area.id,
-        level: area.level,
-        sides: ring.iter().map(side).collect(),
-    };
+    let outline = |ring: &Vec<HalfEdge>| Outline { sides: ring.iter().map(side).collect() };
     Ok(rings.iter().map(outline).collect())
 }
 

@@ -12,7 +12,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 const GATE_WIDTH_M: f64 = 8.0;
-const MAX_GATES_PER_SIDE: f64 = 16.0;
+const MAX_GATES_PER_SIDE: u32 = 16;
 /// A way that is not shorter by this much is not worth working out.
 const LEAST_GAIN_M: f64 = 0.01;
 
@@ -40,7 +40,8 @@ pub struct Field {
     targets: Vec<Target>,
     /// The first ones are the targets themselves.
     legs: Vec<Leg>,
-    best_of_gate: Vec<Option<Way>>,
+    /// The number of a leg, or 0 for none: the first leg is a target, and zeroed memory is cheap.
+    best_of_gate: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +52,8 @@ struct Leg {
     gate_middle: DVec2,
     /// What the cost factors have added to the length.
     surcharge_m: f64,
+    /// From the gate's middle.
+    cost_m: f64,
 }
 
 /// What can be seen from a corner of the string, looking away from the target.
@@ -98,15 +101,6 @@ impl View {
     }
 }
 
-pub fn first_gates(sides: &[Side]) -> Vec<u32> {
-    let mut firsts = vec![0];
-    for side in sides {
-        let gates = (side.segment.length() / GATE_WIDTH_M).ceil().clamp(1.0, MAX_GATES_PER_SIDE);
-        firsts.push(firsts[firsts.len() - 1] + side.twin.map_or(0, |_| gates as u32));
-    }
-    firsts
-}
-
 impl Field {
     pub fn new(mesh: &NavMesh, targets: Vec<Target>) -> Self {
         Self::search(mesh, targets, None, |_| 1.0)
@@ -114,7 +108,7 @@ impl Field {
 
     /// Roughly the memory that a field of this mesh takes.
     pub fn size_in_bytes(mesh: &NavMesh) -> usize {
-        mesh.first_gates[mesh.sides.len()] as usize * size_of::<(Leg, Option<Way>)>()
+        mesh.first_gates[mesh.sides.len()] as usize * size_of::<(Leg, u32)>()
     }
 
     /// Dijkstra's search; or A*, which ends early, if only the way from `start` is wanted.
@@ -131,13 +125,13 @@ impl Field {
             view: View::from(target.segment.from, 0.0),
             gate_middle: target.segment.from,
             surcharge_m: 0.0,
+            cost_m: 0.0,
         };
         let legs = targets.iter().map(seed).collect();
-        let mut field = Self { targets, legs, best_of_gate: vec![None; gates] };
+        let mut field = Self { targets, legs, best_of_gate: vec![0; gates] };
         // Costs are not negative, so their bits sort as they do.
         let mut open: BinaryHeap<_> =
             (0..field.legs.len() as u32).map(|way| Reverse((0_u64, way))).collect();
-        let mut costs = vec![f64::INFINITY; gates];
         let mut is_settled = vec![false; field.legs.len()];
         let mut best_total = f64::INFINITY;
 
@@ -159,25 +153,24 @@ impl Field {
             let entries = sides.filter(|&side| Some(side) != came_by);
             for entry in entries.filter_map(|side| mesh.side(side).twin) {
                 for (gate, middle) in mesh.gates(entry) {
-                    let known = field.best_of_gate[gate];
+                    let known = field.best_of(gate);
+                    let best_m =
+                        known.map_or(f64::INFINITY, |way| field.legs[way.0 as usize].cost_m);
                     if known.is_some_and(|known| is_settled[known.0 as usize])
-                        || field.cost_from(way, middle) + LEAST_GAIN_M > costs[gate]
+                        || field.cost_from(way, middle) + LEAST_GAIN_M > best_m
                     {
                         continue;
                     }
                     let leg = field.extend(mesh, way, entry, middle, factor);
-                    let cost = leg.view.length_from(middle) + leg.surcharge_m;
-                    if cost < costs[gate] {
-                        costs[gate] = cost;
+                    if leg.cost_m < best_m {
                         let Way(slot) = known.unwrap_or_else(|| {
                             field.legs.push(leg);
                             is_settled.push(false);
                             Way(field.legs.len() as u32 - 1)
                         });
-                        (field.legs[slot as usize], field.best_of_gate[gate]) =
-                            (leg, Some(Way(slot)));
+                        (field.legs[slot as usize], field.best_of_gate[gate]) = (leg, slot);
                         let rest = start.map_or(0.0, |(_, point)| point.distance(middle));
-                        open.push(Reverse(((cost + rest).to_bits(), slot)));
+                        open.push(Reverse(((leg.cost_m + rest).to_bits(), slot)));
                     }
                 }
             }
@@ -192,12 +185,14 @@ impl Field {
         if let Some((side, _)) = leg.onward {
             view = view.through(mesh.side(side)).reaching(middle);
         }
-        Leg {
-            onward: Some((entry, way)),
-            view: view.through(mesh.side(entry)),
-            gate_middle: middle,
-            surcharge_m: leg.surcharge_m + (factor - 1.0) * middle.distance(leg.gate_middle),
-        }
+        let view = view.through(mesh.side(entry));
+        let surcharge_m = leg.surcharge_m + (factor - 1.0) * middle.distance(leg.gate_middle);
+        let cost_m = view.length_from(middle) + surcharge_m;
+        Leg { onward: Some((entry, way)), view, gate_middle: middle, surcharge_m, cost_m }
+    }
+
+    fn best_of(&self, gate: usize) -> Option<Way> {
+        Some(Way(self.best_of_gate[gate])).filter(|way| way.0 != 0)
     }
 
     fn view_reaching(&self, way: Way, point: DVec2) -> View {
@@ -218,7 +213,7 @@ impl Field {
         let direct = here.zip(first as u32..).map(|(_, index)| Way(index));
         let sides = &mesh.cell(cell).sides;
         let [start, end] = [sides.start, sides.end].map(|side| mesh.first_gates[side as usize]);
-        let onward = self.best_of_gate[start as usize..end as usize].iter().flatten().copied();
+        let onward = (start as usize..end as usize).filter_map(|gate| self.best_of(gate));
         let priced = direct.chain(onward).map(|way| (self.cost_from(way, point), way));
         priced.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, way)| way)
     }
@@ -247,6 +242,18 @@ impl Field {
 }
 
 impl NavMesh {
+    pub(super) fn number_gates(&mut self) {
+        let gates = |side: &Side| {
+            let whole_widths = (side.segment.length() / GATE_WIDTH_M) as u32;
+            (whole_widths + 1).min(MAX_GATES_PER_SIDE)
+        };
+        let ends = self.sides.iter().scan(0, |total, side| {
+            *total += side.twin.map_or(0, |_| gates(side));
+            Some(*total)
+        });
+        self.first_gates = [0].into_iter().chain(ends).collect();
+    }
+
     /// The number and the middle of each gate of a side.
     fn gates(&self, side: SideId) -> impl Iterator<Item = (usize, DVec2)> {
         let (first, end) = (

@@ -1,6 +1,6 @@
 //! Pulls a string taut through a row of gaps (Lee and Preparata 1984).
 
-use super::{CellId, NavMesh, Side, SideId};
+use super::{CellId, NavMesh, SideId};
 use glam::DVec2;
 
 /// How far a path keeps from a corner, if there is room.
@@ -93,14 +93,10 @@ impl NavMesh {
     /// The side as somebody sees it who leaves its cell. `berth` turns the free width beside a
     /// jutting corner, at most that of the side, into the distance to keep from it.
     pub fn gap(&self, side: SideId, berth: impl Fn(f64) -> f64) -> Gap {
-        let (left, right) = (self.side(self.side_after(side, 1)), self.side(side));
-        let width_m = right.segment.length();
-        let berth_at =
-            |end: &Side| if end.room_m > 0.0 { berth(end.room_m.min(width_m)) } else { 0.0 };
-        Gap {
-            ends: [left.segment.from, right.segment.from],
-            berths_m: [berth_at(left), berth_at(right)],
-        }
+        let (segment, starts) = (self.side(side).segment, [self.side_after(side, 1), side]);
+        let width_m = segment.length();
+        let berth_at = |room_m: f64| if room_m > 0.0 { berth(room_m.min(width_m)) } else { 0.0 };
+        Gap { ends: [segment.to, segment.from], berths_m: starts.map(|s| berth_at(self.room_m(s))) }
     }
 
     /// The points to pass after `from`, ending with `to`; straight lines between them meet no wall.

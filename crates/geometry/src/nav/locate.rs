@@ -1,6 +1,5 @@
 //! Finds cells by place.
 
-use super::convex::Outline;
 use super::{CellId, NavMesh};
 use crate::{AreaId, Bounds, Polygon, Segment};
 use glam::DVec2;
@@ -10,18 +9,14 @@ use rstar::{AABB, RTree};
 /// Less than this is rounding.
 const HAIR_M: f64 = 1e-7;
 
-pub type Boxes = RTree<GeomWithData<Rectangle<[f64; 2]>, CellId>>;
+pub type Boxes<T> = RTree<GeomWithData<Rectangle<[f64; 2]>, T>>;
 
-fn envelope(bounds: Bounds) -> AABB<[f64; 2]> {
+pub fn envelope(bounds: Bounds) -> AABB<[f64; 2]> {
     AABB::from_corners((bounds.min - HAIR_M).to_array(), (bounds.max + HAIR_M).to_array())
 }
 
-pub fn boxes(outlines: &[Outline]) -> Boxes {
-    let boxed = |(index, outline): (usize, &Outline)| {
-        let bounds = Bounds::around(outline.sides.iter().map(|(segment, _)| segment.from));
-        GeomWithData::new(Rectangle::from_aabb(envelope(bounds)), CellId(index as u32))
-    };
-    RTree::bulk_load(outlines.iter().enumerate().map(boxed).collect())
+pub fn boxed<T>(bounds: Bounds, data: T) -> GeomWithData<Rectangle<[f64; 2]>, T> {
+    GeomWithData::new(Rectangle::from_aabb(envelope(bounds)), data)
 }
 
 impl NavMesh {
@@ -31,7 +26,49 @@ impl NavMesh {
     }
 
     pub fn locate_in(&self, point: DVec2, area: AreaId) -> Option<CellId> {
-        self.cells_at(point).filter(|&cell| self.area_of(cell) == area).min()
+        let near = self.cells_in(area, Bounds { min: point, max: point });
+        near.filter(|&cell| self.contains(cell, point)).min()
+    }
+
+    /// The point and its cell, or else the nearest place just inside the area, within `reach_m`.
+    pub fn nearest_in(&self, point: DVec2, area: AreaId, reach_m: f64) -> Option<(CellId, DVec2)> {
+        self.locate_in(point, area).map(|cell| (cell, point)).or_else(|| {
+            let near = self.cells_in(area, Bounds { min: point, max: point }.grown(reach_m));
+            let (cell, spot) = self.nearest_among(near, point)?;
+            let inside = spot.move_towards(self.middle(cell), 0.02);
+            (spot.distance(point) <= reach_m).then_some((cell, inside))
+        })
+    }
+
+    /// The nearest point on a side of any of these cells.
+    pub fn nearest_among(
+        &self,
+        cells: impl Iterator<Item = CellId>,
+        point: DVec2,
+    ) -> Option<(CellId, DVec2)> {
+        let sides = cells.flat_map(|cell| self.sides_of(cell));
+        let spots = sides.map(|side| (side.cell, side.segment.nearest_to(point)));
+        // The bits of a distance sort as it does.
+        spots.min_by_key(|&(cell, spot)| (spot.distance_squared(point).to_bits(), cell))
+    }
+
+    /// In no particular order.
+    pub fn cells_of(&self, area: AreaId) -> impl Iterator<Item = CellId> {
+        self.cells_in(area, Bounds { min: DVec2::MIN, max: DVec2::MAX })
+    }
+
+    fn cells_in(&self, area: AreaId, bounds: Bounds) -> impl Iterator<Item = CellId> {
+        let patch = self.patches.binary_search_by_key(&area, |patch| patch.area).ok();
+        let patch = patch.filter(|_| bounds.min.is_finite() && bounds.max.is_finite());
+        patch.into_iter().flat_map(move |patch| self.cells_of_patch(patch, bounds))
+    }
+
+    fn cells_of_patch(&self, patch: usize, bounds: Bounds) -> impl Iterator<Item = CellId> {
+        let near = self.patches[patch].cells.locate_in_envelope_intersecting(envelope(bounds));
+        near.flat_map(move |found| {
+            let cell = CellId((self.first_cells[patch] + found.data) as u32);
+            std::iter::successors(Some(cell), |&cell| self.cell(cell).offcut)
+        })
     }
 
     /// On every level, in no particular order.
@@ -40,11 +77,11 @@ impl NavMesh {
         near.filter(move |&cell| self.contains(cell, point))
     }
 
-    /// The cells whose boxes meet `bounds`, on every level, in no particular order.
+    /// The cells that meet `bounds`, and some more, on every level, in no particular order.
     pub fn cells_near(&self, bounds: Bounds) -> impl Iterator<Item = CellId> {
         let is_sound = bounds.min.is_finite() && bounds.max.is_finite();
-        let near = is_sound.then(|| self.boxes.locate_in_envelope_intersecting(envelope(bounds)));
-        near.into_iter().flatten().map(|found| found.data)
+        let near = is_sound.then(|| self.areas.locate_in_envelope_intersecting(envelope(bounds)));
+        near.into_iter().flatten().flat_map(move |found| self.cells_of_patch(found.data, bounds))
     }
 
     /// The outline counts as inside.

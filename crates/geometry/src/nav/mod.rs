@@ -8,20 +8,26 @@ mod field;
 mod funnel;
 mod link;
 mod locate;
+mod mesher;
+mod patch;
+mod seal;
 #[cfg(test)]
 mod tests;
 mod walls;
 
 pub use field::{Field, Target, Way};
 pub use funnel::{Bend, Gap, first_bend};
+pub use mesher::Mesher;
+pub use seal::LEAST_GAP_M;
 pub use walls::Walk;
 
 use crate::{AreaId, Map, Segment};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
-/// Counts from 0, area after area.
+/// Counts from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct CellId(pub u32);
 
@@ -43,8 +49,6 @@ pub struct Side {
     pub cell: CellId,
     /// The same side as the cell beyond has it. `None` for a wall or a kerb.
     twin: Option<SideId>,
-    /// If walls jut out at the side's start, the free width beside that corner; otherwise 0.
-    room_m: f64,
 }
 
 impl Side {
@@ -61,30 +65,34 @@ struct Cell {
     level: i32,
     sides: Range<u32>,
     component: u32,
+    /// The next of the cells that sealing has cut off this one.
+    offcut: Option<CellId>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Default)]
 pub struct NavMesh {
     cells: Vec<Cell>,
+    /// Sealing leaves some that no cell has.
     sides: Vec<Side>,
-    boxes: locate::Boxes,
+    patches: Vec<Arc<patch::Patch>>,
+    /// By patch.
+    first_cells: Vec<usize>,
+    areas: Arc<locate::Boxes<usize>>,
+    sealed_gaps: Vec<Segment>,
+    /// By side, once it has been asked for: see [`Self::room_m`].
+    rooms_m: Vec<OnceLock<f32>>,
     /// For each side, the number of its first gate; and then the number of gates.
     first_gates: Vec<u32>,
 }
 
 impl NavMesh {
     pub fn new(map: &Map) -> Result<Self, NavError> {
-        let mut outlines = Vec::new();
-        for area in &map.areas {
-            let cut = convex::cut(area, outlines.len());
-            outlines.extend(cut.map_err(|problem| NavError { area: area.id, problem })?);
-        }
-        let (cells, sides) = link::join(&outlines);
-        let (boxes, first_gates) = (locate::boxes(&outlines), field::first_gates(&sides));
-        let mut mesh = Self { cells, sides, boxes, first_gates };
-        mesh.number_components();
-        mesh.measure_corners();
-        Ok(mesh)
+        Ok(Mesher::new(map)?.mesh())
+    }
+
+    /// Where walls come nearer than [`LEAST_GAP_M`], so that the mesh has a wall between them.
+    pub fn sealed_gaps(&self) -> &[Segment] {
+        &self.sealed_gaps
     }
 
     pub fn cells(&self) -> impl ExactSizeIterator<Item = CellId> + use<> {
@@ -141,19 +149,16 @@ impl NavMesh {
     }
 
     fn number_components(&mut self) {
-        let mut numbers = vec![None; self.cells.len()];
-        let mut count = 0;
+        let (mut is_numbered, mut open, mut count) = (vec![false; self.cells.len()], Vec::new(), 0);
         for first in self.cells() {
-            let mut open = vec![first];
-            let is_new = numbers[first.0 as usize].is_none();
+            count += u32::from(!is_numbered[first.0 as usize]);
+            open.push(first);
             while let Some(cell) = open.pop() {
-                if numbers[cell.0 as usize].is_none() {
-                    numbers[cell.0 as usize] = Some(count);
-                    self.cells[cell.0 as usize].component = count;
+                if !std::mem::replace(&mut is_numbered[cell.0 as usize], true) {
+                    self.cells[cell.0 as usize].component = count - 1;
                     open.extend(self.sides_of(cell).iter().filter_map(|side| self.beyond(side)));
                 }
             }
-            count += u32::from(is_new);
         }
     }
 }

@@ -141,7 +141,97 @@ fn faulty_outlines_are_refused() {
     ] {
         let shape = Polygon { rings: vec![corners.into_iter().map(DVec2::from).collect()] };
         let areas = vec![Area::new(AreaId(7), AreaKind::Ground, shape)];
-        let error = NavMesh::new(&Map { areas, ..Map::default() }).unwrap_err().to_string();
+        let error = NavMesh::new(&Map { areas, ..Map::default() }).err().unwrap().to_string();
         assert!(error.contains(problem), "{error}");
     }
+}
+
+fn is_joined(mesh: &NavMesh, from: DVec2, to: DVec2) -> bool {
+    let [from, to] = [from, to].map(|point| mesh.component(mesh.locate(point, 0).unwrap()));
+    from == to
+}
+
+fn assert_sound(mesh: &NavMesh) {
+    for cell in mesh.cells() {
+        let sides = mesh.sides_of(cell);
+        assert!(mesh.cells_at(mesh.middle(cell)).any(|found| found == cell));
+        for (side, next) in sides.iter().zip(sides.iter().cycle().skip(1)) {
+            assert!(side.cell == cell && side.segment.to.distance(next.segment.from) < 1e-9);
+            let Some(twin) = side.twin else { continue };
+            let back = mesh.side(twin);
+            assert!(mesh.cell(back.cell).sides.contains(&twin.0));
+            assert!(std::ptr::eq(mesh.side(back.twin.unwrap()), side));
+            assert!(back.segment.from.distance(side.segment.to) < 0.01);
+        }
+    }
+}
+
+/// A street of two areas, from x = 0 to 20 and 4 m wide.
+fn street() -> Map {
+    let mut areas = vec![room(1, [0.0, 0.0], [10.0, 4.0]), room(2, [10.0, 0.0], [20.0, 4.0])];
+    (areas[0].neighbours[1], areas[1].neighbours[3]) = (Some(AreaId(2)), Some(AreaId(1)));
+    Map { areas, ..Map::default() }
+}
+
+#[test]
+fn obstacles_close_a_street_when_they_leave_less_than_a_body_and_open_it_when_they_go() {
+    let (map, mut rng) = (street(), ChaCha8Rng::seed_from_u64(3));
+    let mut mesher = Mesher::new(&map).unwrap();
+    for _ in 0..400 {
+        // Two heaps whose tips face each other, or one whose tip faces the kerb.
+        let (gap_m, x): (f64, f64) = (rng.random_range(0.0..0.6), rng.random_range(8.5..11.5));
+        let low_tip = DVec2::new(x, if rng.random() { 0.0 } else { rng.random_range(0.5..3.0) });
+        let high_tip = low_tip + DVec2::Y * gap_m;
+        let mut heap = |tip: DVec2, base_y: f64| {
+            let mut foot = |sign: f64| DVec2::new(x + sign * rng.random_range(0.2..4.0), base_y);
+            Polygon { rings: vec![vec![tip, foot(-1.0), foot(1.0)]] }
+        };
+        let heaps = [heap(low_tip, -0.5), heap(high_tip, 4.5)];
+        map.areas.iter().for_each(|area| mesher.obstruct(area, &heaps));
+        let mesh = mesher.mesh();
+        assert_sound(&mesh);
+        let is_open = is_joined(&mesh, DVec2::new(1.0, 2.0), DVec2::new(19.0, 2.0));
+        assert!(
+            if is_open { gap_m > LEAST_GAP_M } else { gap_m < LEAST_GAP_M + 0.05 },
+            "{heaps:?}"
+        );
+    }
+    map.areas.iter().for_each(|area| mesher.obstruct(area, &[]));
+    assert_eq!(mesher.mesh().cells().len(), 2);
+}
+
+#[test]
+fn heaps_of_any_shape_leave_a_sound_mesh() {
+    let (map, mut rng) = (street(), ChaCha8Rng::seed_from_u64(4));
+    let mut mesher = Mesher::new(&map).unwrap();
+    for _ in 0..300 {
+        let mut heap = || {
+            let middle = DVec2::new(rng.random_range(0.0..20.0), rng.random_range(0.0..4.0));
+            let corner =
+                |k: i32| middle + DVec2::from_angle(f64::from(k)) * rng.random_range(0.3..1.5);
+            Polygon { rings: vec![(0..6).map(corner).collect()] }
+        };
+        let heaps: Vec<_> = (0..14).map(|_| heap()).collect();
+        map.areas.iter().for_each(|area| mesher.obstruct(area, &heaps));
+        let mesh = mesher.mesh();
+        assert_sound(&mesh);
+        assert!(
+            mesh.cells().all(|cell| heaps.iter().all(|heap| !heap.contains(mesh.middle(cell))))
+        );
+    }
+}
+
+#[test]
+fn a_crack_between_two_houses_is_no_way_and_is_named() {
+    let mut yard = room(1, [0.0, 0.0], [20.0, 20.0]);
+    for (min_x, max_x) in [(0.1, 10.0), (10.01, 19.9)] {
+        yard.shape
+            .rings
+            .extend(Polygon::rectangle(DVec2::new(min_x, 8.0), DVec2::new(max_x, 12.0)).rings);
+    }
+    let yard = Area::new(yard.id, yard.kind, yard.shape);
+    let mesh = NavMesh::new(&Map { areas: vec![yard], ..Map::default() }).unwrap();
+    assert_sound(&mesh);
+    assert!(!is_joined(&mesh, DVec2::new(10.0, 2.0), DVec2::new(10.0, 18.0)));
+    assert_eq!(mesh.sealed_gaps().len(), 6);
 }

@@ -10,6 +10,8 @@ use std::f64::consts::PI;
 const MAX_ROOM_M: f64 = 10.0;
 /// A wall that bends by less is straight, rad.
 const LEAST_BEND: f64 = 0.01;
+/// A wall that is nearer to a corner is part of it.
+const OWN_WALL_M: f64 = 1e-4;
 const MAX_CELLS_AT_A_CORNER: usize = 256;
 /// A point that is nearer to a side's line lies on it.
 const ON_LINE_M: f64 = 1e-6;
@@ -88,37 +90,55 @@ impl NavMesh {
         with_miss.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, side, point)| (side, point))
     }
 
-    pub(super) fn measure_corners(&mut self) {
-        for index in 0..self.sides.len() {
-            if self.juts_out(SideId(index as u32)) {
-                let Side { cell, segment: Segment { from: corner, .. }, .. } = self.sides[index];
-                let mut room_m = MAX_ROOM_M;
-                self.sides[index].room_m =
-                    self.visit_walls(cell, corner, room_m, |wall, away_m| {
-                        let in_front_m =
-                            (wall.to - wall.from).normalize().perp_dot(corner - wall.from);
-                        // The corner's own walls take no room.
-                        if in_front_m > 0.01 {
-                            room_m = away_m;
-                        }
-                        room_m
-                    });
-            }
-        }
+    /// If walls jut out at the side's start, the free width beside that corner; otherwise 0.
+    #[inline]
+    pub(super) fn room_m(&self, side: SideId) -> f64 {
+        let measure = || {
+            let corner = self.side(side).segment.from;
+            let room_m =
+                || self.wall_facing(side, MAX_ROOM_M).map_or(MAX_ROOM_M, |p| p.distance(corner));
+            if self.juts_out(side) { room_m() as f32 } else { 0.0 }
+        };
+        f64::from(*self.rooms_m[side.0 as usize].get_or_init(measure))
     }
 
-    /// Whether the free angle between the walls at the side's start is more than a straight one.
-    fn juts_out(&self, start: SideId) -> bool {
+    /// The nearest point within `reach_m` of a wall that the side's start stands in front of.
+    pub(super) fn wall_facing(&self, side: SideId, mut reach_m: f64) -> Option<DVec2> {
+        let (&Side { cell, segment: Segment { from: corner, .. }, .. }, mut nearest) =
+            (self.side(side), None);
+        self.visit_walls(cell, corner, reach_m, |wall, away_m| {
+            // The corner's own walls, and those in line with it, take no room.
+            let depth = (wall.to - wall.from).perp_dot(corner - wall.from);
+            if depth > OWN_WALL_M.max(away_m / 10.0).min(0.01) * wall.length() {
+                (reach_m, nearest) = (away_m, Some(wall.nearest_to(corner)));
+            }
+            reach_m
+        });
+        nearest
+    }
+
+    /// The sides that start where this one does, anticlockwise from wall to wall; none if no wall
+    /// is there.
+    pub(super) fn fan(&self, start: SideId) -> impl Iterator<Item = SideId> {
         let clockwise = |&side: &SideId| Some(self.side_after(self.side(side).twin?, 1));
         let anticlockwise = |&side: &SideId| self.side(self.side_after(side, -1)).twin;
         let mut turn = std::iter::successors(Some(start), clockwise).take(MAX_CELLS_AT_A_CORNER);
         let wall = turn.find(|&side| self.side(side).twin.is_none());
+        std::iter::successors(wall, anticlockwise).take(MAX_CELLS_AT_A_CORNER)
+    }
+
+    /// From the side's start, along it and back along the side before.
+    pub(super) fn wedge(&self, side: SideId) -> [DVec2; 2] {
+        let (out, back) = (self.side(side).segment, self.side(self.side_after(side, -1)).segment);
+        [out.to - out.from, back.from - back.to]
+    }
+
+    /// Whether the free angle between the walls at the side's start is more than a straight one.
+    pub(super) fn juts_out(&self, start: SideId) -> bool {
         let angle_of = |side: SideId| {
-            let (out, back) = (self.side(side).segment, self.side(self.side_after(side, -1)));
-            let (out, back) = (out.to - out.from, back.segment.from - back.segment.to);
+            let [out, back] = self.wedge(side);
             libm::atan2(out.perp_dot(back).abs(), out.dot(back))
         };
-        let fan = std::iter::successors(wall, anticlockwise).take(MAX_CELLS_AT_A_CORNER);
-        fan.map(angle_of).sum::<f64>() > PI + LEAST_BEND
+        self.fan(start).map(angle_of).sum::<f64>() > PI + LEAST_BEND
     }
 }

@@ -6,6 +6,7 @@ pub use commands::*;
 
 use crate::{Column, ListColumn, World};
 use glam::Vec2;
+use rescuesim_geometry::Polygon;
 use rescuesim_proto::{BodyKind, BodyStatus, ContributionSpec, FieldSpec};
 
 pub const BODIES: &str = "bodies";
@@ -88,6 +89,15 @@ pub const WOUND_CAUSES: [&str; 2] = ["collapse", "burial"];
 pub fn hit_points(world: &World) -> impl Fn(usize) -> f32 + Sync + '_ {
     let column = world.column(HIT_POINTS);
     move |row| column.map_or(FULL_HIT_POINTS, |values| values[row])
+}
+
+/// Of a row of `obstacles`.
+pub fn outline(world: &World, row: usize) -> Polygon {
+    shape_of(&world.list(OUTLINE, row).unwrap_or_default())
+}
+
+pub fn shape_of(outline: &[Vec2]) -> Polygon {
+    Polygon { rings: vec![outline.iter().map(|corner| corner.as_dvec2()).collect()] }
 }
 
 pub fn harm_spec() -> ContributionSpec {

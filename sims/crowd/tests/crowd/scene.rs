@@ -141,7 +141,16 @@ impl Run {
         let (time_s, cycle_s, world) = (self.time_s(), self.cycle_s, &self.world);
         self.cycle += 1;
         let (cycle, stage, mut out) = (self.cycle, Stage::Motion, Output::new(world));
-        let step = Step { cycle, stage, time_s, cycle_s, world, commands, contributions };
+        let step = Step {
+            cycle,
+            stage,
+            time_s,
+            cycle_s,
+            world,
+            commands,
+            contributions,
+            engaged_elsewhere: &[],
+        };
         self.crowd.step(&step, &mut out).unwrap();
         let result = out.finish();
         // This refuses whatever is not finite.

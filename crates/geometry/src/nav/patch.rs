@@ -1,0 +1,78 @@
+//! One area's share of the mesh, which is kept for as long as nothing in that area changes.
+
+use super::convex::{self, Beyond, Outline};
+use super::link::TOLERANCE_M;
+use super::locate::{Boxes, boxed, envelope};
+use crate::{Area, AreaId, Bounds, Polygon, Segment, overlay};
+use glam::DVec2;
+
+/// Obstacles grow by this, so that rounding leaves no slivers between them and the kerb.
+const OVERGROWTH_M: f64 = 0.02;
+
+pub struct Patch {
+    pub area: AreaId,
+    pub level: i32,
+    pub outlines: Vec<Outline>,
+    /// The index of each outline.
+    pub cells: Boxes<usize>,
+    /// The index of the outline and of the side, for each side on the area's edge.
+    rim: Boxes<(usize, usize)>,
+}
+
+impl Patch {
+    pub fn new(area: &Area) -> Result<Self, String> {
+        convex::cut(area).map(|outlines| Self::of(area, outlines))
+    }
+
+    /// What `obstacles` leave of the area, whose whole patch this is.
+    pub fn without(&self, area: &Area, obstacles: &[Polygon]) -> Self {
+        let grown: Vec<_> = obstacles.iter().map(grown).collect();
+        let pieces = overlay::difference(std::slice::from_ref(&area.shape), &grown);
+        let shape = Polygon { rings: pieces.into_iter().flat_map(|piece| piece.rings).collect() };
+        let neighbours = shape.edges().map(|edge| self.neighbour_along(edge)).collect();
+        // Rings from an overlay never cross, so the only failure is that no ground is left.
+        Self::of(area, convex::cut(&Area { shape, neighbours, ..*area }).unwrap_or_default())
+    }
+
+    fn of(area: &Area, outlines: Vec<Outline>) -> Self {
+        let (mut cells, mut rim) = (Vec::new(), Vec::new());
+        for (cell, Outline { sides }) in outlines.iter().enumerate() {
+            cells.push(boxed(Bounds::around(sides.iter().map(|side| side.0.from)), cell));
+            let outer = sides.iter().enumerate().filter(|(_, s)| !matches!(s.1, Beyond::Cell(_)));
+            rim.extend(outer.map(|(side, &(segment, _))| boxed(around(segment), (cell, side))));
+        }
+        let (cells, rim) = (Boxes::bulk_load(cells), Boxes::bulk_load(rim));
+        Self { area: area.id, level: area.level, outlines, cells, rim }
+    }
+
+    /// The sides on the area's edge that may run along `segment`.
+    pub fn rim_near(&self, segment: Segment) -> impl Iterator<Item = (usize, usize)> {
+        self.rim.locate_in_envelope_intersecting(envelope(around(segment))).map(|found| found.data)
+    }
+
+    fn neighbour_along(&self, edge: Segment) -> Option<AreaId> {
+        let middle = edge.from.midpoint(edge.to);
+        self.rim_near(edge).find_map(|(cell, side)| match self.outlines[cell].sides[side] {
+            (segment, Beyond::Area(id)) if segment.distance_to(middle) < TOLERANCE_M / 4.0 => {
+                Some(id)
+            }
+            _ => None,
+        })
+    }
+}
+
+fn around(Segment { from, to }: Segment) -> Bounds {
+    Bounds { min: from.min(to) - TOLERANCE_M, max: from.max(to) + TOLERANCE_M }
+}
+
+/// Moves each corner of the outline outwards. That adds no corners, and so no cells.
+fn grown(obstacle: &Polygon) -> Polygon {
+    let ring = &obstacle.rings[0];
+    let outwards = if overlay::winds_left(ring) { -OVERGROWTH_M } else { OVERGROWTH_M };
+    let normal = |from: DVec2, to: DVec2| (to - from).normalize_or_zero().perp();
+    let corner = |index: usize| {
+        let [before, here, after] = [ring.len() - 1, 0, 1].map(|k| ring[(index + k) % ring.len()]);
+        here + (normal(before, here) + normal(here, after)).normalize_or_zero() * outwards
+    };
+    Polygon { rings: vec![(0..ring.len()).map(corner).collect()] }
+}
