@@ -50,11 +50,8 @@ fn walk(atlas: &Atlas, start: AreaId, order: &Message) -> Option<Command> {
     }
     let is_whole = areas.len() <= MAX_PATH_AREAS;
     areas.truncate(MAX_PATH_AREAS);
-    let end = if is_whole && destination != NOWHERE {
-        atlas.point(destination)
-    } else {
-        areas.last()?.shape.centroid()
-    };
+    let centroid = atlas.to_mm(areas.last()?.shape.centroid());
+    let end = atlas.point(if is_whole && destination != NOWHERE { destination } else { centroid });
     Some(command::move_through(&Vec::from_iter(areas.iter().map(|area| area.id)), end))
 }
 

@@ -1,0 +1,30 @@
+//! The gateway between a stand-in for the kernel and clients on real sockets.
+
+mod client;
+mod commands;
+mod connecting;
+mod faults;
+mod senses;
+mod street;
+mod turns;
+
+use client::Client;
+use rescuesim_gateway::protocol::urn::{component, entity, message, property};
+use street::*;
+
+impl Client {
+    /// Returns once the gateway has dealt with all that was sent before.
+    fn settle(&mut self) {
+        assert_eq!(self.ask_for(0, &[]), Err("No more agents".into()));
+    }
+
+    /// Returns once the gateway has seen it go.
+    fn leave(mut self) {
+        self.stream.shutdown(std::net::Shutdown::Write).unwrap();
+        while self.receive().is_some() {}
+    }
+
+    fn rest(&mut self) {
+        self.order(message::REST, []);
+    }
+}
