@@ -74,7 +74,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Source {
-    /// A TOML file, a league map folder, or the bundled scenario `town`
+    /// A TOML file, a league map folder, or a bundled scenario: `town` or `match`
     pub scenario: String,
     /// Replace the scenario's seed
     #[arg(long, value_name = "N")]

@@ -53,8 +53,9 @@ pub(crate) fn describe(keys: &Keys) -> Option<String> {
     let mut parts: Vec<_> = named.map(|(word, family)| name_family(word, family, keys)).collect();
     let further: usize = families.values().skip(MOST_NAMES).map(Vec::len).sum();
     parts.extend((further > 0).then(|| format!("{further} further keys")));
-    let rest = "keys that wire up the Java server or do nothing there either";
-    parts.extend((!inert.is_empty()).then(|| format!("{} {rest}", inert.len())));
+    let and = if parts.is_empty() { "" } else { "and " };
+    let rest = "of the keys that wire up the Java server or do nothing there";
+    parts.extend((!inert.is_empty()).then(|| format!("{and}{} {rest}", inert.len())));
     (!parts.is_empty()).then(|| parts.join(", "))
 }
 

@@ -28,7 +28,10 @@ use site::Site;
 use source::Source;
 use std::path::Path;
 
-const BUNDLED: [(&str, &str); 1] = [("town", include_str!("../../../scenarios/town.toml"))];
+const BUNDLED: [(&str, &str); 2] = [
+    ("match", include_str!("../../../scenarios/match.toml")),
+    ("town", include_str!("../../../scenarios/town.toml")),
+];
 
 /// Everything that a run starts from.
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 use crate::*;
 use glam::dvec2;
-use rescuesim_geometry::{AreaId, AreaKind};
+use rescuesim_geometry::{Area, AreaId, AreaKind, Facility};
 use rescuesim_world::standard::*;
 
 /// Road 20 is 10 m square. East of it stands building 30, a C whose centroid is not inside it.
@@ -10,7 +10,7 @@ const ROAD: [usize; 4] = [0, 1, 2, 3];
 const BUILDING: [usize; 8] = [1, 4, 5, 6, 7, 8, 9, 2];
 
 /// One item to a line, with nodes that lie 100 m west and 50 m north of where they end up.
-fn gml() -> String {
+pub fn gml() -> String {
     let node = |(id, (x, y)): (usize, (i32, i32))| {
         let point = format!("<g:coordinates>{},{}</g:coordinates>", x - 100, y + 50);
         format!(
@@ -42,7 +42,7 @@ fn gml() -> String {
     )
 }
 
-const XML: &str = "<s:scenario xmlns:s='urn:roborescue:map:scenario'>
+pub const XML: &str = "<s:scenario xmlns:s='urn:roborescue:map:scenario'>
     <s:civilian s:location='30'/><s:civilian s:location='20'/><s:civilian s:location='20'/>
     <s:refuge s:location='30'/>
     <s:fire s:location='30'/>
@@ -122,9 +122,45 @@ fn a_fault_in_the_scenario_names_its_line() {
     for (faulty, problem, remedy) in [
         ("fire s:location='31'", "no building or road 31", "in map.gml"),
         ("fire s:location='20'", "20 is a road", "a building"),
+        ("hydrant s:location='30'", "30 is a building", "a road"),
+        ("refuge s:location='30' s:bedCapacity='-1'", "is -1", "0 or more"),
+        ("aftershock s:time='5' s:intensity='1,5'", "\"1,5\"", "a number"),
         ("fire", "has no `location`", "add one"),
     ] {
         let loaded = try_league(&gml(), &XML.replace("fire s:location='30'", faulty));
         assert_refused(loaded, "scenario.xml:4:", problem, remedy);
     }
+}
+
+fn with(elements: &str) -> String {
+    XML.replace("</s:scenario>", &format!("{elements}</s:scenario>"))
+}
+
+#[test]
+fn a_building_becomes_what_comes_last_in_the_league_s_order() {
+    let house = |elements: &str| {
+        let scenario = try_league(&gml(), &with(elements)).unwrap();
+        let Area { refuge, beds, facility, importance, .. } = scenario.map.areas[1];
+        ((refuge, beds, facility, importance), scenario)
+    };
+    assert_eq!(house("").0, (true, 1000, None, 1));
+    assert_eq!(house("<s:refuge s:location='30' s:bedCapacity='7'/>").0, (true, 7, None, 1));
+    let station = "<s:gasstation s:location='30'/>";
+    assert_eq!(house(station).0, (false, 0, Some(Facility::GasStation), 5));
+
+    let centres = "<s:ambulancecentre s:location='30'/><s:firestation s:location='30'/>";
+    let (facts, scenario) = house(&format!("{centres}{station}"));
+    assert_eq!(facts, (false, 0, Some(Facility::Centre), 1));
+    assert_eq!(column(&scenario, KIND)[..3], [POLICE, AMBULANCE_CENTRE, CIVILIAN]);
+    assert_eq!((column(&scenario, STATUS)[1], column(&scenario, AREA)[1]), (FIXED, 30));
+    assert_eq!(positions(&scenario)[1], scenario.map.areas[1].shape.centroid().as_vec2());
+}
+
+#[test]
+fn more_civilians_than_fit_are_all_there_from_the_start() {
+    let scenario =
+        try_league(&gml(), &with(&"<s:civilian s:location='30'/>".repeat(3000))).unwrap();
+    assert_eq!(column(&scenario, STATUS), [PRESENT; 3004]);
+    let house = &scenario.map.areas[1].shape;
+    assert!(positions(&scenario)[4..].iter().all(|point| house.contains(point.as_dvec2())));
 }

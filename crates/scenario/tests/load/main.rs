@@ -1,8 +1,10 @@
 //! Loads scenarios from files, as the command line does.
 
+mod configs;
 mod faults;
 mod league;
 mod maps;
+mod matches;
 mod placement;
 mod rosters;
 
