@@ -9,9 +9,9 @@ use rescuesim_sim_sdk::anyhow::Context;
 use rescuesim_sim_sdk::geometry::AreaKind;
 use rescuesim_sim_sdk::proto::{Registration, Schema, Stage, Subscription};
 use rescuesim_sim_sdk::settings::{CARBON_MONOXIDE, SOOT};
-use rescuesim_sim_sdk::world::standard::{BODIES, BUILDINGS, HEAT_RELEASE};
+use rescuesim_sim_sdk::world::standard::{BODIES, BUILDINGS, FIRE_BRIGADE, HEAT_RELEASE, KIND};
 use rescuesim_sim_sdk::world::{Column, Id, World};
-use rescuesim_sim_sdk::{Casualties, Inhaled, Output, Result, Setup, Simulator, Step};
+use rescuesim_sim_sdk::{Casualties, Emission, Inhaled, Output, Result, Setup, Simulator, Step};
 use rescuesim_sim_sdk::{decode_state, encode_state, exposed, exposure_columns, required};
 use std::collections::BTreeMap;
 
@@ -21,6 +21,10 @@ const CAUSE: &str = "smoke";
 pub struct Smoke {
     outlets: BTreeMap<Id, Outlets>,
     toxicants: Vec<Toxicant>,
+    /// Whether smoke may come while nothing burns: from a leak, or back on a wind that turns.
+    comes_unannounced: bool,
+    /// The share of a dose that gets through a fire brigade's gear.
+    brigade_exposure: f64,
     casualties: Casualties,
 }
 
@@ -38,6 +42,8 @@ impl Smoke {
         Ok(Self {
             outlets: buildings.map(|area| (Id(area.id.0), Outlets::of(area))).collect(),
             toxicants,
+            comes_unannounced: settings.is_released(SOOT) || !settings.weather.changes.is_empty(),
+            brigade_exposure: settings.brigade.exposure,
             casualties: Casualties::default(),
         })
     }
@@ -45,15 +51,22 @@ impl Smoke {
     fn emit(&self, step: &Step, out: &mut Output) -> Result<()> {
         let buildings = step.world.ids(BUILDINGS).iter().zip(required(step.world, HEAT_RELEASE)?);
         let burning = buildings.filter(|(_, heat_w)| **heat_w > 0.0);
-        let burning: Vec<_> =
-            burning.filter_map(|(id, &heat_w)| Some((self.outlets.get(id)?, heat_w))).collect();
+        let burning =
+            burning.filter_map(|(id, &heat_w)| Some((self.outlets.get(id)?, heat_w.into())));
+        let burnt = plume::burnt(&burning.collect::<Vec<_>>(), step.cycle_s);
         for (substance, kg_per_kg) in YIELDS {
-            let emissions = burning.iter().flat_map(|&(outlets, heat_w)| {
-                outlets.emissions(heat_w.into(), kg_per_kg, step.cycle_s)
-            });
-            out.emit(substance, &emissions.collect::<Vec<_>>());
+            let made = |fuel: &Emission| Emission { mass_kg: fuel.mass_kg * kg_per_kg, ..*fuel };
+            out.emit(substance, &burnt.iter().map(made).collect::<Vec<_>>());
         }
         Ok(())
+    }
+
+    /// Whether nothing burns and the air is clean, for good unless a building catches fire.
+    fn is_over(&self, world: &World) -> Result<bool> {
+        let is_clean = |name| world.layer(name).is_none_or(|layer| layer.tiles().is_empty());
+        Ok(!self.comes_unannounced
+            && self.toxicants.iter().map(Toxicant::layer).all(is_clean)
+            && required(world, HEAT_RELEASE)?.iter().all(|&heat_w| heat_w == 0.0))
     }
 
     fn expose(&mut self, step: &Step, out: &mut Output) -> Result<()> {
@@ -63,6 +76,9 @@ impl Smoke {
         let sight = |id| 1.0 - hindrances.get(&id).unwrap_or(&0.0);
         self.casualties.slow(CAUSE, |id, injury| sight(id) * vigour(injury * LETHAL_DOSE), out);
         out.report("smoke.exposed_people", self.casualties.count() as f64);
+        if self.is_over(step.world)? {
+            out.sleep_until(f64::INFINITY);
+        }
         Ok(())
     }
 
@@ -73,11 +89,14 @@ impl Smoke {
         });
         let (in_the_air, mut injuries): (Vec<_>, _) = (in_the_air.collect(), Vec::new());
         let mut doses = required(step.world, SMOKE_DOSE)?.to_vec();
+        let kinds = step.world.column(KIND).unwrap_or_default();
         for body in exposed(step.world)? {
             let rates = in_the_air.iter().map(|(toxicant, inhaled)| {
                 inhaled.mean(&body, |mg_m3| toxicant.dose_per_minute(mg_m3))
             });
-            let dose = rates.sum::<f64>() * step.cycle_s / 60.0;
+            let is_brigade = kinds.get(body.row) == Some(&FIRE_BRIGADE);
+            let share = if is_brigade { self.brigade_exposure } else { 1.0 };
+            let dose = share * rates.sum::<f64>() * step.cycle_s / 60.0;
             if dose > 0.0 {
                 doses[body.row] += dose as f32;
                 injuries.push((body.id, dose / LETHAL_DOSE));
@@ -103,9 +122,11 @@ fn hindrances(step: &Step, in_smoke: &[(Id, f64)]) -> Result<BTreeMap<Id, f64>> 
 
 impl Simulator for Smoke {
     fn register(&self) -> Registration {
-        let columns = exposure_columns().into_iter().chain([HEAT_RELEASE.full_name()]).collect();
+        let columns =
+            [exposure_columns(), vec![HEAT_RELEASE.full_name(), KIND.full_name()]].concat();
         let layers = self.toxicants.iter().map(|toxicant| toxicant.layer().into()).collect();
-        let reads = Subscription { columns, layers, ..Subscription::default() };
+        let waking_tables = vec![BUILDINGS.into()];
+        let reads = Subscription { columns, layers, waking_tables, ..Subscription::default() };
         Registration {
             schema: Some(Schema { columns: vec![SMOKE_DOSE.spec()], ..Schema::default() }),
             stages: vec![Stage::Sources.into(), Stage::Exposure.into()],
@@ -113,7 +134,6 @@ impl Simulator for Smoke {
         }
     }
 
-    /// Never sleeps: any building may catch fire in any cycle, and a column wakes nobody.
     fn step(&mut self, step: &Step, out: &mut Output) -> Result<()> {
         match step.stage {
             Stage::Sources => self.emit(step, out),
