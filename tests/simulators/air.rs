@@ -3,7 +3,7 @@
 use crate::rig::{Rig, assert_near, assert_restarts_change_nothing};
 use rescuesim_air::Air;
 use rescuesim_gas::Gas;
-use rescuesim_sim_sdk::Emission;
+use rescuesim_sim_sdk::{Emission, part_layers};
 use std::f64::consts::TAU;
 
 const TRACER: &str = "substance = [{ name = 'tracer', molar_mass = 0.03 }]";
@@ -97,6 +97,18 @@ fn the_field_holds_all_that_was_released() {
         let releases = ["at = [0, 0, 1], rate = 2, duration = '30s'", BURST];
         let mut rig = air(cycle_s, TRACER, &weather, &releases, &[]);
         assert_near(2.0 * rig.run(120.0).integral("tracer"), 61.0, 0.005);
+    }
+}
+
+#[test]
+fn the_layers_of_a_part_together_hold_all_that_was_released() {
+    let keys = "group = [{ count = 1 }]\n\
+        substance = [{ name = 'tracer', molar_mass = 0.03, probit = { a = -9, b = 1, n = 2 } }]";
+    let weather = format!("{VEERING}, mixing_height = 2, stability = 'B'");
+    let mut rig = air(6.0, keys, &weather, &["at = [0, 0, 1], rate = 2, duration = '90s'"], &[]);
+    rig.run(120.0);
+    for names in part_layers("tracer", 6.0) {
+        assert_near(2.0 * names.iter().map(|name| rig.integral(name)).sum::<f64>(), 180.0, 0.005);
     }
 }
 

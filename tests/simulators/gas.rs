@@ -6,6 +6,7 @@ use rescuesim_air::Air;
 use rescuesim_gas::Gas;
 use rescuesim_health::Health;
 use rescuesim_sim_sdk::proto::{LayerSpec, Registration, Schema, Stage};
+use rescuesim_sim_sdk::settings::Weather;
 use rescuesim_sim_sdk::world::{TileKey, World};
 use rescuesim_sim_sdk::{Output, Result, Setup, Simulator, Step};
 
@@ -108,6 +109,48 @@ fn a_passing_puff_gives_the_same_load_in_long_and_short_cycles() {
     assert_near(long[0], short[0], 0.08);
     assert_near(long[1], short[1], 0.02);
     assert_eq!([&short[2..], &long[2..]], [[0.0; 2]; 2]);
+}
+
+/// People's loads after a while, each with the load that a sensor at their nose implies.
+fn loads_and_sensed(keys: &str, release: &str, people: &[Vec2]) -> Vec<(f64, f64)> {
+    let sensor = |at: &Vec2| format!("{{ name = '{at}', at = [{}, {}, 1.5] }},", at.x, at.y);
+    let scenario = format!(
+        "{keys}\ngroup = [{{ count = 1 }}]\nsensor = [{}]\n\
+         release = [{{ substance = 'chlorine', {release} }}]",
+        people.iter().map(sensor).collect::<String>()
+    );
+    let mg_m3_per_ppm = Weather::default().gas_density(0.07091);
+    let mut rig = Rig::new(&scenario, people, simulators![Air, Gas, Health]);
+    let mut sensed = vec![0.0; people.len()];
+    for _ in 0..240 {
+        for (load, mg_m3) in sensed.iter_mut().zip(rig.run(1.0).values("sensors", "chlorine")) {
+            *load += (mg_m3 / mg_m3_per_ppm).powi(2) / 60.0;
+        }
+    }
+    rig.values("bodies", LOAD).into_iter().zip(sensed).collect()
+}
+
+#[test]
+fn loads_are_those_that_sensors_imply_from_a_metre_off_the_source() {
+    // On the axis and beside it, too faint to kill.
+    for (release, y) in
+        [("rate = 0.0001, at = [0, 0, 1.5]", 0.0), ("mass = 0.002, at = [0, 3, 1.5]", 3.0)]
+    {
+        let people = [1.0, 3.0, 10.0, 30.0].map(|x| [vec2(x, y), vec2(x, y + 0.08 * x)]);
+        for (load, sensed) in loads_and_sensed("", release, people.as_flattened()) {
+            assert_near(load, sensed, 0.1);
+        }
+    }
+}
+
+#[test]
+fn loads_ignore_the_cell_which_grows_with_the_map_and_clean_air_gives_none() {
+    let people = [vec2(-5.0, 0.0), vec2(10.0, 15.0), vec2(50.0, 12.0), vec2(300.0, 0.0)];
+    let on = |keys| loads_and_sensed(keys, "rate = 1, at = [0, 0, 1]", &people);
+    let usual = on("");
+    assert_eq!(usual[..2], [(0.0, 0.0); 2]);
+    usual[2..].iter().for_each(|&(load, sensed)| assert_near(load, sensed, 0.1));
+    assert_eq!(on("air.cell = 20"), usual);
 }
 
 #[test]

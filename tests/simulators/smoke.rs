@@ -36,6 +36,18 @@ fn smoke_blinds_slows_and_harms_those_downwind() {
 }
 
 #[test]
+fn the_coarse_cells_of_a_long_map_do_not_change_a_dose() {
+    let doses = |keys: &str| {
+        let keys = format!("cycle = '60s'\ngroup = [{{ count = 1 }}]\n{keys}");
+        house_fire(&keys).run(300.0).values("bodies", "smoke_dose")
+    };
+    let (usual, coarse) = (doses(""), doses("air.cell = 20"));
+    assert_near(coarse[0], usual[0], 0.03);
+    assert_near(coarse[1], usual[1], 0.03);
+    assert_eq!(coarse[2], 0.0);
+}
+
+#[test]
 fn most_smoke_rises_and_less_far_in_a_strong_wind() {
     let share_above_50_m = |keys| {
         let mut rig = house_fire(keys);

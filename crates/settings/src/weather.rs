@@ -98,7 +98,7 @@ pub struct WeatherChange {
 #[serde(default, deny_unknown_fields)]
 pub struct AirSettings {
     /// The side of a cell of a gas layer, m. Default 4, or 1/1024 of a longer map. Smoke has cells
-    /// twice as wide.
+    /// twice as wide. Toxic loads do not depend on it.
     pub cell: Option<f64>,
 }
 

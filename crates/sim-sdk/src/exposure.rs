@@ -9,6 +9,8 @@ use rescuesim_world::{Id, Layer, TILE_SIDE, World};
 
 /// A cloud can pass a person within a few seconds, so the mean over a longer time hides its peak.
 const LONGEST_PART_S: f64 = 3.0;
+/// The most layers that a part is the sum of.
+const MAX_SCALES: usize = 7;
 
 /// A living body that was on the map during the cycle.
 pub struct Exposed<'a> {
@@ -52,7 +54,7 @@ pub fn exposed(world: &World) -> Result<impl Iterator<Item = Exposed<'_>>> {
     Ok((0..ids.len()).filter_map(move |row| {
         let track = &tracks[row * parts..][..parts];
         let on_map = match status[row] {
-            PRESENT => parts,
+            PRESENT | CARRIED => parts,
             // From the moment it left, its track stays at its last position.
             EVACUATED => track.iter().take_while(|&&point| point != positions[row]).count(),
             _ => 0,
@@ -63,52 +65,71 @@ pub fn exposed(world: &World) -> Result<impl Iterator<Item = Exposed<'_>>> {
     }))
 }
 
-/// The layers that may hold a substance's mean over each of some equal parts of a long cycle.
-pub fn part_layers(substance: &str, cycle_s: f64) -> Vec<String> {
-    match (cycle_s / LONGEST_PART_S).ceil() as usize {
-        0 | 1 => Vec::new(),
-        count => (1..=count).map(|part| format!("{substance}.part{part}")).collect(),
+/// For each of some equal parts of a cycle, the layers that may add up to a substance's mean over
+/// that part, from the coarsest to the finest.
+pub fn part_layers(substance: &str, cycle_s: f64) -> impl Iterator<Item = Vec<String>> {
+    (1..=(cycle_s / LONGEST_PART_S).ceil() as usize).map(move |part| {
+        let finer = (1..MAX_SCALES).map(|scale| format!("{substance}.part{part}.fine{scale}"));
+        [format!("{substance}.part{part}")].into_iter().chain(finer).collect()
+    })
+}
+
+/// What [`Inhaled`] needs a subscription to.
+pub fn inhaled_layers(substance: &str, cycle_s: f64) -> impl Iterator<Item = String> {
+    part_layers(substance, cycle_s).flatten().chain([substance.into()])
+}
+
+/// A layer that is not empty.
+struct Patch<'a> {
+    layer: &'a Layer,
+    /// Outside it the layer is 0, which spares most people the search for a tile.
+    reach: Bounds,
+}
+
+impl<'a> Patch<'a> {
+    fn of(layer: &'a Layer) -> Option<Self> {
+        layer.tiles().first_key_value()?;
+        let tiles = Bounds::around(layer.tiles().keys().map(|key| ivec2(key.x, key.y).as_dvec2()));
+        // Interpolation reaches half a cell past a tile.
+        let [min, max] =
+            [tiles.min * TILE_SIDE as f64 - 0.5, (tiles.max + 1.0) * TILE_SIDE as f64 + 0.5];
+        let reach = Bounds { min: min * layer.spec.cell_m, max: max * layer.spec.cell_m };
+        Some(Self { layer, reach })
     }
 }
 
 /// A substance as it was in the air during the last cycle.
 pub struct Inhaled<'a> {
-    whole: &'a Layer,
-    parts: Vec<&'a Layer>,
-    /// Outside it the air is clean, which spares most people the search for a tile.
-    reach: Bounds,
+    /// For each equal part of the cycle, the layers that add up to its mean.
+    parts: Vec<Vec<Patch<'a>>>,
 }
 
 impl<'a> Inhaled<'a> {
-    /// `None` if there is none of it. Subscribe to its layer, and to its [`part_layers`] if its
-    /// effect is not linear.
+    /// `None` if there is none of it. Its own layer counts only if it has no [`part_layers`].
     pub fn of(world: &'a World, substance: &str, cycle_s: f64) -> Option<Self> {
-        let whole = world.layer(substance).filter(|layer| !layer.tiles().is_empty())?;
-        let names = part_layers(substance, cycle_s);
-        let parts = names.iter().map_while(|name| world.layer(name)).collect();
-        let tiles = Bounds::around(whole.tiles().keys().map(|key| ivec2(key.x, key.y).as_dvec2()));
-        // Interpolation reaches half a cell past a tile.
-        let [min, max] =
-            [tiles.min * TILE_SIDE as f64 - 0.5, (tiles.max + 1.0) * TILE_SIDE as f64 + 0.5];
-        let reach = Bounds { min: min * whole.spec.cell_m, max: max * whole.spec.cell_m };
-        Some(Self { whole, parts, reach })
+        let patches = |names: Vec<String>| {
+            world.layer(&names[0])?;
+            Some(names.iter().map_while(|name| world.layer(name)).filter_map(Patch::of).collect())
+        };
+        let mut parts: Vec<Vec<_>> = part_layers(substance, cycle_s).map_while(patches).collect();
+        if parts.is_empty() {
+            parts.extend(patches(vec![substance.into()]));
+        }
+        parts.iter().any(|part| !part.is_empty()).then_some(Self { parts })
     }
 
     /// The mean along a body's track of `effect`, which takes mg/m3 and counts as 0 in clean air.
     pub fn mean(&self, body: &Exposed, effect: impl Fn(f64) -> f64) -> f64 {
-        if !body.track.iter().any(|point| self.reach.contains(point.as_dvec2())) {
-            return 0.0;
-        }
         let samples = body.parts.max(self.parts.len());
         let mut sum = 0.0;
         for sample in 0..samples {
             let index_among = |count: usize| (2 * sample + 1) * count / (2 * samples);
             let Some(&point) = body.track.get(index_among(body.parts)) else { break };
-            let nose = body.nose(point);
-            let level = self.whole.sample(nose);
+            let (nose, part) = (body.nose(point), &self.parts[index_among(self.parts.len())]);
+            let near = part.iter().filter(|patch| patch.reach.contains(nose.truncate()));
+            let level: f32 = near.map(|patch| patch.layer.sample(nose)).sum();
             if level > 0.0 {
-                let part = self.parts.get(index_among(self.parts.len()));
-                sum += effect(part.map_or(level, |part| part.sample(nose)).into());
+                sum += effect(level.into());
             }
         }
         sum / samples as f64
@@ -125,7 +146,7 @@ mod tests {
 
     #[test]
     fn a_dose_follows_the_track_through_the_parts_of_a_cycle_until_the_body_leaves() {
-        let names = ["gas", "gas.part1", "gas.part2"];
+        let names = ["gas", "gas.part1", "gas.part2", "gas.part2.fine1"];
         let flat = LayerSpec { cell_m: 1.0, heights_m: vec![1.5], ..LayerSpec::default() };
         let mut world = World::new(Schema {
             columns: vec![STATUS.spec(), POSITION.spec(), Z.spec(), TRACK.spec_repeated(4)],
@@ -133,20 +154,21 @@ mod tests {
             ..Schema::default()
         });
         let (cloud, exit, clear) = (vec2(4.0, 4.0), vec2(9.0, 9.0), vec2(40.0, 4.0));
-        let tracks =
-            [[clear, cloud, cloud, cloud], [cloud, exit, exit, exit], [exit; 4], [cloud; 4]];
+        let (walks, leaves) = ([clear, cloud, cloud, cloud], [cloud, exit, exit, exit]);
+        let tracks = [walks, leaves, [exit; 4], [cloud; 4], walks, walks, [cloud; 4]];
         let mut out = Output::new(&world);
-        out.change_rows(BODIES, &[], &[Id(1), Id(2), Id(3), Id(4)]);
-        out.write(STATUS, &[PRESENT, EVACUATED, EVACUATED, WAITING]);
+        out.change_rows(BODIES, &[], &[1, 2, 3, 4, 5, 6, 7].map(Id));
+        out.write(STATUS, &[PRESENT, EVACUATED, EVACUATED, WAITING, CARRIED, FLYING, FIXED]);
         out.write(POSITION, &tracks.map(|track| track[3]));
         out.write(TRACK, tracks.as_flattened());
-        for (name, level) in names.into_iter().zip([4.0, 2.0, 6.0]) {
+        for (name, level) in names.into_iter().zip([4.0, 2.0, 5.0, 1.0]) {
             out.write_tiles(name, [(TileKey { x: 0, y: 0, z: 0 }, Some(&[[level; 16]; 16]))]);
         }
         world.apply(&out.finish().delta.unwrap()).unwrap();
 
         let gas = Inhaled::of(&world, "gas", 6.0).unwrap();
         let doses = exposed(&world).unwrap().map(|body| gas.mean(&body, |level| level * level));
-        assert_eq!(doses.collect::<Vec<_>>(), [(4.0 + 36.0 + 36.0) / 4.0, 4.0 / 4.0]);
+        let walked = (4.0 + 36.0 + 36.0) / 4.0;
+        assert_eq!(doses.collect::<Vec<_>>(), [walked, 4.0 / 4.0, walked]);
     }
 }

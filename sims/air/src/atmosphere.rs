@@ -169,7 +169,7 @@ impl Atmosphere {
 
     /// Sigma y and sigma z of a continuous release.
     pub fn plume_sigmas(&self, travel_m: f64) -> [f64; 2] {
-        self.plume.map(|[a, b, c]| self.turbulence * a * travel_m * pow(1.0 + b * travel_m, c))
+        self.plume.map(|[a, b, c]| self.turbulence * a * travel_m * power(1.0 + b * travel_m, c))
     }
 
     /// Sigma y and sigma z of a sudden release.
@@ -193,6 +193,15 @@ impl Atmosphere {
             }
         };
         final_rise.min(1.6 * cbrt(flux * travel_m * travel_m) / speed)
+    }
+}
+
+/// A root is many times quicker than `pow`, and most of Briggs's curves need no more.
+fn power(base: f64, exponent: f64) -> f64 {
+    match exponent {
+        -1.0 => base.recip(),
+        -0.5 => base.sqrt().recip(),
+        _ => pow(base, exponent),
     }
 }
 

@@ -1,54 +1,56 @@
 //! Draws puffs into sparse tiles.
 
 use crate::puff::{Puff, REACH};
+use crate::stamp::{SIDE, Shares, Stamp, Strip, largest};
 use glam::IVec2;
-use libm::{exp, log};
+use libm::log;
 use rayon::prelude::*;
 use rescuesim_sim_sdk::geometry::Bounds;
-use rescuesim_sim_sdk::world::{TILE_SIDE, Tile, TileKey, Tiles};
+use rescuesim_sim_sdk::world::{Tile, TileKey, Tiles};
 use std::{collections::BTreeMap, f64::consts::TAU};
 
 pub const MG_PER_KG: f64 = 1e6;
-const SIDE: i32 = TILE_SIDE as i32;
 /// A puff is drawn out to where it adds this share of the cut-off, since many may overlap.
 const FAINTEST_SHARE: f64 = 0.01;
 /// Bounds the memory that stamps take.
 const PUFFS_AT_ONCE: usize = 2048;
+/// The variance of an even spread over one cell, in cells squared.
+pub const CELL_MEAN: f64 = 1.0 / 12.0;
+/// Above the lowest height smoke only dims sight, and would with more fill most of a recording.
+const ALOFT_BITS: u32 = 5;
 
+#[derive(Clone)]
 pub struct Grid {
     pub cell_m: f64,
+    /// What the grid adds to the variance of every puff, in cells squared.
+    pub widening: f64,
     pub heights_m: Vec<f64>,
+    /// The significant bits of a value at the lowest height.
+    pub bits: u32,
     /// Lower values are published as 0, mg/m3.
     pub cut_off: f64,
     /// Tiles that touch it are drawn.
     pub map: Bounds,
 }
 
-/// A puff's share in each cell along one axis, tile by tile.
-struct Shares {
-    first_tile: i32,
-    tiles: Vec<[f32; TILE_SIDE]>,
-    /// The largest share in each tile.
-    peaks: Vec<f32>,
-}
-
-/// A puff on the grid: a cell's value is its two shares times the amount for its height.
-struct Stamp {
-    x: Shares,
-    y: Shares,
-    amounts: Vec<f32>,
-}
-
-/// The tiles of one height and one y, by x.
-type Strip = BTreeMap<i32, Box<Tile>>;
-
 impl Grid {
-    /// The sigma of an even spread over one cell, which averaging over cells adds to every puff.
+    /// The sigma that the grid adds to every puff.
     pub fn blur_m(&self) -> f64 {
-        self.cell_m / 12.0_f64.sqrt()
+        self.cell_m * self.widening.max(0.0).sqrt()
+    }
+
+    /// The first and the last tile that are drawn.
+    pub fn tile_range(&self) -> [IVec2; 2] {
+        [self.map.min, self.map.max]
+            .map(|corner| (corner / self.cell_m).floor().as_ivec2().div_euclid(IVec2::splat(SIDE)))
     }
 
     pub fn draw(&self, puffs: &[Puff]) -> Tiles {
+        self.rounded(self.sum(puffs))
+    }
+
+    /// Neither rounded nor cut off.
+    pub fn sum(&self, puffs: &[Puff]) -> Tiles {
         let mut strips: BTreeMap<(u32, i32), Strip> = BTreeMap::new();
         for puffs in puffs.chunks(PUFFS_AT_ONCE) {
             let stamps: Vec<Stamp> = puffs.iter().filter_map(|puff| self.stamp(puff)).collect();
@@ -68,13 +70,13 @@ impl Grid {
         let tiles = strips.into_iter().flat_map(|((z, y), strip)| {
             strip.into_iter().map(move |(x, tile)| (TileKey { z, y, x }, tile))
         });
-        tiles.filter_map(|(key, tile)| Some((key, self.rounded(tile)?))).collect()
+        tiles.collect()
     }
 
     /// `None` if the puff is off the map or too faint.
     fn stamp(&self, puff: &Puff) -> Option<Stamp> {
-        let variance_m2 = puff.sigma_m * puff.sigma_m + self.blur_m() * self.blur_m();
-        let sigma = variance_m2.sqrt() / self.cell_m;
+        let sigma = puff.sigma_m / self.cell_m;
+        let sigma = (sigma * sigma + self.widening).sqrt();
         let amount = |&height_m: &f64| {
             let amount = puff.mass_per_height(height_m) * MG_PER_KG / (self.cell_m * self.cell_m);
             // Far above any real value, and far enough below the largest f32 for sums to be finite.
@@ -87,84 +89,33 @@ impl Grid {
             return None;
         }
         let reach = sigma * (2.0 * log(above_faintest)).sqrt().min(REACH) + 1.0;
-        let [first, last] = [self.map.min, self.map.max]
-            .map(|corner| (corner / self.cell_m).floor().as_ivec2().div_euclid(IVec2::splat(SIDE)));
+        let [first, last] = self.tile_range();
         let centre = puff.centre.truncate() / self.cell_m - 0.5;
         let x = Shares::new(centre.x, sigma, reach, first.x, last.x)?;
         let y = Shares::new(centre.y, sigma, reach, first.y, last.y)?;
         Some(Stamp { x, y, amounts })
     }
 
-    /// Keeps nine bits, nearly three digits, so that tiles compress and a steady plume's stay the
-    /// same. `None` if nothing is above the cut-off.
-    fn rounded(&self, mut tile: Box<Tile>) -> Option<Box<Tile>> {
-        const DROPPED_BITS: u32 = f32::MANTISSA_DIGITS - 9;
-        let (cut_off, mut any_bits) = (self.cut_off as f32, 0);
-        for value in tile.as_flattened_mut() {
-            let nearest = (value.to_bits() + (1 << (DROPPED_BITS - 1))) & (!0 << DROPPED_BITS);
-            let bits = if *value < cut_off { 0 } else { nearest };
-            *value = f32::from_bits(bits);
-            any_bits |= bits;
-        }
-        (any_bits != 0).then_some(tile)
+    /// Keeps few bits, so that tiles compress and a steady plume's stay the same, and only the
+    /// tiles with something above the cut-off.
+    pub fn rounded(&self, mut tiles: Tiles) -> Tiles {
+        tiles.retain(|key, tile| {
+            round(tile, if key.z == 0 { self.bits } else { ALOFT_BITS }, self.cut_off as f32)
+        });
+        tiles
     }
 }
 
-impl Shares {
-    /// Lengths are in cells, from the centre of cell 0. `None` if it misses the given tiles.
-    fn new(centre: f64, sigma: f64, reach: f64, first_tile: i32, last_tile: i32) -> Option<Self> {
-        let first = ((centre - reach).ceil() as i32).max(first_tile * SIDE);
-        let last = ((centre + reach).floor() as i32).min(last_tile * SIDE + SIDE - 1);
-        if first > last {
-            return None;
-        }
-        let falloff = -0.5 / (sigma * sigma);
-        let bell = |offset: f64| exp(falloff * offset * offset);
-        // A narrow bell is scaled by its own sum, so that the cells hold exactly its mass.
-        let total = match sigma < 1.0 {
-            true => (-6..=6).map(|cell| bell(centre.round() + f64::from(cell) - centre)).sum(),
-            false => TAU.sqrt() * sigma,
-        };
-        let first_tile = first.div_euclid(SIDE);
-        let mut tiles = vec![[0.0; TILE_SIDE]; (last.div_euclid(SIDE) - first_tile + 1) as usize];
-        let cells = &mut tiles.as_flattened_mut()[first.rem_euclid(SIDE) as usize..];
-        // The ratio of neighbours on a bell changes by a constant factor, which saves an exp a cell.
-        let offset = f64::from(first) - centre;
-        let (mut share, mut ratio) = (bell(offset) / total, exp(falloff * (2.0 * offset + 1.0)));
-        let narrowing = exp(2.0 * falloff);
-        for cell in &mut cells[..=(last - first) as usize] {
-            *cell = share as f32;
-            (share, ratio) = (share * ratio, ratio * narrowing);
-        }
-        Some(Self { first_tile, peaks: tiles.iter().map(|tile| largest(tile)).collect(), tiles })
+/// Whether anything is left.
+fn round(tile: &mut Tile, kept_bits: u32, cut_off: f32) -> bool {
+    let (dropped_bits, mut any_bits) = (f32::MANTISSA_DIGITS - kept_bits, 0);
+    for value in tile.as_flattened_mut() {
+        let nearest = (value.to_bits() + (1 << (dropped_bits - 1))) & (!0 << dropped_bits);
+        let bits = if *value < cut_off { 0 } else { nearest };
+        *value = f32::from_bits(bits);
+        any_bits |= bits;
     }
-}
-
-impl Stamp {
-    fn add_to(&self, strip: &mut Strip, z: u32, y: i32, faintest: f32) {
-        let row = (y - self.y.first_tile) as usize;
-        let Some(y_shares) = self.y.tiles.get(row) else { return };
-        let amount = self.amounts[z as usize];
-        let (y_amounts, y_peak) =
-            (y_shares.map(|share| share * amount), self.y.peaks[row] * amount);
-        for ((x, x_shares), x_peak) in (self.x.first_tile..).zip(&self.x.tiles).zip(&self.x.peaks) {
-            if x_peak * y_peak >= faintest {
-                add_product(strip.entry(x).or_default(), *x_shares, y_amounts);
-            }
-        }
-    }
-}
-
-fn add_product(tile: &mut Tile, x: [f32; TILE_SIDE], y: [f32; TILE_SIDE]) {
-    for (row, y) in tile.iter_mut().zip(y) {
-        for (cell, x) in row.iter_mut().zip(x) {
-            *cell += x * y;
-        }
-    }
-}
-
-fn largest(values: &[f32]) -> f32 {
-    values.iter().copied().fold(0.0, f32::max)
+    any_bits != 0
 }
 
 #[cfg(test)]
@@ -175,7 +126,14 @@ mod tests {
     #[test]
     fn cells_hold_the_mass_of_a_puff_of_any_width_wherever_it_is() {
         let map = Bounds { min: DVec2::splat(-300.0), max: DVec2::splat(300.0) };
-        let grid = Grid { cell_m: 4.0, heights_m: vec![1.5], cut_off: 1e-6, map };
+        let grid = Grid {
+            cell_m: 4.0,
+            widening: CELL_MEAN,
+            heights_m: vec![1.5],
+            bits: 9,
+            cut_off: 1e-6,
+            map,
+        };
         for sigma_m in [0.1, 1.0, 3.0, 4.5, 40.0] {
             for x in [0.0, 0.7, 2.0, -63.1] {
                 let centre = dvec3(x, x / 2.0, 1.0);

@@ -5,14 +5,16 @@ mod cloud;
 mod grid;
 mod history;
 mod puff;
+mod scales;
 mod source;
 mod species;
+mod stamp;
 mod wind;
 
 use atmosphere::Atmosphere;
 use cloud::{Budget, Cloud};
 use glam::DVec3;
-use grid::MG_PER_KG;
+use grid::{Grid, MG_PER_KG};
 use rayon::prelude::*;
 use rescuesim_sim_sdk::anyhow::Context;
 use rescuesim_sim_sdk::geometry::Bounds;
@@ -26,6 +28,8 @@ use species::{Species, UNIT};
 use std::ops::Range;
 
 const GRID_SPACING_SIGMAS: f64 = 1.0;
+/// A row of puffs then ripples by 0.03 %.
+const SMOKE_SPACING_SIGMAS: f64 = 1.5;
 const SENSOR_DETAIL: Detail = Detail { spacing_sigmas: 0.5, blur_m: 0.0 };
 
 pub struct Air {
@@ -99,7 +103,8 @@ impl Simulator for Air {
         let times_s = step.time_s..step.time_s + step.cycle_s;
         for (species, cloud) in self.species.iter().zip(&mut self.clouds) {
             let air = Transport { atmosphere: &self.atmosphere, half_life_s: species.half_life_s };
-            draw_layers(species, cloud, air, &times_s, out);
+            draw_whole(species, cloud, air, &times_s, out);
+            draw_parts(species, cloud, air, &times_s, out);
             if !self.sensors.is_empty() {
                 out.write(readings(species), &measure(&self.sensors, cloud, air, &times_s));
             }
@@ -123,22 +128,43 @@ fn readings(species: &Species) -> Column<'_, f32> {
     Column::new(SENSORS, &species.layer.name, UNIT)
 }
 
-fn draw_layers(
+fn detail_for(species: &Species, grid: &Grid) -> Detail {
+    let spacing_sigmas = if species.of_fires { SMOKE_SPACING_SIGMAS } else { GRID_SPACING_SIGMAS };
+    Detail { spacing_sigmas, blur_m: grid.blur_m() }
+}
+
+fn draw_whole(
     species: &Species,
     cloud: &Cloud,
     air: Transport,
     times_s: &Range<f64>,
     out: &mut Output,
 ) {
-    let detail = Detail { spacing_sigmas: GRID_SPACING_SIGMAS, blur_m: species.grid.blur_m() };
-    let mut draw = |layer: &str, times_s: &Range<f64>| {
-        out.write_layer(layer, &species.grid.draw(&cloud.mean_puffs(times_s, air, detail)));
+    let puffs = cloud.mean_puffs(times_s, air, detail_for(species, &species.grid));
+    let tiles = match species.of_fires {
+        true => scales::draw_roughly(&species.grid, puffs),
+        false => species.grid.draw(&puffs),
     };
-    draw(&species.layer.name, times_s);
-    for (index, layer) in species.parts.iter().enumerate() {
-        let part_s = (times_s.end - times_s.start) / species.parts.len() as f64;
+    out.write_layer(&species.layer.name, &tiles);
+}
+
+fn draw_parts(
+    species: &Species,
+    cloud: &Cloud,
+    air: Transport,
+    times_s: &Range<f64>,
+    out: &mut Output,
+) {
+    let Some(finest) = species.scales.last() else { return };
+    let part_s = (times_s.end - times_s.start) / species.parts.len() as f64;
+    for (index, names) in species.parts.iter().enumerate() {
         let from_s = times_s.start + part_s * index as f64;
-        draw(layer, &(from_s..from_s + part_s));
+        let puffs = cloud.mean_puffs(&(from_s..from_s + part_s), air, detail_for(species, finest));
+        let sorted = scales::sort(puffs, &species.scales);
+        let drawn = sorted.par_iter().zip(&species.scales).map(|(puffs, grid)| grid.draw(puffs));
+        for (name, tiles) in names.iter().zip(drawn.collect::<Vec<_>>()) {
+            out.write_layer(name, &tiles);
+        }
     }
 }
 

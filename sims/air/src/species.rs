@@ -1,6 +1,7 @@
 //! How each substance is published.
 
-use crate::grid::Grid;
+use crate::grid::{CELL_MEAN, Grid};
+use crate::scales::for_interpolation;
 use rescuesim_sim_sdk::proto::LayerSpec;
 use rescuesim_sim_sdk::settings::{SOOT, Settings};
 use rescuesim_sim_sdk::world::standard::HEAD_HEIGHT_M;
@@ -15,13 +16,25 @@ const SOOT_SMELL: f64 = 1.0;
 const SMOKE_HEIGHTS_M: [f64; 6] = [HEAD_HEIGHT_M, 8.0, 20.0, 50.0, 120.0, 300.0];
 /// For a gas that does no harm, mg/m3.
 const DEFAULT_CUT_OFF: f64 = 0.001;
+/// Of the layers that toxic loads come from, on any map. The last resolves the narrowest puff.
+const POISON_CELLS_M: [f64; 7] = [128.0, 32.0, 8.0, 2.0, 0.5, 0.125, 0.03125];
+/// Smoke comes out of whole buildings, so it needs none finer.
+const SMOKE_CELL_M: f64 = 8.0;
+/// Nearly three digits, so that agents can follow a gradient.
+const LAYER_BITS: u32 = 9;
+/// Within 0.8 %, which is less than the error of interpolation.
+const PART_BITS: u32 = 7;
 
 pub struct Species {
     /// Of the mean over the cycle.
     pub layer: LayerSpec,
-    /// The names of the layers for the parts of a long cycle.
-    pub parts: Vec<String>,
     pub grid: Grid,
+    /// Whether it is smoke, which has many wide sources and is drawn roughly.
+    pub of_fires: bool,
+    /// The grids that doses come from, coarsest first. Without any they come from `grid`.
+    pub scales: Vec<Grid>,
+    /// For each part of the cycle, the name of its layer at each of the `scales`.
+    pub parts: Vec<Vec<String>>,
     pub half_life_s: f64,
 }
 
@@ -44,26 +57,44 @@ impl Species {
             layer.extinction = SOOT_EXTINCTION;
         }
         let poisons = leaks && gas.as_ref().is_some_and(|gas| gas.probit.is_some());
-        let parts = match poisons && has_people(settings) {
-            true => part_layers(&layer.name, settings.cycle.0),
-            false => Vec::new(),
-        };
         let half_life_s = gas.and_then(|gas| gas.half_life).map_or(f64::INFINITY, |time| time.0);
         let cut_off = cut_off(&layer, if of_fires { 1e-3 } else { 1e-4 });
-        let grid = Grid { cell_m, heights_m: layer.heights_m.clone(), cut_off, map };
-        Ok(Self { layer, parts, grid, half_life_s })
+        let heights_m = layer.heights_m.clone();
+        let grid = Grid { cell_m, widening: CELL_MEAN, heights_m, bits: LAYER_BITS, cut_off, map };
+        let (scales, part_count) = match has_people(settings) {
+            true if poisons => (poison_scales(&grid).collect(), usize::MAX),
+            // Its effects are nearly linear, so one part will do.
+            true if of_fires && cell_m > SMOKE_CELL_M => (smoke_scales(&grid), 1),
+            _ => (Vec::new(), 0),
+        };
+        let parts = part_layers(&layer.name, settings.cycle.0).take(part_count).collect();
+        Ok(Self { layer, grid, of_fires, scales, parts, half_life_s })
     }
 
     pub fn layer_specs(&self) -> impl Iterator<Item = LayerSpec> {
-        // Agents perceive the whole cycle only.
-        let unnoticed =
-            LayerSpec { smell_threshold: 0.0, harmful_above: 0.0, ..self.layer.clone() };
-        let parts = self
-            .parts
-            .iter()
-            .map(move |name| LayerSpec { name: name.clone(), ..unnoticed.clone() });
+        // Agents perceive the whole cycle only, so these are neither smelt nor seen.
+        let parts = self.parts.iter().flat_map(|names| names.iter().zip(&self.scales));
+        let parts = parts.map(|(name, grid)| LayerSpec {
+            name: name.clone(),
+            unit: UNIT.into(),
+            cell_m: grid.cell_m,
+            heights_m: grid.heights_m.clone(),
+            ..LayerSpec::default()
+        });
         [self.layer.clone()].into_iter().chain(parts)
     }
+}
+
+fn poison_scales(grid: &Grid) -> impl Iterator<Item = Grid> {
+    let breathed = Grid { heights_m: vec![HEAD_HEIGHT_M], bits: PART_BITS, ..grid.clone() };
+    POISON_CELLS_M.into_iter().map(move |cell_m| for_interpolation(&breathed, cell_m))
+}
+
+/// The finest holds narrow puffs as the layer of a small map does.
+fn smoke_scales(grid: &Grid) -> Vec<Grid> {
+    let heights_m = vec![HEAD_HEIGHT_M];
+    let finest = Grid { cell_m: SMOKE_CELL_M, heights_m, ..grid.clone() };
+    poison_scales(grid).filter(|scale| scale.cell_m > SMOKE_CELL_M).chain([finest]).collect()
 }
 
 /// Far below harm, and below what agents smell.

@@ -9,7 +9,7 @@ use rescuesim_sim_sdk::proto::{Registration, Schema, Stage, Subscription};
 use rescuesim_sim_sdk::settings::CARBON_MONOXIDE;
 use rescuesim_sim_sdk::world::{World, standard::BODIES};
 use rescuesim_sim_sdk::{Casualties, Output, Result, Setup, Simulator, Step};
-use rescuesim_sim_sdk::{decode_state, encode_state, exposure_columns, part_layers};
+use rescuesim_sim_sdk::{decode_state, encode_state, exposure_columns, inhaled_layers};
 use std::collections::BTreeMap;
 
 /// However ill, the living keep this share of their speed. Our own guess.
@@ -80,9 +80,7 @@ impl Gas {
 impl Simulator for Gas {
     fn register(&self) -> Registration {
         let columns = self.poisons.iter().map(|poison| poison.load_column().spec()).collect();
-        let layers = self.poisons.iter().flat_map(|poison| {
-            part_layers(&poison.name, self.cycle_s).into_iter().chain([poison.name.clone()])
-        });
+        let layers = self.poisons.iter().flat_map(|gas| inhaled_layers(&gas.name, self.cycle_s));
         Registration {
             schema: Some(Schema { columns, ..Schema::default() }),
             stages: vec![Stage::Sources.into(), Stage::Exposure.into()],

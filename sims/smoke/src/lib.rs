@@ -13,6 +13,7 @@ use rescuesim_sim_sdk::world::standard::{BODIES, BUILDINGS, FIRE_BRIGADE, HEAT_R
 use rescuesim_sim_sdk::world::{Column, Id, World};
 use rescuesim_sim_sdk::{Casualties, Emission, Inhaled, Output, Result, Setup, Simulator, Step};
 use rescuesim_sim_sdk::{decode_state, encode_state, exposed, exposure_columns, required};
+use rescuesim_sim_sdk::inhaled_layers;
 use std::collections::BTreeMap;
 
 const SMOKE_DOSE: Column<f32> = Column::new(BODIES, "smoke_dose", "").felt();
@@ -25,6 +26,7 @@ pub struct Smoke {
     comes_unannounced: bool,
     /// The share of a dose that gets through a fire brigade's gear.
     brigade_exposure: f64,
+    cycle_s: f64,
     casualties: Casualties,
 }
 
@@ -44,6 +46,7 @@ impl Smoke {
             toxicants,
             comes_unannounced: settings.is_released(SOOT) || !settings.weather.changes.is_empty(),
             brigade_exposure: settings.brigade.exposure,
+            cycle_s: settings.cycle.0,
             casualties: Casualties::default(),
         })
     }
@@ -124,7 +127,7 @@ impl Simulator for Smoke {
     fn register(&self) -> Registration {
         let columns =
             [exposure_columns(), vec![HEAT_RELEASE.full_name(), KIND.full_name()]].concat();
-        let layers = self.toxicants.iter().map(|toxicant| toxicant.layer().into()).collect();
+        let layers = self.toxicants.iter().flat_map(|kind| inhaled_layers(kind.layer(), self.cycle_s)).collect();
         let waking_tables = vec![BUILDINGS.into()];
         let reads = Subscription { columns, layers, waking_tables, ..Subscription::default() };
         Registration {

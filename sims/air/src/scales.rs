@@ -1,0 +1,115 @@
+//! Draws each puff on cells that suit its width.
+//!
+//! A cloud is decimetres wide at its source and hundreds of metres wide downwind. One grid would
+//! blur the one end or waste its cells on the other.
+
+use crate::grid::Grid;
+use crate::puff::Puff;
+use crate::stamp::SIDE;
+use glam::{IVec2, ivec2};
+use rescuesim_sim_sdk::geometry::Bounds;
+use rescuesim_sim_sdk::proto::LayerSpec;
+use rescuesim_sim_sdk::world::{Layer, TILE_SIDE, Tile, TileKey, Tiles};
+use std::array;
+
+/// How many times wider the cells are that [`draw_roughly`] gives to wide puffs.
+const RATIO: i32 = 4;
+/// The sigma of the narrowest puff that a grid resolves, in cells.
+const LEAST_SIGMA: f64 = 2.0;
+/// The variance that linear interpolation adds on average, in cells squared.
+const INTERPOLATION: f64 = 1.0 / 6.0;
+
+/// A grid like this one with other cells, whose interpolated values are the true ones. It takes
+/// only puffs that it [`resolves`].
+pub fn for_interpolation(grid: &Grid, cell_m: f64) -> Grid {
+    // A point at the edge of the map needs the cell beyond it.
+    let map = Bounds { min: grid.map.min - cell_m, max: grid.map.max + cell_m };
+    Grid { cell_m, widening: -INTERPOLATION, map, ..grid.clone() }
+}
+
+fn resolves(grid: &Grid, puff: &Puff) -> bool {
+    puff.sigma_m >= LEAST_SIGMA * grid.cell_m
+}
+
+/// Gives each puff to the first grid that resolves it, or else to the last.
+pub fn sort(puffs: Vec<Puff>, grids: &[Grid]) -> Vec<Vec<Puff>> {
+    let mut sorted = vec![Vec::new(); grids.len()];
+    for puff in puffs {
+        let scale = grids.iter().position(|grid| resolves(grid, &puff));
+        sorted[scale.unwrap_or(grids.len() - 1)].push(puff);
+    }
+    sorted
+}
+
+/// Like [`Grid::draw`] to within a few percent, and much quicker for many wide puffs.
+pub fn draw_roughly(grid: &Grid, puffs: Vec<Puff>) -> Tiles {
+    let coarse = for_interpolation(grid, grid.cell_m * f64::from(RATIO));
+    let (wide, narrow): (Vec<_>, _) = puffs.into_iter().partition(|puff| resolves(&coarse, puff));
+    let (wide, mut tiles) =
+        (Layer::new(LayerSpec::default(), coarse.sum(&wide)), grid.sum(&narrow));
+    let [first, last] = grid.tile_range();
+    for key in wide.tiles().keys() {
+        let corner = ivec2(key.x, key.y) * RATIO;
+        let (from, to) = (corner.max(first), (corner + RATIO - 1).min(last));
+        for (x, y) in (from.y..=to.y).flat_map(|y| (from.x..=to.x).map(move |x| (x, y))) {
+            let key = TileKey { x, y, ..*key };
+            add_interpolated(tiles.entry(key).or_default(), key, &wide);
+        }
+    }
+    grid.rounded(tiles)
+}
+
+fn add_interpolated(tile: &mut Tile, key: TileKey, coarse: &Layer) {
+    /// The coarse cells under a tile, and one more on each side.
+    const SPAN: usize = (SIDE / RATIO + 2) as usize;
+    let corner: IVec2 = ivec2(key.x, key.y) * (SIDE / RATIO) - 1;
+    let rows: [[f32; TILE_SIDE]; SPAN] = array::from_fn(|y| {
+        let cells: [f32; SPAN] =
+            array::from_fn(|x| coarse.cell(corner + ivec2(x as i32, y as i32), key.z));
+        array::from_fn(|x| blend(x, |x| cells[x]))
+    });
+    for (y, row) in tile.iter_mut().enumerate() {
+        for (x, cell) in row.iter_mut().enumerate() {
+            *cell += blend(y, |y| rows[y][x]);
+        }
+    }
+}
+
+/// The value at a fine cell, from coarse cells that begin one before the tile.
+fn blend(cell: usize, coarse: impl Fn(usize) -> f32) -> f32 {
+    let place = (cell as f32 + 0.5) / RATIO as f32 + 0.5;
+    let before = place as usize;
+    coarse(before) + (coarse(before + 1) - coarse(before)) * (place - before as f32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::CELL_MEAN;
+    use glam::{DVec2, dvec3};
+
+    #[test]
+    fn a_rough_drawing_keeps_the_mass_and_the_shape_up_to_the_edge_of_the_map() {
+        let map = Bounds { min: DVec2::splat(-512.0), max: DVec2::splat(511.0) };
+        let grid = Grid {
+            cell_m: 8.0,
+            widening: CELL_MEAN,
+            heights_m: vec![1.5],
+            bits: 9,
+            cut_off: 1e-6,
+            map,
+        };
+        for sigma_m in [20.0, 64.0, 400.0] {
+            let centre = dvec3(-131.0, 47.0, 1.0);
+            let puff = Puff { mass_kg: 2.0, centre, sigma_m, sigma_z_m: 3.0, lid_m: 500.0 };
+            let (exact, rough) = (grid.draw(&[puff]), draw_roughly(&grid, vec![puff]));
+            let pairs = exact
+                .iter()
+                .flat_map(|(key, tile)| tile.as_flattened().iter().zip(rough[key].as_flattened()));
+            let peak = puff.concentration(centre.with_z(1.5)) as f32 * 1e6;
+            assert!(pairs.clone().all(|(exact, rough)| (exact - rough).abs() < 0.03 * peak));
+            let sums = pairs.fold([0.0; 2], |sums, (a, b)| [sums[0] + a, sums[1] + b]);
+            assert!((sums[1] / sums[0] - 1.0).abs() < 0.002, "{sums:?} at {sigma_m} m");
+        }
+    }
+}
