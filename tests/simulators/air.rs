@@ -3,7 +3,7 @@
 use crate::rig::{Rig, assert_near, assert_restarts_change_nothing};
 use rescuesim_air::Air;
 use rescuesim_gas::Gas;
-use rescuesim_sim_sdk::{Emission, part_layers};
+use rescuesim_sim_sdk::{Emission, part_layers, steady_layers};
 use std::f64::consts::TAU;
 
 const TRACER: &str = "substance = [{ name = 'tracer', molar_mass = 0.03 }]";
@@ -104,11 +104,16 @@ fn the_field_holds_all_that_was_released() {
 fn the_layers_of_a_part_together_hold_all_that_was_released() {
     let keys = "group = [{ count = 1 }]\n\
         substance = [{ name = 'tracer', molar_mass = 0.03, probit = { a = -9, b = 1, n = 2 } }]";
-    let weather = format!("{VEERING}, mixing_height = 2, stability = 'B'");
-    let mut rig = air(6.0, keys, &weather, &["at = [0, 0, 1], rate = 2, duration = '90s'"], &[]);
+    let weather =
+        "mixing_height = 2, stability = 'B', change = [{ time = '1min', wind_from = 240 }]";
+    let leaks = ["at = [0, 0, 1], rate = 2, duration = '90s'", "at = [0, 0, 1], rate = 1"];
+    let mut rig = air(6.0, keys, weather, &leaks, &[]);
     rig.run(120.0);
-    for names in part_layers("tracer", 6.0) {
-        assert_near(2.0 * names.iter().map(|name| rig.integral(name)).sum::<f64>(), 180.0, 0.005);
+    let kg = |names: Vec<String>| 2.0 * names.iter().map(|name| rig.integral(name)).sum::<f64>();
+    let steady_kg = kg(steady_layers("tracer"));
+    assert!(steady_kg > 30.0, "{steady_kg}");
+    for (names, released_kg) in part_layers("tracer", 6.0).zip([295.5, 298.5]) {
+        assert_near(steady_kg + kg(names), released_kg, 0.005);
     }
 }
 

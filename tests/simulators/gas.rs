@@ -145,12 +145,34 @@ fn loads_are_those_that_sensors_imply_from_a_metre_off_the_source() {
 
 #[test]
 fn loads_ignore_the_cell_which_grows_with_the_map_and_clean_air_gives_none() {
-    let people = [vec2(-5.0, 0.0), vec2(10.0, 15.0), vec2(50.0, 12.0), vec2(300.0, 0.0)];
+    // Upwind, beside the plume, three sigmas off its axis, two sigmas off, and on it.
+    let people = [(-5.0, 0.0), (10.0, 15.0), (50.0, 12.0), (150.0, 24.0), (300.0, 0.0)];
+    let people = people.map(Vec2::from);
     let on = |keys| loads_and_sensed(keys, "rate = 1, at = [0, 0, 1]", &people);
     let usual = on("");
     assert_eq!(usual[..2], [(0.0, 0.0); 2]);
-    usual[2..].iter().for_each(|&(load, sensed)| assert_near(load, sensed, 0.1));
+    assert_near(usual[2].0, usual[2].1, 0.2);
+    usual[3..].iter().for_each(|&(load, sensed)| assert_near(load, sensed, 0.1));
     assert_eq!(on("air.cell = 20"), usual);
+}
+
+#[test]
+fn a_leak_gives_the_same_load_in_long_and_short_cycles_as_it_starts_turns_and_stops() {
+    let people = [vec2(15.0, 0.0), vec2(40.0, 4.0), vec2(120.0, 20.0)];
+    let loads = |cycle_s: f64| {
+        let scenario = format!(
+            "cycle = '{cycle_s}s'\ngroup = [{{ count = 1 }}]\n\
+             weather.change = [{{ time = '190s', wind_from = 270 }}, {{ time = '200s', wind_from = 255 }}]\n\
+             [[release]]\nsubstance = 'chlorine'\nat = [0, 0, 1]\nrate = 0.001\nstart = '50s'\nduration = '5min'"
+        );
+        Rig::new(&scenario, &people, simulators![Air, Gas, Health])
+            .run(480.0)
+            .values("bodies", LOAD)
+    };
+    loads(60.0)
+        .into_iter()
+        .zip(loads(1.0))
+        .for_each(|(long, short)| assert_near(long, short, 0.03));
 }
 
 #[test]

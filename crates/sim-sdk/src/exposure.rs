@@ -9,7 +9,6 @@ use rescuesim_world::{Id, Layer, TILE_SIDE, World};
 
 /// A cloud can pass a person within a few seconds, so the mean over a longer time hides its peak.
 const LONGEST_PART_S: f64 = 3.0;
-/// The most layers that a part is the sum of.
 const MAX_SCALES: usize = 7;
 
 /// A living body that was on the map during the cycle.
@@ -65,21 +64,30 @@ pub fn exposed(world: &World) -> Result<impl Iterator<Item = Exposed<'_>>> {
     }))
 }
 
-/// For each of some equal parts of a cycle, the layers that may add up to a substance's mean over
-/// that part, from the coarsest to the finest.
+/// The layers that may add up to what stays the same all through a cycle, coarsest first.
+pub fn steady_layers(substance: &str) -> Vec<String> {
+    at_every_scale(format!("{substance}.steady"))
+}
+
+/// For each of some equal parts of a cycle, the layers that may add up to the rest.
 pub fn part_layers(substance: &str, cycle_s: f64) -> impl Iterator<Item = Vec<String>> {
-    (1..=(cycle_s / LONGEST_PART_S).ceil() as usize).map(move |part| {
-        let finer = (1..MAX_SCALES).map(|scale| format!("{substance}.part{part}.fine{scale}"));
-        [format!("{substance}.part{part}")].into_iter().chain(finer).collect()
-    })
+    let parts = 1..=(cycle_s / LONGEST_PART_S).ceil() as usize;
+    parts.map(move |part| at_every_scale(format!("{substance}.part{part}")))
+}
+
+fn at_every_scale(coarsest: String) -> Vec<String> {
+    let finer = (1..MAX_SCALES).map(|scale| format!("{coarsest}.fine{scale}"));
+    [coarsest.clone()].into_iter().chain(finer).collect()
 }
 
 /// What [`Inhaled`] needs a subscription to.
 pub fn inhaled_layers(substance: &str, cycle_s: f64) -> impl Iterator<Item = String> {
-    part_layers(substance, cycle_s).flatten().chain([substance.into()])
+    let parts = part_layers(substance, cycle_s).flatten();
+    parts.chain(steady_layers(substance)).chain([substance.into()])
 }
 
 /// A layer that is not empty.
+#[derive(Clone, Copy)]
 struct Patch<'a> {
     layer: &'a Layer,
     /// Outside it the layer is 0, which spares most people the search for a tile.
@@ -115,6 +123,8 @@ impl<'a> Inhaled<'a> {
         if parts.is_empty() {
             parts.extend(patches(vec![substance.into()]));
         }
+        let steady: Vec<_> = patches(steady_layers(substance)).unwrap_or_default();
+        parts.iter_mut().for_each(|part| part.extend(&steady));
         parts.iter().any(|part| !part.is_empty()).then_some(Self { parts })
     }
 
@@ -146,7 +156,7 @@ mod tests {
 
     #[test]
     fn a_dose_follows_the_track_through_the_parts_of_a_cycle_until_the_body_leaves() {
-        let names = ["gas", "gas.part1", "gas.part2", "gas.part2.fine1"];
+        let names = ["gas", "gas.part1", "gas.part2", "gas.part2.fine1", "gas.steady"];
         let flat = LayerSpec { cell_m: 1.0, heights_m: vec![1.5], ..LayerSpec::default() };
         let mut world = World::new(Schema {
             columns: vec![STATUS.spec(), POSITION.spec(), Z.spec(), TRACK.spec_repeated(4)],
@@ -161,7 +171,7 @@ mod tests {
         out.write(STATUS, &[PRESENT, EVACUATED, EVACUATED, WAITING, CARRIED, FLYING, FIXED]);
         out.write(POSITION, &tracks.map(|track| track[3]));
         out.write(TRACK, tracks.as_flattened());
-        for (name, level) in names.into_iter().zip([4.0, 2.0, 5.0, 1.0]) {
+        for (name, level) in names.into_iter().zip([4.0, 1.5, 4.5, 1.0, 0.5]) {
             out.write_tiles(name, [(TileKey { x: 0, y: 0, z: 0 }, Some(&[[level; 16]; 16]))]);
         }
         world.apply(&out.finish().delta.unwrap()).unwrap();

@@ -13,7 +13,9 @@ mod output;
 pub use anyhow::{self, Result};
 pub use casualties::Casualties;
 pub use contributions::{Emission, targeted};
-pub use exposure::{Exposed, Inhaled, exposed, exposure_columns, inhaled_layers, part_layers};
+pub use exposure::{
+    Exposed, Inhaled, exposed, exposure_columns, inhaled_layers, part_layers, steady_layers,
+};
 pub use host::Host;
 pub use output::Output;
 pub use rescuesim_geometry as geometry;

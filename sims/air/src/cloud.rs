@@ -1,8 +1,9 @@
 //! All of one substance that is in the air, and where the rest has gone.
 
+use crate::flight::{Detail, Transport};
 use crate::history::Batch;
 use crate::puff::Puff;
-use crate::source::{Band, Detail, Source, Transport};
+use crate::source::{Band, Source};
 use rescuesim_sim_sdk::Emission;
 use rescuesim_sim_sdk::geometry::Bounds;
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,8 @@ use std::ops::Range;
 
 /// A puff is forgotten once decay has left this share of it.
 const LAST_TRACE: f64 = 1e-12;
+/// Steady puffs keep their places this long, so that a slow turn sends new tiles only now and then.
+const HOLD_S: f64 = 12.0;
 const BUDGET_DETAIL: Detail = Detail { spacing_sigmas: 1.25, blur_m: 1.0 };
 
 /// The last three add up to the first.
@@ -63,7 +66,37 @@ impl Cloud {
 
     /// Puffs that add up to the mean concentration over `times_s`.
     pub fn mean_puffs(&self, times_s: &Range<f64>, air: Transport, detail: Detail) -> Vec<Puff> {
-        self.sources.iter().flat_map(|source| source.mean_puffs(times_s, air, detail)).collect()
+        let puffs = |source: &Source| source.mean_puffs(times_s, 0.0..f64::INFINITY, air, detail);
+        self.sources.iter().flat_map(puffs).collect()
+    }
+
+    /// The puffs that stay the same all through `times_s`, then the others for each equal part.
+    pub fn steady_and_parts(
+        &self,
+        times_s: &Range<f64>,
+        parts: usize,
+        air: Transport,
+        detail: Detail,
+    ) -> Vec<Vec<Puff>> {
+        let length_s = times_s.end - times_s.start;
+        let part_s = length_s / parts as f64;
+        let mut puffs = vec![Vec::new(); 1 + parts];
+        let held_s = (times_s.start / HOLD_S).floor() * HOLD_S;
+        for source in &self.sources {
+            let age_s = source.steady_age_s(&(held_s..times_s.end), air, detail);
+            puffs[0].extend(source.mean_puffs(
+                &(held_s..held_s + length_s),
+                0.0..age_s,
+                air,
+                detail,
+            ));
+            for (index, part) in puffs[1..].iter_mut().enumerate() {
+                let from_s = times_s.start + part_s * index as f64;
+                let times_s = from_s..from_s + part_s;
+                part.extend(source.mean_puffs(&times_s, age_s..f64::INFINITY, air, detail));
+            }
+        }
+        puffs
     }
 
     /// Forgets what has decayed or has left `watched` for good, and accounts for all the mass.

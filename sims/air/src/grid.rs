@@ -76,7 +76,7 @@ impl Grid {
     /// `None` if the puff is off the map or too faint.
     fn stamp(&self, puff: &Puff) -> Option<Stamp> {
         let sigma = puff.sigma_m / self.cell_m;
-        let sigma = (sigma * sigma + self.widening).sqrt();
+        let sigma = (sigma * sigma + self.widening).max(CELL_MEAN).sqrt();
         let amount = |&height_m: &f64| {
             let amount = puff.mass_per_height(height_m) * MG_PER_KG / (self.cell_m * self.cell_m);
             // Far above any real value, and far enough below the largest f32 for sums to be finite.

@@ -64,6 +64,13 @@ impl History {
         self.spans.last().is_none_or(|last| last.to_s < time_s + SLACK)
     }
 
+    /// Since when the release has been even, if it lasts until `time_s`.
+    pub fn even_since(&self, time_s: f64) -> Option<f64> {
+        let last = self.spans.last().filter(|last| last.to_s > time_s - SLACK)?;
+        let pairs = self.spans.windows(2).rev().take_while(|pair| pair[0].goes_on_as(&pair[1]));
+        Some(pairs.last().map_or(last.from_s, |pair| pair[0].from_s))
+    }
+
     /// The history must [end by](Self::ends_by) the start of `times_s`.
     pub fn push(&mut self, times_s: Range<f64>, batch: Batch) {
         let from_s = self.spans.last().map_or(times_s.start, |last| last.to_s.max(times_s.start));

@@ -2,6 +2,7 @@
 
 mod atmosphere;
 mod cloud;
+mod flight;
 mod grid;
 mod history;
 mod puff;
@@ -13,6 +14,7 @@ mod wind;
 
 use atmosphere::Atmosphere;
 use cloud::{Budget, Cloud};
+use flight::{Detail, Transport};
 use glam::DVec3;
 use grid::{Grid, MG_PER_KG};
 use rayon::prelude::*;
@@ -23,13 +25,15 @@ use rescuesim_sim_sdk::world::standard::{SENSORS, emit_spec};
 use rescuesim_sim_sdk::world::{Column, Id, World};
 use rescuesim_sim_sdk::{Emission, Output, Result, Setup, Simulator, Step};
 use rescuesim_sim_sdk::{decode_state, encode_state};
-use source::{Detail, Transport};
 use species::{Species, UNIT};
-use std::ops::Range;
+use std::{iter, ops::Range};
 
 const GRID_SPACING_SIGMAS: f64 = 1.0;
 /// A row of puffs then ripples by 0.03 %.
 const SMOKE_SPACING_SIGMAS: f64 = 1.5;
+/// On fine cells, in all the parts of a cycle. Each takes about a tile, so this bounds the memory
+/// when hundreds of leaks start within one long cycle.
+const MAX_FINE_PUFFS: usize = 20_000;
 const SENSOR_DETAIL: Detail = Detail { spacing_sigmas: 0.5, blur_m: 0.0 };
 
 pub struct Air {
@@ -156,11 +160,11 @@ fn draw_parts(
     out: &mut Output,
 ) {
     let Some(finest) = species.scales.last() else { return };
-    let part_s = (times_s.end - times_s.start) / species.parts.len() as f64;
-    for (index, names) in species.parts.iter().enumerate() {
-        let from_s = times_s.start + part_s * index as f64;
-        let puffs = cloud.mean_puffs(&(from_s..from_s + part_s), air, detail_for(species, finest));
-        let sorted = scales::sort(puffs, &species.scales);
+    let parts = species.parts.len();
+    let puffs = cloud.steady_and_parts(times_s, parts, air, detail_for(species, finest));
+    let limits = iter::once(usize::MAX).chain(iter::repeat(MAX_FINE_PUFFS / parts));
+    for ((names, puffs), most_fine) in species.dose_layers().zip(puffs).zip(limits) {
+        let sorted = scales::sort(puffs, &species.scales, most_fine);
         let drawn = sorted.par_iter().zip(&species.scales).map(|(puffs, grid)| grid.draw(puffs));
         for (name, tiles) in names.iter().zip(drawn.collect::<Vec<_>>()) {
             out.write_layer(name, &tiles);

@@ -10,7 +10,7 @@ use glam::{IVec2, ivec2};
 use rescuesim_sim_sdk::geometry::Bounds;
 use rescuesim_sim_sdk::proto::LayerSpec;
 use rescuesim_sim_sdk::world::{Layer, TILE_SIDE, Tile, TileKey, Tiles};
-use std::array;
+use std::{array, mem};
 
 /// How many times wider the cells are that [`draw_roughly`] gives to wide puffs.
 const RATIO: i32 = 4;
@@ -18,9 +18,11 @@ const RATIO: i32 = 4;
 const LEAST_SIGMA: f64 = 2.0;
 /// The variance that linear interpolation adds on average, in cells squared.
 const INTERPOLATION: f64 = 1.0 / 6.0;
+/// Cells finer than this add tiles for each source, where coarser ones are shared.
+const SHARED_CELL_M: f64 = 2.0;
 
-/// A grid like this one with other cells, whose interpolated values are the true ones. It takes
-/// only puffs that it [`resolves`].
+/// A grid like this one with other cells, whose interpolated values are the true ones. That holds
+/// for the puffs that it [`resolves`].
 pub fn for_interpolation(grid: &Grid, cell_m: f64) -> Grid {
     // A point at the edge of the map needs the cell beyond it.
     let map = Bounds { min: grid.map.min - cell_m, max: grid.map.max + cell_m };
@@ -31,12 +33,22 @@ fn resolves(grid: &Grid, puff: &Puff) -> bool {
     puff.sigma_m >= LEAST_SIGMA * grid.cell_m
 }
 
-/// Gives each puff to the first grid that resolves it, or else to the last.
-pub fn sort(puffs: Vec<Puff>, grids: &[Grid]) -> Vec<Vec<Puff>> {
+/// Gives each puff to the first grid that resolves it, or else to the last. The finest grids hand
+/// theirs on until at most `most_fine` puffs are left on cells below [`SHARED_CELL_M`].
+pub fn sort(puffs: Vec<Puff>, grids: &[Grid], most_fine: usize) -> Vec<Vec<Puff>> {
     let mut sorted = vec![Vec::new(); grids.len()];
     for puff in puffs {
         let scale = grids.iter().position(|grid| resolves(grid, &puff));
         sorted[scale.unwrap_or(grids.len() - 1)].push(puff);
+    }
+    let mut fine = 0;
+    let too_fine = grids.iter().zip(&sorted).position(|(grid, puffs)| {
+        fine += if grid.cell_m < SHARED_CELL_M { puffs.len() } else { 0 };
+        fine > most_fine
+    });
+    if let Some(scale) = too_fine {
+        let handed_on: Vec<_> = sorted[scale..].iter_mut().flat_map(mem::take).collect();
+        sorted[scale - 1].extend(handed_on);
     }
     sorted
 }
@@ -88,25 +100,35 @@ mod tests {
     use crate::grid::CELL_MEAN;
     use glam::{DVec2, dvec3};
 
+    fn smoke_grid() -> Grid {
+        let map = Bounds { min: DVec2::splat(-512.0), max: DVec2::splat(511.0) };
+        Grid { cell_m: 8.0, widening: CELL_MEAN, heights_m: vec![1.5], bits: 9, cut_off: 1e-6, map }
+    }
+
+    fn puff(sigma_m: f64) -> Puff {
+        let centre = dvec3(-131.0, 47.0, 1.0);
+        Puff { mass_kg: 2.0, centre, sigma_m, sigma_z_m: 3.0, lid_m: 500.0 }
+    }
+
+    #[test]
+    fn too_many_narrow_puffs_go_to_coarser_cells_and_none_is_lost() {
+        let grids = [8.0, 2.0, 0.5, 0.125].map(|cell_m| for_interpolation(&smoke_grid(), cell_m));
+        let puffs = [20.0, 5.0, 1.5, 0.3, 0.1].map(puff);
+        let counts =
+            |most| sort(puffs.into(), &grids, most).iter().map(Vec::len).collect::<Vec<_>>();
+        assert_eq!([3, 2, 0].map(counts), [[1, 1, 1, 2], [1, 1, 3, 0], [1, 4, 0, 0]]);
+    }
+
     #[test]
     fn a_rough_drawing_keeps_the_mass_and_the_shape_up_to_the_edge_of_the_map() {
-        let map = Bounds { min: DVec2::splat(-512.0), max: DVec2::splat(511.0) };
-        let grid = Grid {
-            cell_m: 8.0,
-            widening: CELL_MEAN,
-            heights_m: vec![1.5],
-            bits: 9,
-            cut_off: 1e-6,
-            map,
-        };
+        let grid = smoke_grid();
         for sigma_m in [20.0, 64.0, 400.0] {
-            let centre = dvec3(-131.0, 47.0, 1.0);
-            let puff = Puff { mass_kg: 2.0, centre, sigma_m, sigma_z_m: 3.0, lid_m: 500.0 };
+            let puff = puff(sigma_m);
             let (exact, rough) = (grid.draw(&[puff]), draw_roughly(&grid, vec![puff]));
             let pairs = exact
                 .iter()
                 .flat_map(|(key, tile)| tile.as_flattened().iter().zip(rough[key].as_flattened()));
-            let peak = puff.concentration(centre.with_z(1.5)) as f32 * 1e6;
+            let peak = puff.concentration(puff.centre.with_z(1.5)) as f32 * 1e6;
             assert!(pairs.clone().all(|(exact, rough)| (exact - rough).abs() < 0.03 * peak));
             let sums = pairs.fold([0.0; 2], |sums, (a, b)| [sums[0] + a, sums[1] + b]);
             assert!((sums[1] / sums[0] - 1.0).abs() < 0.002, "{sums:?} at {sigma_m} m");

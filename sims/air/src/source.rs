@@ -5,34 +5,13 @@
 //! one puff. The bands widen as puffs grow, so puffs always overlap, their number grows only with
 //! the logarithm of the plume's length, and a steady plume gives the same puffs in every cycle.
 
-use crate::atmosphere::Atmosphere;
-use crate::history::{Batch, History};
+use crate::flight::{Detail, Flight, Transport, middle};
+use crate::history::History;
 use crate::puff::Puff;
 use glam::DVec3;
 use rescuesim_sim_sdk::Emission;
 use serde::{Deserialize, Serialize};
-use std::{iter, mem, ops::Range};
-
-const LEAST_SIGMA_M: f64 = 0.1;
-/// The most puffs that stand for one band while the wind moves it sideways.
-const MAX_SWEEP: f64 = 64.0;
-
-/// What moves and thins the puffs of one substance.
-#[derive(Clone, Copy)]
-pub struct Transport<'a> {
-    pub atmosphere: &'a Atmosphere,
-    /// Infinite for a substance that lasts.
-    pub half_life_s: f64,
-}
-
-/// How finely to cut a cloud into puffs.
-#[derive(Clone, Copy)]
-pub struct Detail {
-    /// Between neighbours. Up to 1.25 a row of Gaussians ripples by less than a ten-thousandth.
-    pub spacing_sigmas: f64,
-    /// The sigma that the reader adds to every puff.
-    pub blur_m: f64,
-}
+use std::{mem, ops::Range};
 
 /// The puff that holds one band of ages at one moment.
 pub struct Band {
@@ -45,9 +24,9 @@ pub struct Band {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Source {
-    position: DVec3,
-    radius_m: f64,
-    sudden: bool,
+    pub position: DVec3,
+    pub radius_m: f64,
+    pub sudden: bool,
     pub history: History,
 }
 
@@ -70,11 +49,29 @@ impl Source {
         !self.sudden && self.history.ends_by(time_s)
     }
 
-    /// Puffs that add up to the mean concentration over `times_s`.
-    pub fn mean_puffs(&self, times_s: &Range<f64>, air: Transport, detail: Detail) -> Vec<Puff> {
+    /// The age up to which the plume stays the same all through `times_s`.
+    pub fn steady_age_s(&self, times_s: &Range<f64>, air: Transport, detail: Detail) -> f64 {
+        let since_s = self.history.even_since(times_s.end).filter(|_| !self.sudden);
+        let oldest_s = since_s.map_or(0.0, |since_s| times_s.start - since_s);
+        let flight = Flight::new(self, air);
+        let bands = flight.bands(0.0..oldest_s, detail, |age_s| middle(times_s) - age_s);
+        let is_steady =
+            |band: &Range<f64>| band.end < oldest_s && flight.stays(middle(band), times_s, detail);
+        bands.take_while(is_steady).last().map_or(0.0, |band| band.end)
+    }
+
+    /// Puffs that add up to the mean concentration over `times_s` of what has one of `ages_s`.
+    pub fn mean_puffs(
+        &self,
+        times_s: &Range<f64>,
+        ages_s: Range<f64>,
+        air: Transport,
+        detail: Detail,
+    ) -> Vec<Puff> {
         let Some(released_s) = self.history.times_s() else { return Vec::new() };
         let flight = Flight::new(self, air);
-        let ages_s = (times_s.start - released_s.end).max(0.0)..times_s.end - released_s.start;
+        let ages_s = (times_s.start - released_s.end).max(ages_s.start)
+            ..(times_s.end - released_s.start).min(ages_s.end);
         let length_s = times_s.end - times_s.start;
         if self.sudden {
             // The one puff, wherever it passes. Nothing evens out its ends, so the steps are finer.
@@ -128,85 +125,4 @@ impl Source {
         let begun = self.sudden && self.history.times_s().is_some_and(|times| times.start < now_s);
         if begun { 0.0 } else { self.history.between(now_s..f64::INFINITY).mass_kg }
     }
-}
-
-/// The path of whatever one source lets out.
-#[derive(Clone, Copy)]
-struct Flight<'a> {
-    source: &'a Source,
-    air: Transport<'a>,
-    wind_share: f64,
-}
-
-impl<'a> Flight<'a> {
-    fn new(source: &'a Source, air: Transport<'a>) -> Self {
-        Self { source, air, wind_share: air.atmosphere.wind_share(source.position.z) }
-    }
-
-    fn puff(self, batch: Batch, born_s: f64, age_s: f64) -> Puff {
-        let (source, atmosphere) = (self.source, self.air.atmosphere);
-        let (drift, path_m) = atmosphere.wind.run(born_s, born_s + age_s);
-        let (drift, travel_m) = (drift * self.wind_share, path_m * self.wind_share);
-        let speed = atmosphere.wind.speed(born_s) * self.wind_share;
-        let lid_m = atmosphere.mixing_height_m.max(source.position.z);
-        let rise_m =
-            atmosphere.rise_m(batch.heat_w, travel_m, speed).min(lid_m - source.position.z);
-        let [sigma_m, sigma_z_m] = self.sigmas(travel_m).map(|sigma| {
-            // A rising plume stirs itself (Pasquill 1976).
-            let stirred = rise_m / 3.5;
-            (sigma * sigma + stirred * stirred).sqrt()
-        });
-        let mass_kg = batch.mass_kg * libm::exp2(-age_s / self.air.half_life_s);
-        Puff { mass_kg, centre: source.position + drift.extend(rise_m), sigma_m, sigma_z_m, lid_m }
-    }
-
-    fn sigmas(self, travel_m: f64) -> [f64; 2] {
-        let sigmas = match self.source.sudden {
-            true => self.air.atmosphere.puff_sigmas(travel_m),
-            false => self.air.atmosphere.plume_sigmas(travel_m),
-        };
-        sigmas.map(|sigma| sigma.max(self.source.radius_m / 2.0).max(LEAST_SIGMA_M))
-    }
-
-    /// The widest gap allowed between neighbouring puffs of this age, in metres of measured wind.
-    fn spacing_m(self, born_s: f64, age_s: f64, detail: Detail) -> f64 {
-        let (_, path_m) = self.air.atmosphere.wind.run(born_s, born_s + age_s);
-        let [sigma_m, _] = self.sigmas(path_m * self.wind_share);
-        let width_m = (sigma_m * sigma_m + detail.blur_m * detail.blur_m).sqrt();
-        detail.spacing_sigmas * width_m / self.wind_share
-    }
-
-    /// Cuts a range of ages into bands. `born_s` says when the puff of an age was let out.
-    fn bands(
-        self,
-        ages_s: Range<f64>,
-        detail: Detail,
-        born_s: impl Fn(f64) -> f64,
-    ) -> impl Iterator<Item = Range<f64>> {
-        let wind = &self.air.atmosphere.wind;
-        let band_from = move |age_s: f64| {
-            // One puff moves with the wind of now; a plume is drawn out by the wind at its birth.
-            let speed =
-                |age_s| wind.speed(born_s(age_s) + if self.source.sudden { age_s } else { 0.0 });
-            let spacing_m = self.spacing_m(born_s(age_s), age_s, detail);
-            let fastest = speed(age_s).max(speed(age_s + spacing_m / speed(age_s)));
-            let even_decay_s = (self.air.half_life_s / 4.0).max(age_s / 20.0);
-            let width_s = (spacing_m / fastest).min(even_decay_s);
-            (age_s < ages_s.end).then(|| age_s..(age_s + width_s).min(ages_s.end))
-        };
-        iter::successors(band_from(ages_s.start), move |band| band_from(band.end))
-    }
-
-    /// How many puffs it takes to follow the place of one age, which moves if the wind changes.
-    fn sweep(self, age_s: f64, times_s: &Range<f64>, detail: Detail) -> f64 {
-        let drift = |time_s: f64| self.air.atmosphere.wind.run(time_s - age_s, time_s).0;
-        let [first, mid, last] = [times_s.start, middle(times_s), times_s.end].map(drift);
-        let spacing_m = self.spacing_m(middle(times_s) - age_s, age_s, detail);
-        // Half the usual gap, because nothing evens out the ends of the sweep.
-        (2.0 * (first.distance(mid) + mid.distance(last)) / spacing_m).ceil().clamp(1.0, MAX_SWEEP)
-    }
-}
-
-fn middle(range: &Range<f64>) -> f64 {
-    range.start.midpoint(range.end)
 }

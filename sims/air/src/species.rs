@@ -5,7 +5,7 @@ use crate::scales::for_interpolation;
 use rescuesim_sim_sdk::proto::LayerSpec;
 use rescuesim_sim_sdk::settings::{SOOT, Settings};
 use rescuesim_sim_sdk::world::standard::HEAD_HEIGHT_M;
-use rescuesim_sim_sdk::{Result, Setup, part_layers};
+use rescuesim_sim_sdk::{Result, Setup, part_layers, steady_layers};
 
 pub const UNIT: &str = "mg/m3";
 /// The smoke of a flame takes away 8,700 m2/kg of light (Mulholland and Croarkin 2000).
@@ -35,6 +35,8 @@ pub struct Species {
     pub scales: Vec<Grid>,
     /// For each part of the cycle, the name of its layer at each of the `scales`.
     pub parts: Vec<Vec<String>>,
+    /// Likewise, for what is the same in all parts.
+    pub steady: Vec<String>,
     pub half_life_s: f64,
 }
 
@@ -68,12 +70,18 @@ impl Species {
             _ => (Vec::new(), 0),
         };
         let parts = part_layers(&layer.name, settings.cycle.0).take(part_count).collect();
-        Ok(Self { layer, grid, of_fires, scales, parts, half_life_s })
+        let steady = steady_layers(&layer.name);
+        Ok(Self { layer, grid, of_fires, scales, parts, steady, half_life_s })
+    }
+
+    /// The steady layers, then those of each part.
+    pub fn dose_layers(&self) -> impl Iterator<Item = &Vec<String>> {
+        [&self.steady].into_iter().chain(&self.parts)
     }
 
     pub fn layer_specs(&self) -> impl Iterator<Item = LayerSpec> {
         // Agents perceive the whole cycle only, so these are neither smelt nor seen.
-        let parts = self.parts.iter().flat_map(|names| names.iter().zip(&self.scales));
+        let parts = self.dose_layers().flat_map(|names| names.iter().zip(&self.scales));
         let parts = parts.map(|(name, grid)| LayerSpec {
             name: name.clone(),
             unit: UNIT.into(),
