@@ -80,7 +80,7 @@ pub struct NavMesh {
     areas: Arc<locate::Boxes<usize>>,
     sealed_gaps: Vec<Segment>,
     /// By side, once it has been asked for: see [`Self::room_m`].
-    rooms_m: Vec<OnceLock<f32>>,
+    rooms_m: Vec<OnceLock<f64>>,
     /// For each side, the number of its first gate; and then the number of gates.
     first_gates: Vec<u32>,
 }

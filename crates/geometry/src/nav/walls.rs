@@ -97,9 +97,9 @@ impl NavMesh {
             let corner = self.side(side).segment.from;
             let room_m =
                 || self.wall_facing(side, MAX_ROOM_M).map_or(MAX_ROOM_M, |p| p.distance(corner));
-            if self.juts_out(side) { room_m() as f32 } else { 0.0 }
+            if self.juts_out(side) { room_m() } else { 0.0 }
         };
-        f64::from(*self.rooms_m[side.0 as usize].get_or_init(measure))
+        *self.rooms_m[side.0 as usize].get_or_init(measure)
     }
 
     /// The nearest point within `reach_m` of a wall that the side's start stands in front of.
