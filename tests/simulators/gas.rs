@@ -124,7 +124,7 @@ fn loads_and_sensed(keys: &str, release: &str, people: &[Vec2]) -> Vec<(f64, f64
     let mut sensed = vec![0.0; people.len()];
     for _ in 0..240 {
         for (load, mg_m3) in sensed.iter_mut().zip(rig.run(1.0).values("sensors", "chlorine")) {
-            *load += (mg_m3 / mg_m3_per_ppm).powi(2) / 60.0;
+            *load += (mg_m3 / mg_m3_per_ppm) * (mg_m3 / mg_m3_per_ppm) / 60.0;
         }
     }
     rig.values("bodies", LOAD).into_iter().zip(sensed).collect()

@@ -7,13 +7,13 @@ use effects::{LETHAL_DOSE, Toxicant, groping, vigour};
 use plume::{Outlets, YIELDS};
 use rescuesim_sim_sdk::anyhow::Context;
 use rescuesim_sim_sdk::geometry::AreaKind;
+use rescuesim_sim_sdk::inhaled_layers;
 use rescuesim_sim_sdk::proto::{Registration, Schema, Stage, Subscription};
 use rescuesim_sim_sdk::settings::{CARBON_MONOXIDE, SOOT};
 use rescuesim_sim_sdk::world::standard::{BODIES, BUILDINGS, FIRE_BRIGADE, HEAT_RELEASE, KIND};
 use rescuesim_sim_sdk::world::{Column, Id, World};
 use rescuesim_sim_sdk::{Casualties, Emission, Inhaled, Output, Result, Setup, Simulator, Step};
 use rescuesim_sim_sdk::{decode_state, encode_state, exposed, exposure_columns, required};
-use rescuesim_sim_sdk::inhaled_layers;
 use std::collections::BTreeMap;
 
 const SMOKE_DOSE: Column<f32> = Column::new(BODIES, "smoke_dose", "").felt();
@@ -127,7 +127,11 @@ impl Simulator for Smoke {
     fn register(&self) -> Registration {
         let columns =
             [exposure_columns(), vec![HEAT_RELEASE.full_name(), KIND.full_name()]].concat();
-        let layers = self.toxicants.iter().flat_map(|kind| inhaled_layers(kind.layer(), self.cycle_s)).collect();
+        let layers = self
+            .toxicants
+            .iter()
+            .flat_map(|kind| inhaled_layers(kind.layer(), self.cycle_s))
+            .collect();
         let waking_tables = vec![BUILDINGS.into()];
         let reads = Subscription { columns, layers, waking_tables, ..Subscription::default() };
         Registration {
