@@ -25,6 +25,7 @@ pub struct Waiting<'a> {
     pub elapsed: Duration,
 }
 
+#[expect(clippy::large_enum_variant, reason = "nearly every event is a message")]
 pub(crate) enum Event {
     Joined,
     Said(ToKernel),

@@ -16,7 +16,7 @@ use rescuesim_proto::{Perception, Sighting, Visibility};
 use rescuesim_settings::KernelSettings;
 use rescuesim_world::standard::*;
 use rescuesim_world::{Id, World, packed::pack};
-use sighting::{sighting, smell};
+use sighting::{Nose, sighting, smell};
 
 /// Fewer than this are not worth handing to another thread.
 const AGENTS_PER_TASK: usize = 32;
@@ -112,7 +112,8 @@ impl Senses {
     pub fn perceive(&self, world: &World, agents: &[Id]) -> Perception {
         let bodies = Bodies::of(world);
         let aware = bodies.aware_rows(world, agents);
-        let noses: Vec<_> = aware.iter().map(|row| row.map(|row| bodies.head(row))).collect();
+        let nose = |row| Nose { at: bodies.head(row), is_flying: bodies.status[row] == FLYING };
+        let noses: Vec<_> = aware.iter().map(|row| row.map(nose)).collect();
         let smelt = world.layers().filter(|layer| layer.spec.smell_threshold > 0.0);
         let scene = Scene {
             world,

@@ -37,8 +37,8 @@ impl Obstacles {
         });
         let in_range = Bounds { min: eye, max: eye }.grown(range_m);
         let elsewhere = self.elsewhere.iter().filter(|(_, bounds, shape)| {
-            bounds.meets(&in_range)
-                && (shape.contains(eye) || shape.edges().any(|edge| shows(edge.nearest_to(eye))))
+            let shows_a_side = || shape.edges().any(|edge| shows(edge.nearest_to(eye)));
+            bounds.meets(&in_range) && (shape.contains(eye) && shows(eye) || shows_a_side())
         });
         let mut rows: Vec<usize> = on_roads.chain(elsewhere.map(|entry| entry.0)).collect();
         rows.sort_unstable();

@@ -37,20 +37,34 @@ fn values(column: &ColumnData, rows: &[usize], rounding: f64) -> Vec<u8> {
             continue;
         }
         for value in exact.chunks_exact(size_of_value(kind)) {
-            push_number(kind, (number(kind, value) / rounding).round() * rounding, &mut bytes);
+            push_number(kind, rounded(number(kind, value), rounding), &mut bytes);
         }
     }
     bytes
 }
 
-pub(super) fn smell(layer: &Layer, noses: &[Option<DVec3>]) -> Smell {
-    let reading = |nose: DVec3| {
+/// As in the league, half of an odd step counts from the whole number below.
+fn rounded(value: f64, step: f64) -> f64 {
+    let shift = if step > 1.0 && step % 2.0 == 1.0 { 0.5 } else { 0.0 };
+    ((value + shift) / step).round() * step
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Nose {
+    pub at: DVec3,
+    pub is_flying: bool,
+}
+
+pub(super) fn smell(layer: &Layer, noses: &[Option<Nose>]) -> Smell {
+    let top_m = layer.spec.heights_m.last().copied().unwrap_or_default();
+    let reading = |Nose { at: nose, is_flying }| {
         let (level, cell_m) = (layer.sample(nose), layer.spec.cell_m);
         let slope = |axis: DVec3| {
             (layer.sample(nose + axis * cell_m / 2.0) - layer.sample(nose - axis * cell_m / 2.0))
                 / cell_m as f32
         };
-        (f64::from(level) >= layer.spec.smell_threshold)
+        // A sample above the top would tell a drone what lies on the ground.
+        (f64::from(level) >= layer.spec.smell_threshold && !(is_flying && nose.z > top_m))
             .then(|| [level, slope(DVec3::X), slope(DVec3::Y)])
     };
     let readings: Vec<[f32; 3]> =

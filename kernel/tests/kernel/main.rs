@@ -1,8 +1,13 @@
 //! The kernel against scripted simulators and teams, which use only the public SDK.
 
+mod clocks;
 mod cycle;
 mod faults;
 mod perception;
+mod score;
 mod sessions;
+mod sight;
+mod street;
 mod support;
+mod talk;
 mod teams;

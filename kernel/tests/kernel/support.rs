@@ -1,75 +1,12 @@
-use glam::{Vec2, dvec2, vec2};
-use rescuesim_geometry::{Area, AreaId, AreaKind, Map, Polygon};
+pub use crate::street::*;
+use rescuesim_geometry::Area;
 use rescuesim_kernel::{Hub, Kernel, KernelError, Peer};
 use rescuesim_proto::*;
 use rescuesim_settings::Settings;
 use rescuesim_sim_sdk::{Host, Output, Result, Simulator, Step};
-use rescuesim_wire::{Participant, encode_map};
-use rescuesim_world::standard::*;
-use rescuesim_world::{World, packed::pack};
+use rescuesim_wire::Participant;
+use rescuesim_world::{Column, Value, World, packed::unpack};
 use std::sync::{Arc, Mutex};
-
-pub const HOUSE: u32 = 2;
-
-/// A road with a closed house beside it. Agent 1 is red and agent 2 blue. From agent 1, civilian 3
-/// is in plain view, 4 is in the house and 5 is out of range.
-pub fn scene(settings: &Settings) -> Scene {
-    let road = Area::new(
-        AreaId(1),
-        AreaKind::Road,
-        Polygon::rectangle(dvec2(0.0, 0.0), dvec2(100.0, 10.0)),
-    );
-    let house = Area::new(
-        AreaId(HOUSE),
-        AreaKind::Building,
-        Polygon::rectangle(dvec2(0.0, 10.0), dvec2(10.0, 20.0)),
-    );
-    let positions: [Vec2; 5] =
-        [vec2(5.0, 5.0), vec2(95.0, 5.0), vec2(25.0, 5.0), vec2(5.0, 15.0), vec2(50.0, 5.0)];
-    let columns = vec![
-        KIND.delta(&[4, 4, CIVILIAN, CIVILIAN, CIVILIAN]),
-        TEAM.delta(&[1, 2, 0, 0, 0]),
-        STATUS.delta(&[PRESENT; 5]),
-        POSITION.delta(&positions),
-        AREA.delta(&[1, 1, 1, HOUSE, 1]),
-    ];
-    let rows = |table: &str, ids: &[u32], columns| TableDelta {
-        table: table.into(),
-        added_ids: pack(ids),
-        columns,
-        ..Default::default()
-    };
-    Scene {
-        setup: Some(Setup {
-            map: Some(encode_map(&Map { areas: vec![road, house], ..Map::default() })),
-            scenario_json: serde_json::to_string(settings).unwrap(),
-            seed: 1,
-            cycle_s: settings.cycle.0,
-            last_cycle: settings.cycles(),
-        }),
-        schema: Some(Schema {
-            tables: vec![TableSpec::new(BODIES), TableSpec::new(BUILDINGS)],
-            columns: vec![
-                KIND.spec(),
-                TEAM.spec(),
-                STATUS.spec(),
-                POSITION.spec(),
-                Z.spec(),
-                AREA.spec(),
-            ],
-            ..Default::default()
-        }),
-        world: Some(Delta {
-            tables: vec![
-                rows(BODIES, &[1, 2, 3, 4, 5], columns),
-                rows(BUILDINGS, &[HOUSE], vec![]),
-            ],
-            ..Default::default()
-        }),
-        simulators: Vec::new(),
-        teams: vec!["red".into(), "blue".into()],
-    }
-}
 
 type Script = Box<dyn FnMut(&Step, &mut Output) + Send>;
 
@@ -156,7 +93,17 @@ impl Rig {
     }
 
     pub fn with(settings: &Settings) -> Self {
-        Self { hub: Hub::new().unwrap(), scene: scene(settings) }
+        Self::of(settings, street(), &passers_by())
+    }
+
+    pub fn of(settings: &Settings, areas: Vec<Area>, bodies: &[Body]) -> Self {
+        Self { hub: Hub::new().unwrap(), scene: scene(settings, areas, bodies) }
+    }
+
+    /// Gives a column these values from the end of the first cycle.
+    pub fn set<T: Value + Send>(&mut self, column: Column<'static, T>, values: &[T]) {
+        let (owns, values) = (owning(Stage::Health, columns(vec![column.spec()])), values.to_vec());
+        self.add(column.name, simulator(owns, move |_, out| out.write(column, &values)));
     }
 
     pub fn add(&mut self, name: &str, simulator: impl Participant + 'static) {
@@ -201,6 +148,16 @@ pub fn play(
 
 pub fn idle(cycle: u32) -> Commands {
     Commands { cycle, commands: Vec::new() }
+}
+
+pub fn by(agent: u32, command: Command) -> Command {
+    Command { agent, ..command }
+}
+
+/// A packed list cut into each agent's part.
+pub fn by_agent(counts: &[u8], values: &[u8]) -> Vec<Vec<u32>> {
+    let mut values = unpack::<u32>(values);
+    unpack::<u32>(counts).map(|count| values.by_ref().take(count as usize).collect()).collect()
 }
 
 #[track_caller]

@@ -24,10 +24,6 @@ fn add_walker(rig: &mut Rig) -> Log<(u32, String)> {
     log
 }
 
-fn by(agent: u32, command: Command) -> Command {
-    Command { agent, ..command }
-}
-
 fn go(numbers: &[f64]) -> Command {
     Command::new(MOVE).with_numbers("path", numbers.iter().copied())
 }
@@ -105,6 +101,29 @@ fn floods_wrong_cycles_and_the_dead_are_refused() {
     {
         assert_mentions(&perception.outcomes.last().unwrap().reason, &[reason]);
     }
+}
+
+#[test]
+fn commands_are_refused_before_the_first_cycle_to_the_wrong_kind_and_to_the_buried() {
+    let mut settings = Settings::default();
+    settings.kernel.first_command_cycle = 3;
+    let agents = [POLICE, POLICE, POLICE_OFFICE].map(|kind| Body::agent(kind, 5.0, 5.0));
+    let mut rig = Rig::of(&settings, street(), &agents);
+    let reached = add_walker(&mut rig);
+    rig.set(BURIEDNESS, &[0.0, 0.5, 0.0]);
+    let listen = Command::new(SUBSCRIBE).with_numbers("channels", [1.0]);
+    let commands = [1, 2, 3].map(|id| [by(id, go(&[1.0, 1.0])), by(id, listen.clone())]).concat();
+    let red = rig.add_team("red", move |cycle| Commands { cycle, commands: commands.clone() });
+    rig.run(4).unwrap();
+
+    let told = red.take();
+    assert_eq!(told[2].outcomes.len(), 6);
+    assert!(told[2].outcomes.iter().all(|outcome| outcome.status() == OutcomeStatus::Refused));
+    assert_mentions(&told[2].outcomes[0].reason, &["from cycle 3"]);
+    let reasons = Vec::from_iter(told[3].outcomes.iter().map(|outcome| &*outcome.reason));
+    let wrong_kind = "`move` is not for agents of this kind";
+    assert_eq!(reasons, ["on the way", "", "the agent is buried", "", wrong_kind, ""]);
+    assert_eq!(reached.take(), [(1, MOVE.into()), (1, MOVE.into())]);
 }
 
 #[test]
