@@ -30,6 +30,7 @@ pub fn check(source: &Source) -> Result<()> {
     println!("  bodies      people {people}, agents {}", kinds.len() - people);
     println!("  clock       {} cycles of {} s", settings.cycles(), settings.cycle.0);
     println!("  simulators  {}", scene_of(&scenario)?.simulators.join(", "));
+    scenario.survey().iter().for_each(|finding| println!("{finding}"));
     Ok(())
 }
 

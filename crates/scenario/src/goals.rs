@@ -1,9 +1,10 @@
 //! From where people can reach their exit, a refuge or their route.
 
 use crate::document::Document;
+use crate::parties::Party;
 use crate::site::Site;
 use crate::source::Result;
-use rescuesim_geometry::CellId;
+use rescuesim_geometry::{CellId, Field};
 use rescuesim_settings::{Group, Settings, Until};
 use std::collections::BTreeSet;
 
@@ -64,6 +65,37 @@ impl<'a> Goals<'a> {
             }
         }
         Ok(first)
+    }
+
+    /// The crowd keeps a field for each goal in use and for each point of a route.
+    pub fn check_number(
+        &self,
+        document: &Document,
+        groups: &[Group],
+        people: &[Party],
+    ) -> Result<()> {
+        let most = Field::most(&self.site.mesh);
+        let refuse = |key: &str| {
+            let problem = format!("this map has room for {most} different exits and route points");
+            let remedy = "use fewer, let groups share them, or simplify the map";
+            Err(document.refuse(key, problem + ", and this is one too many", remedy))
+        };
+        let (mut goals, mut points) = (BTreeSet::new(), BTreeSet::new());
+        for party in people {
+            goals.extend(party.goals());
+            if goals.len() > most {
+                return refuse(&party.key);
+            }
+        }
+        for (number, group) in groups.iter().enumerate() {
+            for (index, point) in group.route.iter().enumerate() {
+                points.insert(point.local(self.site.map.origin).to_array().map(f64::to_bits));
+                if goals.len() + points.len() > most {
+                    return refuse(&format!("group.{number}.route.{index}"));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// `peopled` are the components in which people may start.

@@ -14,6 +14,7 @@ mod shapes;
 mod site;
 mod source;
 mod spacing;
+mod survey;
 mod validity;
 mod wording;
 

@@ -11,7 +11,8 @@ use rescuesim_geometry::AreaId;
 use rescuesim_proto::BodyKind;
 use rescuesim_settings::*;
 use rescuesim_world::standard::CIVILIAN;
-use std::{collections::BTreeMap, rc::Rc};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 pub(crate) struct Party {
     /// Where it stands in the scenario: `group.0`.
@@ -36,6 +37,14 @@ impl Party {
             Start::Given(bodies) => bodies.len(),
             Start::Middles(residents) => residents.len(),
             Start::Scattered { count, .. } => *count,
+        }
+    }
+
+    /// Its values of the column `goal`.
+    pub fn goals(&self) -> BTreeSet<u32> {
+        match &self.start {
+            Start::Given(bodies) => bodies.iter().map(|body| body.role.goal).collect(),
+            _ => (self.size() > 0).then_some(self.role.goal).into_iter().collect(),
         }
     }
 }
@@ -277,6 +286,7 @@ impl Gatherer<'_> {
             }
             peopled.extend(components);
         }
+        self.goals.check_number(self.document, &self.settings.groups, people)?;
         self.goals.check_use(self.document, self.settings, &peopled)
     }
 }

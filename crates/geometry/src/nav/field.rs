@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+/// For all the fields that a run keeps.
+const MAX_BYTES: usize = 2_000_000_000;
 const GATE_WIDTH_M: f64 = 8.0;
 const MAX_GATES_PER_SIDE: u32 = 16;
 /// A way that is not shorter by this much is not worth working out.
@@ -109,6 +111,11 @@ impl Field {
     /// Roughly the memory that a field of this mesh takes.
     pub fn size_in_bytes(mesh: &NavMesh) -> usize {
         mesh.first_gates[mesh.sides.len()] as usize * size_of::<(Leg, u32)>()
+    }
+
+    /// How many fields of this mesh a run may keep.
+    pub fn most(mesh: &NavMesh) -> usize {
+        MAX_BYTES / Self::size_in_bytes(mesh).max(1)
     }
 
     /// Dijkstra's search; or A*, which ends early, if only the way from `start` is wanted.

@@ -9,6 +9,7 @@ mod funnel;
 mod link;
 mod locate;
 mod mesher;
+mod narrows;
 mod patch;
 mod seal;
 #[cfg(test)]

@@ -7,6 +7,7 @@ mod maps;
 mod matches;
 mod placement;
 mod rosters;
+mod survey;
 
 use glam::Vec2;
 use rescuesim_scenario::{Scenario, ScenarioError};
