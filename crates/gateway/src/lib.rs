@@ -17,7 +17,7 @@ mod squad;
 mod welcome;
 
 pub use links::MAX_FRAME_BYTES;
-pub use report::{Fate, Report};
+pub use report::{Fate, Report, Void};
 
 use anyhow::{Context, Result};
 use rescuesim_proto::{FromKernel, ToKernel};

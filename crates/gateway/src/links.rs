@@ -141,16 +141,30 @@ async fn read_all(
 ) -> Result<Infallible, Event> {
     let mut reader = BufReader::new(reader);
     loop {
+        ask_for_more(&reader);
         let length = reader.read_u32().await.map_err(|_| Event::Closed)?;
         if length > MAX_FRAME_BYTES {
             return Err(Event::Garbage);
         }
         let mut body = vec![0; length as usize];
+        ask_for_more(&reader);
         reader.read_exact(&mut body).await.map_err(|_| Event::Closed)?;
         let message = Message::decode(Bytes::from(body)).map_err(|_| Event::Garbage)?;
         _ = inbox.send((id, Event::Message(message))).await;
     }
 }
+
+/// The league's clients hold each write back until the one before is acknowledged, which Linux would
+/// put off for longer than the quiet time. It forgets this option again by itself.
+#[cfg(target_os = "linux")]
+fn ask_for_more(reader: &BufReader<ReadHalf<'_>>) {
+    if reader.buffer().is_empty() {
+        _ = reader.get_ref().as_ref().set_quickack(true);
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn ask_for_more(_: &BufReader<ReadHalf<'_>>) {}
 
 /// Each frame goes in one write: Java's agents lose their place if one stalls for a second.
 async fn write_all(

@@ -1,6 +1,7 @@
 //! One agent's commands on their way to the kernel.
 
 use crate::orders::Speech;
+use crate::report::Void;
 use prost::Message as _;
 use rescuesim_proto::Command;
 use rescuesim_world::standard::MAX_COMMANDS_PER_AGENT;
@@ -25,24 +26,32 @@ impl Outgoing {
         Self { most_bytes, action: None, subscription: None, messages: Vec::new() }
     }
 
-    /// This and the next two say whether the command was taken.
-    pub fn act(&mut self, action: Option<Command>) -> bool {
-        self.action = action.filter(|action| action.encoded_len() <= self.most_bytes);
-        self.action.is_some()
+    pub fn act(&mut self, action: Command) -> Result<(), Void> {
+        self.check_size(&action)?;
+        self.action = Some(action);
+        Ok(())
     }
 
-    pub fn subscribe(&mut self, subscription: Option<Command>) -> bool {
-        subscription.map(|command| self.subscription = Some(command)).is_some()
+    pub fn subscribe(&mut self, subscription: Command) {
+        self.subscription = Some(subscription);
     }
 
-    pub fn speak(&mut self, cycle: u32, speech: Speech) -> bool {
+    pub fn speak(&mut self, cycle: u32, speech: Speech) -> Result<(), Void> {
+        self.check_size(&speech.command)?;
         let is_alike =
             |(then, said): &&(u32, Speech)| (*then, said.channel) == (cycle, speech.channel);
-        let has_room = self.messages.len() < MAX_WAITING_MESSAGES
-            && self.messages.iter().filter(is_alike).count() < speech.quota
-            && speech.command.encoded_len() <= self.most_bytes;
-        self.messages.extend(has_room.then_some((cycle, speech)));
-        has_room
+        if self.messages.len() >= MAX_WAITING_MESSAGES
+            || self.messages.iter().filter(is_alike).count() >= speech.quota
+        {
+            return Err("more messages than a cycle allows");
+        }
+        self.messages.push((cycle, speech));
+        Ok(())
+    }
+
+    fn check_size(&self, command: &Command) -> Result<(), Void> {
+        let fits = command.encoded_len() <= self.most_bytes;
+        fits.then_some(()).ok_or("a command too long for one of so many agents")
     }
 
     /// Messages that this turn has no room for stay for the next, so a late one displaces none.

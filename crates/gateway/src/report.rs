@@ -4,6 +4,10 @@ use rescuesim_proto::{Command, Outcome, OutcomeStatus};
 use std::collections::BTreeMap;
 use std::fmt;
 
+/// Why a command never reached the kernel.
+pub type Void = &'static str;
+pub(crate) const MALFORMED: Void = "a command with a missing or wrong part";
+
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     pub turns: u32,
@@ -11,8 +15,7 @@ pub struct Report {
     pub full_turns: u32,
     pub late_actions: u64,
     pub late_messages: u64,
-    /// Commands that never reached the kernel, as they were broken, not allowed or too many.
-    pub void: u64,
+    pub void: BTreeMap<Void, u64>,
     /// Connections closed for sending garbage or for not reading.
     pub cut_off: u64,
     /// By our name for the command.
@@ -27,6 +30,10 @@ pub struct Fate {
 }
 
 impl Report {
+    pub(crate) fn count_void(&mut self, reason: Void) {
+        *self.void.entry(reason).or_default() += 1;
+    }
+
     pub(crate) fn count_given(&mut self, command: &Command) {
         self.commands.entry(command.name.clone()).or_default().given += 1;
     }
@@ -48,13 +55,13 @@ impl fmt::Display for Report {
             f,
             "  late actions dropped: {late_actions}; late messages put off: {late_messages}"
         )?;
-        write!(f, "  void commands: {void}; connections cut off: {cut_off}")?;
+        write!(f, "  connections cut off: {cut_off}")?;
         for (name, Fate { given, refused, last_reason }) in commands {
             write!(f, "\n  {name}: {given}")?;
             if *refused > 0 {
                 write!(f, ", {refused} refused (the last: {last_reason})")?;
             }
         }
-        Ok(())
+        void.iter().try_for_each(|(reason, count)| write!(f, "\n  void, {reason}: {count}"))
     }
 }

@@ -6,7 +6,7 @@ use crate::outgoing::Outgoing;
 use crate::pace::Patience;
 use crate::protocol::Message;
 use crate::protocol::urn::{component, message};
-use crate::report::Report;
+use crate::report::{Report, Void};
 use crate::{orders, sense};
 use glam::DVec2;
 use rescuesim_agents::{Perception, command};
@@ -117,7 +117,7 @@ impl Slot {
         let Seat::Taken { since: Some(since), .. } = self.seat else { return false };
         let stamp = order.int(component::TIME).and_then(|time| u32::try_from(time).ok());
         let Some(cycle) = stamp.filter(|&cycle| cycle <= now.cycle) else {
-            report.void += 1;
+            report.count_void("a command without the time of a sense");
             return false;
         };
         let is_backdated = cycle < since && order.urn != message::SUBSCRIBE;
@@ -133,7 +133,7 @@ impl Slot {
             Some(_) => {}
         }
         if is_action && on_time.is_some() && std::mem::replace(&mut self.turn.has_acted, true) {
-            report.void += 1;
+            report.count_void("a second action in a cycle");
             return false;
         }
         if cycle < atlas.common.briefing.first_command_cycle || is_action && !self.turn.can_act {
@@ -143,23 +143,28 @@ impl Slot {
             report.late_actions += 1;
             return false;
         }
-        let is_taken = self.queue(atlas, now, cycle, order);
-        report.void += u64::from(!is_taken);
+        let is_taken =
+            self.queue(atlas, now, cycle, order).map_err(|why| report.count_void(why)).is_ok();
         report.late_messages +=
             u64::from(is_taken && order.urn == message::SPEAK && on_time.is_none());
         is_taken || is_action
     }
 
-    fn queue(&mut self, atlas: &Atlas, now: &Perception, cycle: u32, order: &Message) -> bool {
+    fn queue(
+        &mut self,
+        atlas: &Atlas,
+        now: &Perception,
+        cycle: u32,
+        order: &Message,
+    ) -> Result<(), Void> {
         match order.urn {
-            message::SPEAK => {
-                orders::speech(atlas, order).is_some_and(|s| self.outgoing.speak(cycle, s))
-            }
+            message::SPEAK => self.outgoing.speak(cycle, orders::speech(atlas, order)?),
             message::SUBSCRIBE => {
                 let is_centre = CENTRES.contains(&now.own.value(KIND));
-                self.outgoing.subscribe(orders::subscription(atlas, is_centre, order))
+                self.outgoing.subscribe(orders::subscription(atlas, is_centre, order)?);
+                Ok(())
             }
-            _ => self.outgoing.act(orders::action(atlas, now, order)),
+            _ => self.outgoing.act(orders::action(atlas, now, order)?),
         }
     }
 

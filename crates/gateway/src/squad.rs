@@ -137,7 +137,8 @@ impl Squad {
             Event::Garbage => self.cut_off(link),
             Event::Message(message) => {
                 if self.read(link, &message).is_none() {
-                    self.report.void += 1;
+                    self.report
+                        .count_void("a message that is unknown, or for no agent of its connection");
                 }
             }
         }

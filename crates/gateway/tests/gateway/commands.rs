@@ -23,7 +23,9 @@ fn a_move_follows_neighbours_and_one_bad_step_voids_it() {
     ] {
         assert_eq!(street.play(&mut police, |police| police.walk(path, to)), [by(1, expected)]);
     }
-    assert_eq!(street.close().void, 4);
+    let report = street.close().to_string();
+    assert!(report.contains("void, a move with a destination and no path: 1"), "{report}");
+    assert!(report.contains("void, a move with a step to what is no neighbour: 3"), "{report}");
 }
 
 #[test]

@@ -89,7 +89,7 @@ fn the_run_starts_without_those_who_do_not_acknowledge_and_names_them() {
     owner.acknowledge(6);
     other.settle();
     owner.settle();
-    assert_eq!(street.close().void, 2);
+    assert_eq!(street.close().void.values().sum::<u64>(), 2);
 }
 
 #[test]

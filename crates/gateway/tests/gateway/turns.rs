@@ -54,7 +54,7 @@ fn a_late_message_goes_out_in_the_next_cycle_and_a_late_action_is_dropped() {
         "a voice says one thing a cycle"
     );
     let report = street.close();
-    assert_eq!((report.late_actions, report.late_messages, report.void), (2, 2, 0));
+    assert_eq!((report.late_actions, report.late_messages, report.void.len()), (2, 2, 0));
 }
 
 #[test]
@@ -80,4 +80,24 @@ fn with_nobody_connected_the_match_keeps_the_leagues_pace() {
         street.answer();
     }
     assert_eq!(street.close().full_turns, 40);
+}
+
+/// The league's clients leave Nagle's algorithm on, so a frame's body waits until its length has
+/// been acknowledged. Linux would put that off for 40 ms, which is longer than the quiet time.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_client_that_waits_for_acknowledgements_is_not_kept_waiting() {
+    let (mut street, [mut police]) = Street::manned([POLICE], |_| {});
+    police.stream.set_nodelay(false).unwrap();
+    let turn = |_| {
+        let began = std::time::Instant::now();
+        street.play(&mut police, |police| {
+            police.rest();
+            police.speak(1, b"over");
+        });
+        began.elapsed()
+    };
+    // A new connection acknowledges at once anyway.
+    let quickest = (0..50).map(turn).skip(20).min().unwrap();
+    assert!(quickest.as_millis() < 40, "{quickest:?}");
 }
