@@ -12,7 +12,10 @@ pub const REACH_M: f64 = 100_000.0;
 const STEPS_PER_M: f64 = 10_000.0;
 
 pub fn on_grid(point: DVec2) -> [i32; 2] {
-    (point.clamp(DVec2::splat(-REACH_M), DVec2::splat(REACH_M)) * STEPS_PER_M).round().as_ivec2().into()
+    (point.clamp(DVec2::splat(-REACH_M), DVec2::splat(REACH_M)) * STEPS_PER_M)
+        .round()
+        .as_ivec2()
+        .into()
 }
 
 pub fn snapped(point: DVec2) -> DVec2 {

@@ -16,7 +16,8 @@ const RINGS: u32 = 3;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Arrivals {
-    /// With the time at which each is due, the latest first. `sets_off_s` counts from appearing.
+    /// With the time at which each is due, the latest first. `sets_off_s` counts from appearing,
+    /// and `cell` is one of the mesh without obstacles.
     waiting: Vec<(f32, Walker)>,
 }
 
@@ -60,7 +61,8 @@ impl Arrivals {
                 others.all(|other| other.distance_squared(point) >= ROOM_M * ROOM_M)
             };
             let stand_at = |offset: DVec2| {
-                let walk = ground.mesh.walk(walker.cell, spot, spot + offset);
+                let (cell, from) = ground.footing(spot, ground.clear_mesh.area_of(walker.cell))?;
+                let walk = ground.mesh.walk(cell, from, spot + offset);
                 let least_m = f64::from(BODY_RADIUS_M);
                 let is_clear =
                     ground.mesh.wall_clearance(walk.cell, walk.point, least_m) >= least_m;

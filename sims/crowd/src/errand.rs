@@ -1,41 +1,77 @@
 //! An agent's `move`: points to pass in turn, and the way to the next one.
 
+use crate::ground::Ground;
+use crate::itinerary::{Aim, Itinerary};
 use glam::DVec2;
 use rescuesim_sim_sdk::geometry::{CellId, NavMesh, SideId};
+use rescuesim_sim_sdk::proto::Outcome;
+use rescuesim_sim_sdk::world::standard::BLOCKED;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Errand {
-    pub points: Vec<(CellId, DVec2)>,
+    pub itinerary: Itinerary,
     /// The index of the point to make for; past the end on arrival.
-    pub next: usize,
+    next: usize,
+    aim: Option<Aim>,
     /// The sides yet to cross on the way there, the last one first.
     corridor: Vec<SideId>,
+    /// Whether it has got as near to the point as the obstacles allow.
+    pub is_waiting: bool,
 }
 
 impl Errand {
-    pub fn new(points: Vec<(CellId, DVec2)>) -> Self {
-        Self { points, next: 0, corridor: Vec::new() }
+    pub fn new(itinerary: Itinerary) -> Self {
+        Self { itinerary, ..Self::default() }
     }
 
     pub fn is_done(&self) -> bool {
-        self.next == self.points.len()
+        self.next == self.itinerary.stops.len()
+    }
+
+    pub fn is_on_last_leg(&self) -> bool {
+        self.next + 1 == self.itinerary.stops.len()
     }
 
     pub fn pass_point(&mut self) {
         self.next += 1;
+        self.forget_way();
+    }
+
+    pub fn forget_way(&mut self) {
+        (self.aim, self.is_waiting) = (None, false);
         self.corridor.clear();
     }
 
-    /// The sides to cross from here to the next point, which can be reached.
-    pub fn way_from(
+    /// It tells of no obstacle that the agent has not come up to.
+    pub fn outcome(&self) -> Outcome {
+        let point = format!("point {} of {}", self.next + 1, self.itinerary.stops.len());
+        if self.is_done() {
+            Outcome::done()
+        } else if self.is_waiting {
+            Outcome::partial(format!("{BLOCKED}: it waits at the obstacles before {point}"))
+        } else {
+            Outcome::partial(format!("on its way to {point}"))
+        }
+    }
+
+    /// `None` on arrival.
+    pub fn aim(&mut self, ground: &Ground, here: (CellId, DVec2)) -> Option<Aim> {
+        if self.aim.is_none() && !self.is_done() {
+            self.aim = Some(self.itinerary.aim(ground, here, self.next));
+        }
+        self.aim
+    }
+
+    /// The sides to cross from here to the aim.
+    pub fn way_to(
         &mut self,
+        aim: Aim,
         mesh: &NavMesh,
         here: (CellId, DVec2),
     ) -> impl Iterator<Item = SideId> {
-        let target = self.points[self.next];
         let starts_here = |&side: &SideId| mesh.side(side).cell == here.0;
-        if here.0 == target.0 {
+        if here.0 == aim.cell {
             self.corridor.clear();
         } else if let Some(index) = self.corridor.iter().rposition(starts_here) {
             self.corridor.truncate(index + 1);
@@ -43,7 +79,13 @@ impl Errand {
             self.corridor.truncate(index + 1);
             self.corridor.push(back);
         } else {
-            self.corridor = mesh.corridor(here, target, |_| 1.0).unwrap_or_default();
+            let (start, end) = (mesh.area_of(here.0), (aim.cell, aim.point));
+            let is_allowed = |cell| self.itinerary.allows(mesh.area_of(cell), start);
+            let cost_factor = |cell| if is_allowed(cell) { 1.0 } else { f64::INFINITY };
+            // Somebody who was pushed far off its areas may have to cross others.
+            let corridor = mesh.corridor(here, end, cost_factor);
+            let corridor = corridor.or_else(|| mesh.corridor(here, end, |_| 1.0));
+            self.corridor = corridor.unwrap_or_default();
             self.corridor.reverse();
         }
         self.corridor.iter().rev().copied()

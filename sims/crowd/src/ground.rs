@@ -1,9 +1,15 @@
 //! The map as walkers need it: cells, and the exits and refuges that go with each.
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 use rescuesim_sim_sdk::Result;
-use rescuesim_sim_sdk::anyhow::ensure;
-use rescuesim_sim_sdk::geometry::{Bounds, CellId, Exit, Map, NavMesh, Segment, Target};
+use rescuesim_sim_sdk::anyhow::{bail, ensure};
+use rescuesim_sim_sdk::geometry::{
+    Area, AreaId, Bounds, CellId, Exit, Map, Mesher, NavMesh, Segment, Target,
+};
+use rescuesim_sim_sdk::world::World;
+use rescuesim_sim_sdk::world::standard::{OBSTACLE_AREA, OUTLINE, shape_of};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// No step is longer, so a step can only enter the exits that are listed for its first cell.
 pub const LONGEST_STEP_M: f32 = 10.0;
@@ -14,11 +20,27 @@ const MAX_LEVEL: i32 = 10_000;
 const ON_EDGE_M: f64 = 1e-4;
 /// How far into a refuge people aim.
 const THRESHOLD_M: f64 = 0.3;
+/// Somebody who is no deeper in an obstacle steps out of it.
+const WRIGGLE_M: f64 = 0.3;
+
+/// Their outlines, by area.
+pub type Obstacles = BTreeMap<AreaId, Vec<Vec<Vec2>>>;
+
+pub fn obstacles_in(world: &World) -> Obstacles {
+    let mut obstacles = Obstacles::new();
+    for (row, &area) in world.column(OBSTACLE_AREA).unwrap_or_default().iter().enumerate() {
+        obstacles.entry(AreaId(area)).or_default().extend(world.list(OUTLINE, row));
+    }
+    obstacles
+}
 
 pub struct Ground {
-    pub mesh: NavMesh,
-    pub origin: DVec2,
-    exits: Vec<Exit>,
+    pub map: Map,
+    /// What the obstacles leave, and the same without them.
+    pub mesh: Arc<NavMesh>,
+    pub clear_mesh: Arc<NavMesh>,
+    mesher: Mesher,
+    obstacles: Obstacles,
     floors: Vec<Floor>,
 }
 
@@ -38,24 +60,40 @@ impl Ground {
             map.areas.is_empty() || min.abs().max(max.abs()).max_element() <= MAX_EXTENT_M,
             "the map reaches more than {MAX_EXTENT_M} m from its origin: use a part of it"
         );
-        let mesh = NavMesh::new(&map)?;
-        let mut floors = Vec::new();
-        for area in mesh.cells().filter_map(|cell| map.area(mesh.area_of(cell))) {
-            ensure!(
-                (-MAX_LEVEL..=MAX_LEVEL).contains(&area.level),
-                "area {} is on level {}: keep within {MAX_LEVEL} levels of the street",
-                area.id.0,
-                area.level
-            );
-            let (z_m, level) = (area.floor_z as f32, area.level as i16);
-            floors.push(Floor { z_m, level, is_refuge: area.refuge, exits: Vec::new() });
+        if let Some(area) = map.areas.iter().find(|area| area.level.abs() > MAX_LEVEL) {
+            let (id, level) = (area.id.0, area.level);
+            bail!("area {id} is on level {level}: keep within {MAX_LEVEL} levels of the street");
         }
-        for (exit, index) in map.exits.iter().zip(0..) {
-            let (Bounds { min, max }, step_m) = (exit.shape.bounds(), f64::from(LONGEST_STEP_M));
-            let near = mesh.cells_near(Bounds { min: min - step_m, max: max + step_m });
-            near.for_each(|cell| floors[cell.0 as usize].exits.push(index));
+        let mesher = Mesher::new(&map)?;
+        let mesh = Arc::new(mesher.mesh());
+        let (floors, obstacles) = (floors(&map, &mesh), BTreeMap::new());
+        Ok(Self { clear_mesh: mesh.clone(), mesh, map, mesher, floors, obstacles })
+    }
+
+    pub fn obstacles(&self) -> &Obstacles {
+        &self.obstacles
+    }
+
+    /// Returns the mesh that the new obstacles have replaced, if they differ from the old ones.
+    pub fn obstruct(&mut self, obstacles: Obstacles) -> Option<Arc<NavMesh>> {
+        let before = std::mem::replace(&mut self.obstacles, obstacles);
+        let ids = before.keys().chain(self.obstacles.keys());
+        let changed: BTreeSet<_> =
+            ids.filter(|id| before.get(id) != self.obstacles.get(id)).collect();
+        for area in changed.iter().filter_map(|&&id| self.map.area(id)) {
+            let outlines = self.obstacles.get(&area.id).into_iter().flatten();
+            self.mesher.obstruct(area, &Vec::from_iter(outlines.map(|ring| shape_of(ring))));
         }
-        Ok(Self { mesh, origin: map.origin, exits: map.exits, floors })
+        (!changed.is_empty()).then(|| {
+            let mesh = Arc::new(self.mesher.mesh());
+            self.floors = floors(&self.map, &mesh);
+            std::mem::replace(&mut self.mesh, mesh)
+        })
+    }
+
+    /// Where a body at this point of an area stands; `None` if it is caught in an obstacle.
+    pub fn footing(&self, point: DVec2, area: AreaId) -> Option<(CellId, DVec2)> {
+        self.mesh.nearest_in(point, area, WRIGGLE_M)
     }
 
     pub fn floor(&self, cell: CellId) -> &Floor {
@@ -63,13 +101,14 @@ impl Ground {
     }
 
     pub fn exit_count(&self) -> usize {
-        self.exits.len()
+        self.map.exits.len()
     }
 
     /// Where to walk to for an exit's number, or for 0, which is any exit or refuge.
     pub fn targets(&self, goal: u32) -> Vec<Target> {
         let mut targets = Vec::new();
-        for (exit, _) in self.exits.iter().zip(1..).filter(|&(_, number)| serves(number, goal)) {
+        for (exit, _) in self.map.exits.iter().zip(1..).filter(|&(_, number)| serves(number, goal))
+        {
             for cell in self.mesh.cells_touching(&exit.shape, exit.level) {
                 let edges = exit.shape.edges().filter_map(|edge| self.mesh.clip(cell, edge, 1e-7));
                 let before = targets.len();
@@ -104,7 +143,7 @@ impl Ground {
 
     fn exits_near(&self, cell: CellId, goal: u32) -> impl Iterator<Item = &Exit> {
         let indices = self.floor(cell).exits.iter().filter(move |&&index| serves(index + 1, goal));
-        indices.map(|&index| &self.exits[index as usize])
+        indices.map(|&index| &self.map.exits[index as usize])
     }
 
     pub fn is_at_goal(&self, cell: CellId, point: DVec2, goal: u32) -> bool {
@@ -131,6 +170,22 @@ impl Ground {
         // A little less, for the rounding of the steps that are taken off it.
         to_exits.fold(squares.fold(f64::INFINITY, f64::min).sqrt(), f64::min) as f32 * 0.99
     }
+}
+
+fn floors(map: &Map, mesh: &NavMesh) -> Vec<Floor> {
+    let floor = |area: &Area| Floor {
+        z_m: area.floor_z as f32,
+        level: area.level as i16,
+        is_refuge: area.refuge,
+        exits: Vec::new(),
+    };
+    let areas = mesh.cells().filter_map(|cell| map.area(mesh.area_of(cell)));
+    let mut floors: Vec<Floor> = areas.map(floor).collect();
+    for (exit, index) in map.exits.iter().zip(0..) {
+        let near = mesh.cells_near(exit.shape.bounds().grown(LONGEST_STEP_M.into()));
+        near.for_each(|cell| floors[cell.0 as usize].exits.push(index));
+    }
+    floors
 }
 
 fn serves(exit_number: u32, goal: u32) -> bool {

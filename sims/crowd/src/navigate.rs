@@ -1,11 +1,11 @@
 //! Gives a walker its heading, and says how far that will hold.
 
 use crate::errand::Errand;
-use crate::goals::Goals;
+use crate::goals::{Goal, Goals};
 use crate::ground::Ground;
 use crate::walker::{BODY_RADIUS_M, THINNEST_M, Task, Walker};
 use glam::DVec2;
-use rescuesim_sim_sdk::geometry::{Bend, CellId, Field, Segment, SideId, first_bend};
+use rescuesim_sim_sdk::geometry::{Bend, CellId, Segment, SideId, first_bend};
 use std::sync::Mutex;
 
 /// How many sides ahead people look.
@@ -23,8 +23,14 @@ const DRAWING_LEVEL_M: f64 = 3.0;
 /// An agent has arrived from this near, or from the second if others keep it from getting nearer.
 const ARRIVAL_M: f64 = 0.1;
 pub const CROWDED_ARRIVAL_M: f64 = 1.5;
+/// An agent that can get no further for so long waits at the obstacles, if it is this near to them.
+const GIVING_UP_S: f32 = 1.0;
+const WAITING_M: f64 = 5.0;
 /// An agent slows down as if to stop in this time.
 const BRAKING_S: f64 = 0.5;
+/// So does anybody who is this near to a goal no wider than that, and off course by this sine.
+const SMALL_GOAL_M: f64 = 1.0;
+const OFF_COURSE: f32 = 0.2;
 
 pub struct Navigator<'a> {
     pub ground: &'a Ground,
@@ -37,15 +43,15 @@ impl Navigator<'_> {
     pub fn set_heading(&self, walker: &mut Walker, is_held_up: bool) {
         walker.pace = walker.speed;
         if let Task::Join(route) = walker.task {
-            let leg = self.goals.nearest_leg(route, walker.position);
-            walker.take_up(leg.map_or(Task::Leave, Task::Follow));
+            walker.take_up(Task::Follow(self.goals.leg_to_join(&self.ground.mesh, route, walker)));
         }
         if let Task::Follow(number) = walker.task {
-            let (point, _) = self.goals.point(number);
+            let point = self.goals.point(number);
             let is_level =
                 (walker.position - point.leg.to).dot(point.leg.to - point.leg.from) >= 0.0;
             let near_m = if is_level { DRAWING_LEVEL_M } else { PASSING_M };
-            if self.is_near(walker, (point.cell, point.leg.to), near_m) {
+            let spot = self.goals.to_point(self.ground, number).spot();
+            if spot.is_none_or(|spot| self.is_near(walker, spot, near_m)) {
                 walker.take_up(point.next.map_or(Task::Leave, Task::Follow));
                 walker.slack.cell_m = 0.0;
             }
@@ -55,11 +61,13 @@ impl Navigator<'_> {
                 walker.take_up(Task::Evacuated);
             }
             Task::Leave if self.is_up_against_exit(walker) => walker.take_up(Task::Evacuated),
-            Task::Leave => self.follow(walker, self.goals.to_exit(walker.exit)),
-            Task::Follow(number) => self.follow(walker, self.goals.point(number).1),
+            Task::Leave => self.follow(walker, self.goals.to_exit(self.ground, walker.exit), None),
+            Task::Follow(number) => {
+                self.follow(walker, self.goals.to_point(self.ground, number), Some(number));
+            }
             Task::Errand(number) => {
                 let mut errand = self.errands[number as usize].lock().expect("nobody panics");
-                self.run(walker, &mut errand, is_held_up);
+                self.run(walker, (number, &mut errand), is_held_up);
             }
             _ => {}
         }
@@ -67,14 +75,15 @@ impl Navigator<'_> {
 
     /// An exit along a wall may be too thin for anybody's middle to get in.
     fn is_up_against_exit(&self, walker: &Walker) -> bool {
-        let (mesh, field) = (&self.ground.mesh, self.goals.to_exit(walker.exit));
+        let mesh = &self.ground.mesh;
         let is_touched = |way| {
+            let field = self.goals.to_exit(self.ground, walker.exit).field(mesh);
             let last = field.crossings(way).take(FORESIGHT).last().map_or(way, |(_, rest)| rest);
             let point = field.next_line(mesh, last).nearest_to(walker.position);
             field.crossings(last).next().is_none()
                 && point.distance(walker.position) < f64::from(BODY_RADIUS_M)
         };
-        walker.radius_m < THINNEST_M.midpoint(BODY_RADIUS_M) && walker.way.is_some_and(is_touched)
+        is_squeezed(walker) && walker.way.is_some_and(is_touched)
     }
 
     /// And with no wall between.
@@ -86,44 +95,63 @@ impl Navigator<'_> {
         }
     }
 
-    fn follow(&self, walker: &mut Walker, field: &Field) {
+    fn follow(&self, walker: &mut Walker, goal: &Goal, route_point: Option<u32>) {
         let mesh = &self.ground.mesh;
+        if !goal.is_open_from(mesh, walker.cell) {
+            return walker.take_up(Task::Trapped(route_point));
+        }
+        let field = goal.field(mesh);
         // Keeping to a way, rather than choosing afresh, rules out dithering between two.
         let kept = walker.way.and_then(|way| {
             let ahead = field.crossings(way).map(|(_, rest)| rest).take(FORESIGHT);
             [way].into_iter().chain(ahead).find(|&way| field.cell_of(mesh, way) == walker.cell)
         });
         walker.way = kept.or_else(|| field.way_from(mesh, walker.cell, walker.position));
-        let Some(way) = walker.way else { return walker.take_up(Task::Trapped) };
+        let Some(way) = walker.way else { return walker.take_up(Task::Trapped(route_point)) };
         let crossings = field.crossings(way).take(FORESIGHT);
-        let position = walker.position;
+        let (position, mut small_goal_m) = (walker.position, f64::INFINITY);
         let aim = || {
             let last = crossings.clone().last().map_or(way, |(_, rest)| rest);
-            nearest_clear_of_ends(field.next_line(mesh, last), position)
+            let line = field.next_line(mesh, last);
+            let point = nearest_clear_of_ends(line, position);
+            if route_point.is_none() && line.length() < SMALL_GOAL_M {
+                small_goal_m = point.distance(position);
+            }
+            point
         };
         self.steer(walker, crossings.clone().map(|(side, _)| side), aim);
+        // At full pace it would circle the goal.
+        let drift = walker.velocity.perp_dot(walker.heading).abs();
+        if small_goal_m < SMALL_GOAL_M && drift > OFF_COURSE * walker.velocity.length() {
+            brake(walker, small_goal_m);
+        }
     }
 
-    fn run(&self, walker: &mut Walker, errand: &mut Errand, is_held_up: bool) {
-        let (mesh, position) = (&self.ground.mesh, walker.position);
-        while let Some(&(cell, point)) = errand.points.get(errand.next) {
-            let (away_m, is_last) =
-                (point.distance(position), errand.next + 1 == errand.points.len());
-            let near_m = match (is_held_up, is_last) {
-                (true, _) => CROWDED_ARRIVAL_M,
-                (false, true) => ARRIVAL_M,
-                (false, false) => PASSING_M,
+    fn run(&self, walker: &mut Walker, (number, errand): (u32, &mut Errand), is_held_up: bool) {
+        let here = (walker.cell, walker.position);
+        let is_thwarted = walker.thwarted_s > GIVING_UP_S;
+        while let Some(aim) = errand.aim(self.ground, here) {
+            let (away_m, is_last) = (aim.point.distance(here.1), errand.is_on_last_leg());
+            let near_m = if is_held_up || is_thwarted {
+                CROWDED_ARRIVAL_M
+            } else if aim.falls_short || !is_last {
+                PASSING_M
+            } else {
+                ARRIVAL_M + if is_squeezed(walker) { BODY_RADIUS_M.into() } else { 0.0 }
             };
-            if self.is_near(walker, (cell, point), near_m) {
+            let is_there = self.is_near(walker, (aim.cell, aim.point), near_m);
+            if aim.falls_short && (is_there || is_thwarted && away_m < WAITING_M) {
+                errand.is_waiting = true;
+                return walker.take_up(Task::Blocked(number));
+            } else if is_there {
                 errand.pass_point();
                 continue;
             }
-            self.steer(walker, errand.way_from(mesh, (walker.cell, position)), || point);
-            if away_m < CROWDED_ARRIVAL_M {
+            self.steer(walker, errand.way_to(aim, &self.ground.mesh, here), || aim.point);
+            if is_last || aim.falls_short {
+                brake(walker, away_m);
+            } else if away_m < CROWDED_ARRIVAL_M {
                 walker.slack.heading_m = 0.0;
-            }
-            if is_last {
-                walker.pace = walker.speed.min((away_m.max(ARRIVAL_M) / BRAKING_S) as f32);
             }
             return;
         }
@@ -155,4 +183,15 @@ fn nearest_clear_of_ends(line: Segment, position: DVec2) -> DVec2 {
     let inner =
         Segment { from: line.from.lerp(line.to, share), to: line.to.lerp(line.from, share) };
     inner.nearest_to(position)
+}
+
+fn is_squeezed(walker: &Walker) -> bool {
+    walker.radius_m < THINNEST_M.midpoint(BODY_RADIUS_M)
+}
+
+fn brake(walker: &mut Walker, away_m: f64) {
+    walker.pace = walker.speed.min((away_m.max(ARRIVAL_M) / BRAKING_S) as f32);
+    if away_m < CROWDED_ARRIVAL_M {
+        walker.slack.heading_m = 0.0;
+    }
 }

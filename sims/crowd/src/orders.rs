@@ -2,13 +2,14 @@
 
 use crate::errand::Errand;
 use crate::ground::Ground;
+use crate::itinerary::Itinerary;
 use crate::navigate::CROWDED_ARRIVAL_M;
 use crate::walker::{Task, Walker};
 use glam::{DVec2, Vec2};
 use rescuesim_sim_sdk::proto::{Command, Contribution, Outcome};
 use rescuesim_sim_sdk::targeted;
 use rescuesim_sim_sdk::world::World;
-use rescuesim_sim_sdk::world::standard::{BODIES, MAX_PATH_POINTS, SLOW, STOP};
+use rescuesim_sim_sdk::world::standard::{BODIES, SLOW, STOP};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
@@ -27,6 +28,14 @@ pub struct Orders {
 pub enum Reply {
     Now(Outcome),
     Errand(u32),
+    /// With the drone's row.
+    Flight(u32),
+}
+
+impl Reply {
+    pub fn refused(reason: impl Into<String>) -> Self {
+        Self::Now(Outcome::refused(reason))
+    }
 }
 
 impl Orders {
@@ -62,32 +71,21 @@ impl Orders {
     }
 
     /// A refused command changes nothing.
-    pub fn obey(
-        &mut self,
-        command: &Command,
-        walker: Option<&mut Walker>,
-        ground: &Ground,
-    ) -> Reply {
-        let Some(walker) = walker else {
-            return Reply::Now(Outcome::refused("it is not an agent on the map"));
-        };
+    pub fn obey(&mut self, command: &Command, walker: &mut Walker, ground: &Ground) -> Reply {
         if command.name == STOP {
             walker.take_up(Task::Stand);
             return Reply::Now(Outcome::done());
         }
-        match self.send(walker, command.numbers("path"), ground) {
-            Ok(number) => Reply::Errand(number),
-            Err(reason) => Reply::Now(Outcome::refused(reason)),
-        }
+        self.send(walker, command, ground).map_or_else(Reply::refused, Reply::Errand)
     }
 
-    fn send(&mut self, walker: &mut Walker, path: &[f64], ground: &Ground) -> Result<u32, String> {
-        let (pairs, odd) = path.as_chunks::<2>();
-        if !odd.is_empty() || !(1..=MAX_PATH_POINTS).contains(&pairs.len()) {
-            return Err(format!(
-                "`path` needs an x and a y for each of 1 to {MAX_PATH_POINTS} points"
-            ));
-        }
+    fn send(
+        &mut self,
+        walker: &mut Walker,
+        command: &Command,
+        ground: &Ground,
+    ) -> Result<u32, String> {
+        let itinerary = Itinerary::new(command, ground, (walker.cell, walker.position))?;
         if walker.speed == 0.0 {
             return Err(format!("it cannot walk, because of {}", self.causes_of_lying(walker.row)));
         }
@@ -96,12 +94,11 @@ impl Orders {
             self.errands.len() as u32 - 1
         });
         let errand = self.errands[number as usize].get_mut().expect("nobody panics");
-        let points = pairs.iter().map(|&pair| DVec2::from(pair));
-        let is_same = errand.points.iter().map(|&(_, point)| point).eq(points.clone());
         let is_there = |&(_, end): &(_, DVec2)| end.distance(walker.position) < CROWDED_ARRIVAL_M;
-        let has_arrived = errand.is_done() && errand.points.last().is_some_and(is_there);
-        if !(is_same && (walker.task == Task::Errand(number) || has_arrived)) {
-            *errand = plan(walker, points, ground)?;
+        let has_arrived = errand.is_done() && itinerary.stops.last().is_some_and(is_there);
+        let is_on_it = [Task::Errand(number), Task::Blocked(number)].contains(&walker.task);
+        if !(errand.itinerary.goes_on_as(&itinerary) && (is_on_it || has_arrived)) {
+            *errand = Errand::new(itinerary);
             walker.take_up(Task::Errand(number));
         }
         Ok(number)
@@ -112,39 +109,14 @@ impl Orders {
         causes.map(|((_, cause), _)| format!("`{cause}`")).collect::<Vec<_>>().join(" and ")
     }
 
-    pub fn outcome(&self, reply: Reply) -> Outcome {
-        match reply {
-            Reply::Now(outcome) => outcome,
-            Reply::Errand(number) => {
-                match self.errands[number as usize].lock().expect("nobody panics") {
-                    errand if errand.is_done() => Outcome::done(),
-                    errand => Outcome::partial(format!(
-                        "on its way to point {} of {}",
-                        errand.next + 1,
-                        errand.points.len()
-                    )),
-                }
-            }
+    /// For when the mesh has changed.
+    pub fn forget_ways(&mut self) {
+        for errand in &mut self.errands {
+            errand.get_mut().expect("nobody panics").forget_way();
         }
     }
-}
 
-/// Where areas lie over one another, a point means the one nearest to the walker's level.
-fn plan(
-    walker: &Walker,
-    points: impl Iterator<Item = DVec2>,
-    ground: &Ground,
-) -> Result<Errand, String> {
-    let mesh = &ground.mesh;
-    let is_cut_off = |cell| mesh.component(cell) != mesh.component(walker.cell);
-    let rank =
-        |&cell: &_| (is_cut_off(cell), ground.floor(cell).level.abs_diff(walker.level), cell);
-    let locate = |(point, number): (DVec2, u32)| match mesh.cells_at(point).min_by_key(rank) {
-        None => Err(format!("point {number}, {point:.2}, is off the walkable area")),
-        Some(cell) if is_cut_off(cell) => {
-            Err(format!("there is no way to point {number}, {point:.2}"))
-        }
-        Some(cell) => Ok((cell, point)),
-    };
-    points.zip(1..).map(locate).collect::<Result<_, _>>().map(Errand::new)
+    pub fn outcome(&self, errand: u32) -> Outcome {
+        self.errands[errand as usize].lock().expect("nobody panics").outcome()
+    }
 }

@@ -63,6 +63,15 @@ impl Population {
         taken
     }
 
+    pub fn take_all(&mut self) -> Vec<Walker> {
+        let emptied = Self { beds: std::mem::take(&mut self.beds), ..Self::default() };
+        let Self { mut thronged, lone, asleep, lying, .. } = std::mem::replace(self, emptied);
+        thronged.extend(lone.into_iter().chain(asleep.into_values().flatten()));
+        thronged.extend(lying.into_values());
+        thronged.retain(Walker::is_on_map);
+        thronged
+    }
+
     pub fn awake(&self) -> impl Iterator<Item = &Walker> {
         self.thronged.iter().chain(&self.lone).filter(|walker| walker.task != Task::Gone)
     }

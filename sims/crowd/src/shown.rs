@@ -2,10 +2,11 @@
 
 use crate::ground::Ground;
 use crate::walker::{Task, Walker};
-use glam::Vec2;
+use glam::{DVec2, Vec2};
+use rescuesim_sim_sdk::geometry::AreaId;
 use rescuesim_sim_sdk::world::World;
 use rescuesim_sim_sdk::world::standard::{
-    AREA, EVACUATED, POSITION, PRESENT, PRESSURE, STATUS, VELOCITY, Z,
+    AREA, CARRIED, EVACUATED, POSITION, PRESENT, PRESSURE, STATUS, VELOCITY, Z,
 };
 use rescuesim_sim_sdk::{Output, Result, required};
 
@@ -54,8 +55,29 @@ impl Shown {
             z_m: ground.floor(walker.cell).z_m,
             area: ground.mesh.area_of(walker.cell).0,
             status: if is_out { EVACUATED } else { PRESENT },
-            is_trapped: walker.task == Task::Trapped,
+            is_trapped: matches!(walker.task, Task::Trapped(_)),
         };
+    }
+
+    pub fn show_caught(&mut self, row: u32, is_trapped: bool) {
+        let row = &mut self.rows[row as usize];
+        *row = Row { velocity: Vec2::ZERO, pressure: 0.0, status: PRESENT, is_trapped, ..*row };
+    }
+
+    pub fn show_carried(&mut self, row: u32, carrier: u32) {
+        let carrier = self.rows[carrier as usize];
+        self.rows[row as usize] = Row { status: CARRIED, is_trapped: false, ..carrier };
+    }
+
+    pub fn show_drone(&mut self, row: u32, at: DVec2, velocity: Vec2, below: Option<AreaId>) {
+        let row = &mut self.rows[row as usize];
+        let area = below.map_or(row.area, |area| area.0);
+        *row = Row { position: at.as_vec2(), velocity, area, ..*row };
+    }
+
+    pub fn place(&self, row: u32) -> (AreaId, DVec2) {
+        let row = &self.rows[row as usize];
+        (AreaId(row.area), row.position.as_dvec2())
     }
 
     pub fn positions(&self) -> impl Iterator<Item = Vec2> {

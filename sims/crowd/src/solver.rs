@@ -3,6 +3,7 @@
 use crate::arrivals::Arrivals;
 use crate::bodies;
 use crate::clock::Clock;
+use crate::drones::Drones;
 use crate::goals::Goals;
 use crate::ground::Ground;
 use crate::model::{Model, REACH_M};
@@ -10,8 +11,10 @@ use crate::navigate::Navigator;
 use crate::orders::Orders;
 use crate::population::Population;
 use crate::shown::Shown;
+use crate::sidelined::Sidelined;
 use crate::stride::{SHOVED_SPEED, Strider};
 use crate::throng::Throng;
+use rescuesim_sim_sdk::Result;
 use rescuesim_sim_sdk::settings::Settings;
 use rescuesim_sph::{CHUNK, Grid, SimdLevel, for_each_job};
 use serde::{Deserialize, Serialize};
@@ -23,6 +26,8 @@ pub struct State {
     pub population: Population,
     pub arrivals: Arrivals,
     pub orders: Orders,
+    pub sidelined: Sidelined,
+    pub drones: Drones,
     /// How many times a body has been advanced: a measure of the work done.
     pub strides: u64,
 }
@@ -40,19 +45,19 @@ pub struct Solver {
 
 impl Solver {
     /// With nobody on the map.
-    pub fn new(ground: Ground, settings: &Settings, simd: SimdLevel) -> Self {
+    pub fn new(ground: Ground, settings: &Settings, simd: SimdLevel) -> Result<Self> {
         let clock = Clock::new(settings.cycle.0, settings.crowd.substep.0);
         let round_m = bodies::top_speed(settings).max(f64::from(SHOVED_SPEED)) * clock.round_s;
-        Self {
+        Ok(Self {
+            goals: Goals::new(&ground, &settings.groups)?,
             ground,
-            goals: Goals::default(),
             clock,
             state: State::default(),
             shown: Shown::default(),
             model: Model::new(&settings.crowd, clock.substep_s() as f32),
             tiles: Grid::new(f64::from(REACH_M) + 2.0 * round_m),
             throng: Throng::new(simd),
-        }
+        })
     }
 
     /// When anybody next has to move or appear.
@@ -81,6 +86,9 @@ impl Solver {
 
     pub fn show_awake(&mut self) {
         self.state.population.awake().for_each(|walker| self.shown.show(walker, &self.ground));
+        for (&row, &carrier) in &self.state.sidelined.carriers {
+            self.shown.show_carried(row, carrier);
+        }
     }
 
     fn regroup(&mut self, end_s: f64) {

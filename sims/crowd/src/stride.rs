@@ -8,6 +8,7 @@ use crate::walker::{Task, Walker};
 use crate::walls::{self, NearWall};
 use glam::{DVec2, Vec2};
 use rescuesim_sim_sdk::geometry::{Segment, Walk};
+use std::ops::Range;
 
 /// The headway at which people stop.
 const STANDSTILL_M: f32 = 0.38;
@@ -25,6 +26,10 @@ pub const SHOVED_SPEED: f32 = 0.8;
 /// Somebody who stands resists a push of this much, m/s2, and stops from this speed, m/s.
 const FOOTHOLD: f32 = 0.3;
 const CREEP: f32 = 0.02;
+/// Somebody who has been thwarted for the first time forces a way past until the second, and feels
+/// only this share of others' pushes. Otherwise two who meet in a gap would stand for ever.
+const FORCING_S: Range<f32> = 4.0..6.0;
+const FORCING_SHARE: f32 = 0.05;
 
 pub struct Strider<'a> {
     pub model: &'a Model,
@@ -43,7 +48,8 @@ impl Strider<'_> {
         self.keep_heading(walker, time_s, is_held_up);
         let wish = self.face(walker, felt.swerve) * walker.pace.min(room_speed);
         let change = (wish - walker.velocity) * (step_s / RELAXATION_S).min(1.0);
-        let mut velocity = walker.velocity + change + felt.acceleration * step_s;
+        let pushes = felt.acceleration * lose_patience(walker, wish, step_s);
+        let mut velocity = walker.velocity + change + pushes * step_s;
         velocity = velocity.clamp_length_max(walker.speed.max(SHOVED_SPEED));
 
         walker.is_still = !walker.is_on_map()
@@ -103,7 +109,7 @@ impl Strider<'_> {
             }
             walker.slack.walls_m = clearance_m + length_m;
         }
-        (walker.velocity, walker.facing) = (velocity, walker.heading);
+        (walker.velocity, walker.facing, walker.thwarted_s) = (velocity, walker.heading, 0.0);
         self.cross(walker, walk, length_m);
         Some(substeps)
     }
@@ -148,6 +154,19 @@ impl Strider<'_> {
         (walker.cell, walker.level) = (walk.cell, ground.floor(walk.cell).level);
         walker.slack.cell_m = ground.slack_m(walk.cell, walk.point, walker.exit);
     }
+}
+
+/// Returns the share of others' pushes that it gives way to.
+#[inline]
+fn lose_patience(walker: &mut Walker, wish: Vec2, step_s: f32) -> f32 {
+    let (wish_squared, is_forcing) = (wish.length_squared(), walker.thwarted_s >= FORCING_S.start);
+    let is_thwarted = wish_squared > 0.1 * walker.pace * walker.pace
+        && walker.velocity.dot(wish) < 0.1 * wish_squared;
+    walker.thwarted_s += if is_thwarted || is_forcing { step_s } else { -step_s };
+    if !(0.0..FORCING_S.end).contains(&walker.thwarted_s) {
+        walker.thwarted_s = if is_forcing { FORCING_S.start / 2.0 } else { 0.0 };
+    }
+    if is_forcing { FORCING_SHARE } else { 1.0 }
 }
 
 #[inline]

@@ -12,8 +12,8 @@ pub const THINNEST_M: f32 = 0.1;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Task {
     Stand,
-    /// Stands, for want of a way to its goal.
-    Trapped,
+    /// Stands, for want of a way to its exit, or to the route point with this number.
+    Trapped(Option<u32>),
     /// Makes for its exit.
     Leave,
     /// Is yet to find the nearest leg of the route with this number.
@@ -22,6 +22,8 @@ pub enum Task {
     Follow(u32),
     /// Carries out the errand with this number.
     Errand(u32),
+    /// Waits at the obstacles in the way of that errand.
+    Blocked(u32),
     /// Has entered an exit or a refuge.
     Evacuated,
     /// This copy is out of date, and the next sort drops it.
@@ -58,6 +60,8 @@ pub struct Walker {
     pub exit: u32,
     pub way: Option<Way>,
     pub sets_off_s: f32,
+    /// How long walls or pushes have lately kept it from getting on, though it had room.
+    pub thwarted_s: f32,
     pub slack: Slack,
     /// Whether its last step left it where it was.
     pub is_still: bool,
@@ -95,6 +99,7 @@ impl Walker {
             exit: 0,
             way: None,
             sets_off_s: 0.0,
+            thwarted_s: 0.0,
             slack: Slack::default(),
             is_still: false,
         }
@@ -102,6 +107,10 @@ impl Walker {
 
     pub fn is_on_map(&self) -> bool {
         !matches!(self.task, Task::Evacuated | Task::Gone)
+    }
+
+    pub fn is_civilian(&self) -> bool {
+        !matches!(self.task, Task::Stand | Task::Errand(_) | Task::Blocked(_))
     }
 
     pub fn has_somewhere_to_go(&self) -> bool {
@@ -120,6 +129,7 @@ impl Walker {
     pub fn take_up(&mut self, task: Task) {
         (self.task, self.way, self.slack.heading_m) = (task, None, 0.0);
         if !self.has_somewhere_to_go() {
+            self.thwarted_s = 0.0;
             (self.heading, self.facing, self.velocity) = (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
         }
     }

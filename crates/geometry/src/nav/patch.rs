@@ -26,7 +26,8 @@ impl Patch {
 
     /// What `obstacles` leave of the area, whose whole patch this is.
     pub fn without(&self, area: &Area, obstacles: &[Polygon]) -> Self {
-        let grown: Vec<_> = obstacles.iter().filter(|shape| shape.rings[0].len() > 2).map(grown).collect();
+        let grown: Vec<_> =
+            obstacles.iter().filter(|shape| shape.rings[0].len() > 2).map(grown).collect();
         let pieces = overlay::difference(std::slice::from_ref(&area.shape), &grown);
         let shape = Polygon { rings: pieces.into_iter().flat_map(|piece| piece.rings).collect() };
         let neighbours = shape.edges().map(|edge| self.neighbour_along(edge)).collect();

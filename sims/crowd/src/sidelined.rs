@@ -1,0 +1,84 @@
+//! Bodies that have no footing on the mesh: those caught in obstacles, and those who are carried.
+
+use crate::goals::Goals;
+use crate::ground::Ground;
+use crate::solver::{Solver, State};
+use crate::walker::{Slack, Task, Walker};
+use rescuesim_sim_sdk::geometry::{AreaId, CellId, NavMesh};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// Both by row.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Sidelined {
+    /// A walker's cell means nothing here.
+    pub caught: BTreeMap<u32, (AreaId, Walker)>,
+    pub carriers: BTreeMap<u32, u32>,
+}
+
+impl Solver {
+    /// Moves everybody from the old mesh to the ground's.
+    pub fn change_mesh(&mut self, old: &NavMesh) {
+        self.goals.forget_ways();
+        let State { population, sidelined, orders, .. } = &mut self.state;
+        orders.forget_ways();
+        let walkers = population.take_all().into_iter().map(|w| (old.area_of(w.cell), w));
+        for (area, walker) in walkers.chain(std::mem::take(&mut sidelined.caught).into_values()) {
+            self.set_down(walker, area);
+        }
+    }
+
+    /// Gives bodies a carrier, or puts them down where they are.
+    pub fn carry(&mut self, carriers: &BTreeMap<u32, Option<u32>>) {
+        for (&row, &carrier) in carriers {
+            if let Some(carrier) = carrier {
+                self.state.sidelined.caught.remove(&row);
+                self.state.sidelined.carriers.insert(row, carrier);
+            } else if self.state.sidelined.carriers.remove(&row).is_some() {
+                self.unload(row);
+            }
+        }
+        let loaded = self.state.sidelined.carriers.keys().filter(|row| carriers.contains_key(row));
+        self.state.population.take(&loaded.copied().collect());
+    }
+
+    /// It makes for the nearest exit or refuge, and counts as there even if it cannot walk.
+    fn unload(&mut self, row: u32) {
+        let (area, position) = self.shown.place(row);
+        let footing = self.ground.footing(position, area);
+        let has_arrived = footing.is_some_and(|(cell, at)| self.ground.is_at_goal(cell, at, 0));
+        let task = if has_arrived { Task::Evacuated } else { Task::Leave };
+        self.set_down(Walker { task, ..Walker::new(row, (CellId(0), position), 0, 0.0) }, area);
+    }
+
+    fn set_down(&mut self, mut walker: Walker, area: AreaId) {
+        let (ground, State { population, sidelined, orders, .. }) = (&self.ground, &mut self.state);
+        let Some((cell, position)) = ground.footing(walker.position, area) else {
+            self.shown.show_caught(walker.row, walker.is_civilian());
+            sidelined.caught.insert(walker.row, (area, walker));
+            return;
+        };
+        (walker.cell, walker.position, walker.level) = (cell, position, ground.floor(cell).level);
+        (walker.way, walker.slack) = (None, Slack::default());
+        orders.set_speed(&mut walker);
+        reconsider(&mut walker, ground, &self.goals);
+        self.shown.show(&walker, ground);
+        if walker.is_on_map() {
+            population.add(walker);
+        }
+    }
+}
+
+fn reconsider(walker: &mut Walker, ground: &Ground, goals: &Goals) {
+    let (mesh, cell) = (&ground.mesh, walker.cell);
+    match walker.task {
+        Task::Blocked(errand) => walker.take_up(Task::Errand(errand)),
+        Task::Trapped(None) if goals.to_exit(ground, walker.exit).is_open_from(mesh, cell) => {
+            walker.take_up(Task::Leave);
+        }
+        Task::Trapped(Some(point)) if goals.to_point(ground, point).is_open_from(mesh, cell) => {
+            walker.take_up(Task::Follow(point));
+        }
+        _ => {}
+    }
+}
