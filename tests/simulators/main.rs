@@ -1,12 +1,16 @@
-//! The laws of the simulators that deal with the air, alone and together, without a kernel.
+//! The laws of the simulators other than the crowd, alone and together, without a kernel.
 
 #[macro_use]
 mod rig;
 
 mod air;
 mod brigades;
+mod clearing;
+mod collapse;
 mod fire;
 mod gas;
 mod health;
 mod pheromone;
+mod rescue;
 mod smoke;
+mod street;

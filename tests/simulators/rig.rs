@@ -1,10 +1,10 @@
-//! Steps simulators through their stages on one shared world, for the tests of all six that deal
-//! with the air. It stands in for the crowd as the owner of positions and of `slow`.
+//! Steps simulators through their stages on one shared world. It stands in for the crowd as the
+//! owner of positions, `slow` and `carry`.
 
 use glam::{DVec2, DVec3, Vec2};
 use rescuesim_sim_sdk::geometry::{Area, AreaId, AreaKind, Map, Polygon};
 use rescuesim_sim_sdk::proto::{
-    Command, Contribution, Outcome, Schema, Stage, StepResult, TableSpec,
+    Command, Contribution, Outcome, OutcomeStatus, Schema, Stage, StepResult, TableSpec,
 };
 use rescuesim_sim_sdk::settings::Settings;
 use rescuesim_sim_sdk::world::{Column, Id, Layer, World, standard::*};
@@ -75,8 +75,8 @@ impl Rig {
             out.change_rows(BUILDINGS, &[], &buildings);
             out.change_rows(BODIES, &[], &ids);
             out.write(STATUS, &vec![PRESENT; ids.len()]);
-            out.write(POSITION, people);
         });
+        rig.place(people);
         for index in 0..rig.seats.len() {
             let mut out = Output::new(&rig.world);
             rig.seats[index].simulator.start(&rig.world, &mut out).unwrap();
@@ -90,6 +90,28 @@ impl Rig {
         let mut out = Output::new(&self.world);
         work(&mut out);
         self.take(out.finish());
+    }
+
+    /// Puts everybody somewhere, in the last area that holds that point.
+    pub fn place(&mut self, people: &[Vec2]) -> &mut Self {
+        let area_at = |point: &Vec2| {
+            let mut areas = self.setup.map.areas.iter();
+            areas.rfind(|area| area.shape.contains(point.as_dvec2())).map_or(0, |area| area.id.0)
+        };
+        let areas: Vec<_> = people.iter().map(area_at).collect();
+        self.act(|out| {
+            out.write(POSITION, people);
+            out.write(AREA, &areas);
+        });
+        self
+    }
+
+    /// Runs one cycle, in which each agent gives its command.
+    pub fn order(&mut self, commands: &[(u32, &Command)]) -> Vec<(OutcomeStatus, String)> {
+        let by_agent = |&(agent, command): &(u32, &Command)| Command { agent, ..command.clone() };
+        self.commands = commands.iter().map(by_agent).collect();
+        let outcomes = self.run(self.setup.settings.cycle.0).outcomes.drain(..);
+        outcomes.map(|outcome| (outcome.status(), outcome.reason)).collect()
     }
 
     pub fn run(&mut self, seconds: f64) -> &mut Self {
@@ -148,8 +170,9 @@ impl Rig {
             (&mut self.seats[seat], self.cycle, self.setup.settings.cycle.0);
         let (registration, time_s) = (seat.simulator.register(), f64::from(cycle - 1) * cycle_s);
         registration.stages.contains(&stage.into()).then_some(())?;
-        let obeys = !registration.schema?.commands.is_empty();
-        let commands = &if obeys { std::mem::take(&mut self.commands) } else { Vec::new() };
+        let specs = registration.schema?.commands;
+        let is_own = |command: &mut Command| specs.iter().any(|spec| spec.name == command.name);
+        let commands = &Vec::from_iter(self.commands.extract_if(.., is_own));
         let contributions = &std::mem::take(&mut seat.inbox);
         let called = !(commands.is_empty() && contributions.is_empty());
         (called || time_s + cycle_s > seat.sleeps_until_s).then_some(())?;
@@ -170,6 +193,16 @@ impl Rig {
         Some(result)
     }
 
+    fn carry(&mut self, id: Id, carrier: u32) {
+        self.act(|out| {
+            out.write_rows(CARRIER, [(id, carrier)].into_iter());
+            out.write_rows(
+                STATUS,
+                [(id, if carrier == 0 { PRESENT } else { CARRIED })].into_iter(),
+            );
+        });
+    }
+
     fn take(&mut self, result: StepResult) {
         let delta = result.delta.unwrap();
         self.world.check(&delta).and_then(|()| self.world.apply(&delta)).unwrap();
@@ -183,6 +216,11 @@ impl Rig {
             };
             if let Some(owner) = self.seats.iter_mut().find(owns) {
                 owner.inbox.push(batch);
+                continue;
+            }
+            if batch.name == CARRY {
+                targeted(&batch, "carrier")
+                    .for_each(|(id, carrier)| self.carry(id, carrier as u32));
                 continue;
             }
             self.slows_sent += batch.count as usize;
@@ -209,8 +247,16 @@ pub fn setup(scenario: &str) -> Setup {
 fn joint_schema(seats: &[Seat]) -> Schema {
     let mut joint = Schema {
         tables: vec![TableSpec::new(BODIES), TableSpec::new(BUILDINGS)],
-        columns: vec![STATUS.spec(), POSITION.spec(), Z.spec(), KIND.spec(), BROKENNESS.spec()],
-        contributions: vec![slow_spec()],
+        columns: vec![
+            STATUS.spec(),
+            POSITION.spec(),
+            Z.spec(),
+            KIND.spec(),
+            BROKENNESS.spec(),
+            AREA.spec(),
+            CARRIER.spec(),
+        ],
+        contributions: vec![slow_spec(), carry_spec()],
         ..Schema::default()
     };
     for part in seats.iter().filter_map(|seat| seat.simulator.register().schema) {

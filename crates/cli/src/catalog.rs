@@ -29,11 +29,16 @@ struct BuiltIn {
     host: fn(SimdLevel) -> Host,
 }
 
-const SIMULATORS: [BuiltIn; 7] = [
+const SIMULATORS: [BuiltIn; 8] = [
     BuiltIn {
         name: "air",
         is_needed: |run| run.has_hazards() || !run.settings.sensors.is_empty(),
         host: |_| Host::new(rescuesim_air::Air::new),
+    },
+    BuiltIn {
+        name: "collapse",
+        is_needed: |run| !run.settings.quakes.is_empty(),
+        host: |_| Host::new(rescuesim_collapse::Collapse::new),
     },
     BuiltIn {
         name: "crowd",
@@ -52,7 +57,7 @@ const SIMULATORS: [BuiltIn; 7] = [
     },
     BuiltIn {
         name: "health",
-        is_needed: |run| run.has_bodies && run.has_hazards(),
+        is_needed: |run| run.has_bodies,
         host: |_| Host::new(rescuesim_health::Health::new),
     },
     BuiltIn {

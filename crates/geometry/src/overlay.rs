@@ -5,7 +5,10 @@ use glam::DVec2;
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay::{IntOverlayOptions, Overlay, ShapeType};
 use i_overlay::core::overlay_rule::OverlayRule;
-use i_overlay::i_float::int::point::IntPoint;
+use i_overlay::i_float::int::{angle::Angle, point::IntPoint};
+use i_overlay::mesh::int::arc::ArcOptions;
+use i_overlay::mesh::int::outline::offset::IntOutlineOffset;
+use i_overlay::mesh::int::style::{IntLineJoin, IntOutlineStyle};
 
 /// How far from the local origin the grid goes, which is well beyond any map.
 pub const REACH_M: f64 = 100_000.0;
@@ -35,6 +38,17 @@ pub fn intersection(one: &Polygon, other: &Polygon) -> Vec<Polygon> {
     combine(std::slice::from_ref(one), std::slice::from_ref(other), OverlayRule::Intersect)
 }
 
+/// All within `margin_m` of the shape, up to a twentieth of the grid's reach. Its arcs are drawn
+/// with chords that stray no more than `flatness_m`.
+pub fn widened(shape: &Polygon, margin_m: f64, flatness_m: f64) -> Vec<Polygon> {
+    let turns = libm::acos((1.0 - flatness_m / margin_m).max(0.0)) / std::f64::consts::PI;
+    let max_step = Angle::from_bits((turns * f64::from(u32::MAX)) as u32);
+    let join = IntLineJoin::Round(ArcOptions { max_step, ..ArcOptions::default() });
+    let style = IntOutlineStyle::new((margin_m.min(REACH_M / 20.0) * STEPS_PER_M) as i32);
+    let rings: Vec<_> = contours(shape).collect();
+    to_polygons(rings.outline(&style.line_join(join)).unwrap_or_default())
+}
+
 fn combine(subject: &[Polygon], clip: &[Polygon], rule: OverlayRule) -> Vec<Polygon> {
     let mut overlay = Overlay::<i32>::new(0);
     overlay.options = IntOverlayOptions {
@@ -44,21 +58,29 @@ fn combine(subject: &[Polygon], clip: &[Polygon], rule: OverlayRule) -> Vec<Poly
         ..Default::default()
     };
     for (polygons, role) in [(subject, ShapeType::Subject), (clip, ShapeType::Clip)] {
-        for (index, ring) in polygons.iter().flat_map(|polygon| polygon.rings.iter().enumerate()) {
-            let corners = ring.iter().map(|&corner| on_grid(corner));
-            let mut contour: Vec<_> = corners.map(|[x, y]| IntPoint::new(x, y)).collect();
-            // Holes must wind against outlines, so that the two cancel.
-            if winds_left(ring) != (index == 0) {
-                contour.reverse();
-            }
-            overlay.add_contour(&contour, role);
-        }
+        polygons.iter().flat_map(contours).for_each(|contour| overlay.add_contour(&contour, role));
     }
+    to_polygons(overlay.overlay(rule, FillRule::NonZero))
+}
+
+fn contours(polygon: &Polygon) -> impl Iterator<Item = Vec<IntPoint>> {
+    polygon.rings.iter().enumerate().map(|(index, ring)| {
+        let corners = ring.iter().map(|&corner| on_grid(corner));
+        let mut contour: Vec<_> = corners.map(|[x, y]| IntPoint::new(x, y)).collect();
+        // Holes must wind against outlines, so that the two cancel.
+        if winds_left(ring) != (index == 0) {
+            contour.reverse();
+        }
+        contour
+    })
+}
+
+fn to_polygons(shapes: Vec<Vec<Vec<IntPoint>>>) -> Vec<Polygon> {
     let to_metres = |point: &IntPoint| DVec2::new(point.x.into(), point.y.into()) / STEPS_PER_M;
     let to_polygon = |rings: Vec<Vec<IntPoint>>| Polygon {
         rings: rings.iter().map(|ring| ring.iter().map(to_metres).collect()).collect(),
     };
-    overlay.overlay(rule, FillRule::NonZero).into_iter().map(to_polygon).collect()
+    shapes.into_iter().map(to_polygon).collect()
 }
 
 pub fn winds_left(ring: &[DVec2]) -> bool {
