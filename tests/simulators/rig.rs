@@ -80,7 +80,9 @@ impl Rig {
         for index in 0..rig.seats.len() {
             let mut out = Output::new(&rig.world);
             rig.seats[index].simulator.start(&rig.world, &mut out).unwrap();
-            rig.take(out.finish());
+            let result = out.finish();
+            rig.seats[index].sleeps_until_s = result.sleep_until_s;
+            rig.take(result);
         }
         rig
     }
