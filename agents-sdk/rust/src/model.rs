@@ -3,7 +3,7 @@
 use crate::Perception;
 use crate::rows::{Memory, Row, Seen};
 use glam::DVec2;
-use rescuesim_geometry::{AreaId, AreaKind, CellId, Map, NavMesh};
+use rescuesim_geometry::{Area, AreaId, AreaKind, CellId, Map, NavMesh};
 use rescuesim_proto::{Briefing, Schema};
 use rescuesim_wire::decode_map;
 use rescuesim_world::standard::{AREAS, OBSTACLE_AREA, OBSTACLE_POSITION, OBSTACLES};
@@ -21,6 +21,7 @@ pub struct Common {
     pub roster: Seen,
     /// The rest: the cycle's length, sight, channels and deadlines.
     pub briefing: Briefing,
+    hearts: BTreeMap<AreaId, DVec2>,
 }
 
 impl Common {
@@ -28,7 +29,29 @@ impl Common {
         let map = decode_map(briefing.map.take().as_ref())?;
         let (mesh, schema) = (NavMesh::new(&map)?, briefing.schema.take().unwrap_or_default());
         let roster = Seen::new(briefing.own.take().unwrap_or_default(), &schema, 0.0);
-        Ok(Self { map, mesh, schema, roster, briefing })
+        let heart = |area: &Area| {
+            let centroid = area.shape.centroid();
+            let (cell, _) =
+                mesh.nearest_in(centroid, area.id, area.shape.bounds().size().length())?;
+            let is_roomy =
+                mesh.contains(cell, centroid) && mesh.wall_clearance(cell, centroid, 1.0) > 0.5;
+            Some((area.id, if is_roomy { centroid } else { mesh.middle(cell) }))
+        };
+        let hearts = map.areas.iter().filter_map(heart).collect();
+        Ok(Self { map, mesh, schema, roster, briefing, hearts })
+    }
+
+    /// A place to walk to in an area: its centroid, unless that is outside or at a wall.
+    pub fn heart_of(&self, area: AreaId) -> Option<DVec2> {
+        self.hearts.get(&area).copied()
+    }
+
+    /// A place just outside an area's first door.
+    pub fn doorstep_of(&self, area: AreaId) -> Option<DVec2> {
+        let door = self.map.area(area)?.edges().find(|edge| edge.neighbour.is_some())?;
+        let middle = door.segment.from.midpoint(door.segment.to);
+        let (cell, spot) = self.mesh.nearest_in(middle, door.neighbour?, 1.0)?;
+        Some(spot.move_towards(self.mesh.middle(cell), 3.0))
     }
 
     /// The team's agents as they were at the start, in order of id.

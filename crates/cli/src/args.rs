@@ -104,11 +104,25 @@ pub struct RunOptions {
     /// loopback port. The league's own is 27931; 0 takes a free one
     #[arg(long, value_name = "PORT")]
     pub league_port: Option<u16>,
+    /// Give every turn the think time of a contest, instead of ending it once all have answered
+    #[arg(long)]
+    pub contest: bool,
+    /// Wait for teams and simulators however long they take, as under a debugger
+    #[arg(long)]
+    pub no_deadlines: bool,
     /// Call the simulators directly instead of over gRPC
     #[arg(long)]
     pub in_process: bool,
     #[command(flatten)]
     pub compute: Compute,
+}
+
+impl RunOptions {
+    pub fn clock_overrides(&self) -> Vec<String> {
+        let contest = self.contest.then_some("kernel.clock=contest");
+        let no_deadlines = self.no_deadlines.then_some("kernel.deadlines=false");
+        contest.into_iter().chain(no_deadlines).map(String::from).collect()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

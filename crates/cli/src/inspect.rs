@@ -12,7 +12,7 @@ use rescuesim_world::standard::{BUILDINGS, CIVILIAN, KIND};
 use std::path::Path;
 
 pub fn check(source: &Source) -> Result<()> {
-    let scenario = load(source)?;
+    let scenario = load(source, &[])?;
     let mut world = World::new(scenario.schema.clone());
     world.apply(&scenario.world)?;
     let kinds = world.column(KIND).unwrap_or_default();

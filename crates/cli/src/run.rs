@@ -7,7 +7,9 @@ use crate::seating::{Hosting, Seating, seat};
 use anyhow::{Result, ensure};
 use rescuesim_kernel::{Hub, Kernel};
 use rescuesim_proto::{CycleRecord, Scene};
-use rescuesim_record::{People, Recorder, RunFolder, SimulatorSummary, Summary, Tables, WallTimes};
+use rescuesim_record::{
+    People, Recorder, RunFolder, ScoreParts, SimulatorSummary, Summary, Tables, WallTimes,
+};
 use rescuesim_scenario::Scenario;
 use std::io::{self, Write};
 use std::path::Path;
@@ -20,7 +22,7 @@ const INTERRUPTION: &str = "the run was interrupted";
 pub fn run(options: &RunOptions, hosting: Hosting) -> Result<()> {
     let began = Instant::now();
     options.compute.start_threads()?;
-    let scenario = load(&options.source)?;
+    let scenario = load(&options.source, &options.clock_overrides())?;
     let scene = scene_of(&scenario)?;
     crate::league::check(options, &scene)?;
     let folder = match &options.out {
@@ -63,8 +65,10 @@ impl Run<'_> {
     /// Whatever ends the run, the files hold every cycle that was committed.
     fn play(&self, hub: &mut Hub, scene: Scene) -> Result<Summary> {
         let mut kernel = Kernel::start(hub, &scene, None)?;
+        self.folder.remove_earlier_run()?;
         let mut tables = Tables::create(
             self.folder,
+            kernel.world(),
             self.scenario.settings.sensors.iter().map(|sensor| &*sensor.name),
         )?;
         let record = || {
@@ -119,11 +123,17 @@ impl Run<'_> {
             simulated_s: last.time_s,
             hash: format!("{:016x}", last.hash),
             score: tally.score,
+            score_parts: ScoreParts {
+                alive: tally.alive,
+                health: tally.health,
+                buildings: tally.buildings,
+            },
             people: People {
                 total: tally.total,
                 alive: tally.alive,
                 dead: tally.total - tally.alive,
                 evacuated: tally.evacuated,
+                buried: tally.buried,
             },
             wall_s,
             simulators: simulators.collect(),

@@ -8,9 +8,9 @@ use rescuesim_scenario::Scenario;
 use rescuesim_wire::encode_map;
 use rescuesim_world::standard::BODIES;
 
-pub fn load(source: &Source) -> Result<Scenario> {
+pub fn load(source: &Source, more_overrides: &[String]) -> Result<Scenario> {
     let seed = source.seed.map(|seed| format!("seed={seed}"));
-    let overrides: Vec<String> = source.overrides.iter().cloned().chain(seed).collect();
+    let overrides = [&source.overrides, seed.as_slice(), more_overrides].concat();
     let scenario = rescuesim_scenario::load(&source.scenario, &overrides)?;
     scenario.notes.iter().for_each(|note| eprintln!("note: {note}"));
     Ok(scenario)

@@ -14,6 +14,8 @@ const FILES: [&str; 4] = [RECORDING, SUMMARY, CYCLES, SENSORS];
 
 pub struct RunFolder {
     path: PathBuf,
+    /// The files of the run that this one replaces.
+    earlier: Vec<PathBuf>,
 }
 
 impl RunFolder {
@@ -27,10 +29,14 @@ impl RunFolder {
         fs::create_dir_all(path).map_err(|error| {
             BadInput(format!("cannot make the folder {}: {error}", path.display()))
         })?;
-        for file in earlier {
-            fs::remove_file(&file).with_context(|| format!("cannot remove {}", file.display()))?;
-        }
-        Ok(Self { path: path.into() })
+        Ok(Self { path: path.into(), earlier })
+    }
+
+    /// Call it only once the new run has started, so that a false start loses nothing.
+    pub fn remove_earlier_run(&self) -> Result<()> {
+        self.earlier.iter().try_for_each(|file| {
+            fs::remove_file(file).with_context(|| format!("cannot remove {}", file.display()))
+        })
     }
 
     /// The first of `name`, `name-2`, `name-3` and so on that `parent` does not have.
@@ -49,7 +55,7 @@ impl RunFolder {
                 }
             }
         }
-        Ok(Self { path })
+        Ok(Self { path, earlier: Vec::new() })
     }
 
     pub fn path(&self) -> &Path {

@@ -10,7 +10,7 @@ mod tables;
 pub use folder::RunFolder;
 pub use reader::{Frame, Replay};
 pub use recorder::Recorder;
-pub use summary::{People, SimulatorSummary, Summary, WallTimes};
+pub use summary::{People, ScoreParts, SimulatorSummary, Summary, WallTimes};
 pub use tables::Tables;
 
 /// The newest recording format that this release reads, and the one that it writes.

@@ -19,6 +19,7 @@ pub struct Summary {
     /// Of the last cycle, in hexadecimal: JSON numbers do not hold 64 bits.
     pub hash: String,
     pub score: f64,
+    pub score_parts: ScoreParts,
     pub people: People,
     pub wall_s: WallTimes,
     pub simulators: BTreeMap<String, SimulatorSummary>,
@@ -30,6 +31,16 @@ pub struct People {
     pub alive: u32,
     pub dead: u32,
     pub evacuated: u32,
+    /// Alive or dead.
+    pub buried: u32,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ScoreParts {
+    pub alive: u32,
+    /// The shares of the civilians' hit points, and of the buildings' worth, that are left.
+    pub health: f64,
+    pub buildings: f64,
 }
 
 #[derive(Debug, Serialize)]
@@ -70,14 +81,16 @@ impl fmt::Display for Summary {
         let Self { scenario, seed, cycles, simulated_s, people, wall_s, .. } = self;
         writeln!(f, "{scenario}, seed {seed}: {simulated_s} s simulated in {cycles} cycles")?;
         if people.total > 0 {
-            let People { total, dead, evacuated, alive } = people;
+            let People { total, dead, evacuated, alive, .. } = people;
             let left = alive - evacuated;
             writeln!(
                 f,
                 "  {:<LABEL_WIDTH$} {total}: {evacuated} evacuated, {left} not yet out, {dead} dead",
                 "people"
             )?;
-            writeln!(f, "  {:<LABEL_WIDTH$} {:.2} of {total}", "score", self.score)?;
+            let ScoreParts { health, buildings, .. } = self.score_parts;
+            let parts = format!("{alive} alive, health {health:.3}, buildings {buildings:.3}");
+            writeln!(f, "  {:<LABEL_WIDTH$} {:.2}: {parts}", "score", self.score)?;
         }
         for (subject, figures) in self.figures_by_subject() {
             writeln!(f, "  {subject:<LABEL_WIDTH$} {}", figures.join(", "))?;

@@ -2,8 +2,11 @@
 
 use crate::{RunFolder, folder};
 use anyhow::{Context, Result};
-use rescuesim_proto::CycleRecord;
-use rescuesim_world::{World, standard::SENSORS};
+use rescuesim_proto::{CycleRecord, Tally};
+use rescuesim_world::{
+    World,
+    standard::{OBSTACLES, SENSORS},
+};
 use std::{fs::File, io::BufWriter};
 
 pub struct Tables {
@@ -15,10 +18,14 @@ pub struct Tables {
 impl Tables {
     pub fn create<'a>(
         folder: &RunFolder,
+        world: &World,
         sensor_names: impl Iterator<Item = &'a str>,
     ) -> Result<Self> {
         let mut cycles = csv::Writer::from_writer(folder.create(folder::CYCLES)?);
-        cycles.write_record(["cycle", "time_s", "score", "alive", "evacuated"])?;
+        let has_rubble = world.table(OBSTACLES).is_some();
+        let rubble = ["buried", "blockades"].into_iter().filter(|_| has_rubble);
+        let always = ["cycle", "time_s", "score", "alive", "evacuated"];
+        cycles.write_record(always.into_iter().chain(rubble))?;
         let mut sensors = csv::Writer::from_writer(folder.create(folder::SENSORS)?);
         sensors.write_record(["time_s", "sensor", "substance", "mg_m3"])?;
         Ok(Self { cycles, sensors, sensor_names: sensor_names.map(as_text).collect() })
@@ -26,8 +33,10 @@ impl Tables {
 
     /// `world` is as it stands after the cycle.
     pub fn add(&mut self, record: &CycleRecord, world: &World) -> Result<()> {
-        let tally = record.tally.unwrap_or_default();
-        let row = (record.cycle, record.time_s, tally.score, tally.alive, tally.evacuated);
+        let Tally { score, alive, evacuated, buried, blockades, .. } =
+            record.tally.unwrap_or_default();
+        let rubble = if world.table(OBSTACLES).is_some() { &[buried, blockades][..] } else { &[] };
+        let row = (record.cycle, record.time_s, score, alive, evacuated, rubble);
         self.cycles.serialize(row).context("cannot write cycles.csv")?;
         let Some(sensors) = world.table(SENSORS) else { return Ok(()) };
         for (row, id) in sensors.ids().iter().enumerate() {

@@ -41,7 +41,7 @@ pub fn cut(area: &Area) -> Result<Vec<Outline>, String> {
     }
     let side = |&edge: &HalfEdge| {
         let inner = ring_of_face[face(&triangles, edge.rev())];
-        let across = inner.map_or(Beyond::Wall, |ring| Beyond::Cell(ring));
+        let across = inner.map_or(Beyond::Wall, Beyond::Cell);
         (segment(&triangles, edge), boundary.get(&key(edge)).map_or(across, |edge| edge.beyond))
     };
     let outline = |ring: &Vec<HalfEdge>| Outline { sides: ring.iter().map(side).collect() };

@@ -1,7 +1,8 @@
-//! The sample agent explores, marks where it has been with pheromone, and keeps out of gas.
+//! With no work an agent roams, away from its team's pheromone marks. With or without, it flees gas.
 
+use super::turn::Turn;
 use crate::command::{self, Command, OutcomeStatus};
-use crate::{Agent, Perception, WorldModel};
+use crate::{Perception, WorldModel};
 use glam::DVec2;
 use rand::RngExt;
 use rescuesim_geometry::Segment;
@@ -35,32 +36,40 @@ struct Trip {
     is_flight: bool,
 }
 
-pub struct SampleAgent {
+pub struct Roamer {
     random: Stream,
     trip: Option<Trip>,
     /// Where it has left marks, oldest first.
     marks: Vec<DVec2>,
     /// Where and when it has met gas.
     gas: Vec<(DVec2, f64)>,
-}
-
-impl Agent for SampleAgent {
-    fn think(&mut self, now: &Perception, model: &WorldModel) -> Vec<Command> {
-        let escape = self.note_gas(now);
-        let mut commands = Vec::from_iter(self.mark(now, model));
-        if self.needs_new_trip(now, escape.is_some()) {
-            commands.extend(self.set_off(now, model, escape));
-        }
-        commands
-    }
-}
-
-impl SampleAgent {
-    pub fn new(model: &WorldModel) -> Self {
-        Self { random: model.random_stream(), trip: None, marks: Vec::new(), gas: Vec::new() }
-    }
-
     /// In gas, the direction in which it thins out.
+    escape: Option<DVec2>,
+}
+
+impl Roamer {
+    pub fn new(model: &WorldModel) -> Self {
+        let random = model.random_stream();
+        Self { random, trip: None, marks: Vec::new(), gas: Vec::new(), escape: None }
+    }
+
+    /// Call it in every cycle.
+    pub fn is_fleeing(&mut self, turn: &mut Turn) -> bool {
+        self.escape = self.note_gas(turn.now);
+        let (here, until_s) = (turn.now.position(), turn.now.time_s + GAS_MEMORY_S);
+        if self.gas.last().is_some_and(|&(_, time_s)| time_s == turn.now.time_s) {
+            turn.board.shunned.push((here, GAS_BERTH_M, until_s));
+            turn.board.shunned.push((turn.board.destination, 0.0, until_s));
+        }
+        self.escape.is_some()
+    }
+
+    /// `None` while it is on its way.
+    pub fn walk(&mut self, now: &Perception, model: &WorldModel) -> Option<Command> {
+        let needs_new_trip = self.needs_new_trip(now, self.escape.is_some());
+        needs_new_trip.then(|| self.set_off(now, model, self.escape)).flatten()
+    }
+
     fn note_gas(&mut self, now: &Perception) -> Option<DVec2> {
         self.gas.retain(|&(_, time_s)| now.time_s - time_s < GAS_MEMORY_S);
         let worst = now
@@ -74,7 +83,7 @@ impl SampleAgent {
         Some(-worst.gradient.normalize_or_zero())
     }
 
-    fn mark(&mut self, now: &Perception, model: &WorldModel) -> Option<Command> {
+    pub fn mark(&mut self, now: &Perception, model: &WorldModel) -> Option<Command> {
         if self.marks.last().is_some_and(|last| last.distance(now.position()) < MARK_SPACING_M) {
             return None;
         }

@@ -1,0 +1,34 @@
+//! Ambulances carry those who cannot walk to a refuge.
+
+use super::radio::Job;
+use super::turn::{Turn, cheapest};
+use crate::Id;
+use crate::command::{self, Command};
+use rescuesim_world::standard::*;
+
+/// It sets off for somebody who is still buried if a brigade is within this many minutes of done.
+const NEARLY_OUT: u8 = 20;
+
+pub fn work(turn: &mut Turn) -> Option<Command> {
+    let (me, map) = (turn.model.id, &turn.model.common.map);
+    if turn.now.seen(BODIES).any(|body| body.value(CARRIER) == me.0) {
+        return if turn.is_in_refuge() { Some(command::unload()) } else { turn.go_to_refuge() };
+    }
+    map.areas.iter().find(|area| area.refuge)?;
+    let (rivals, agents) = (turn.board.rivals(me), &turn.model.common.briefing.agents);
+    let priced = turn.board.patients.iter().filter_map(|(&id, patient)| {
+        let is_ready = patient.buriedness == 0
+            || patient.buriedness <= NEARLY_OUT && rivals.contains_key(&Job::Dig(id));
+        let is_free = rivals.get(&Job::Carry(id)).is_none_or(|&others| others == 0);
+        let place = patient.position.as_dvec2();
+        (is_ready && is_free && agents.binary_search(&id).is_err()).then_some(())?;
+        Some((turn.minutes_to(place)? + f64::from(patient.buriedness), (id, place)))
+    });
+    let (id, place) = cheapest(priced)?;
+    turn.claim(Job::Carry(id));
+    Some(match turn.at_hand(id).map(|body| body.value(BURIEDNESS)) {
+        Some(0.0) => command::load(Id(id)),
+        Some(_) => command::stop(),
+        None => turn.go(place),
+    })
+}

@@ -1,0 +1,121 @@
+//! What one agent knows of the work to be done, by its own eyes and by radio.
+
+use super::radio::{Job, Note, Outbox, Patient, REPEATS};
+use crate::{Id, Perception, Row, WorldModel};
+use glam::{DVec2, Vec2};
+use rescuesim_geometry::AreaId;
+use rescuesim_world::standard::*;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A claim or a call for the police lapses after this many cycles of silence.
+const PATIENCE: u32 = 3;
+/// A change of buriedness by this much is news, min.
+const NOTABLE_DIGGING: u8 = 5;
+/// Somebody this near who is not in sight has gone.
+const PLAIN_SIGHT_M: f32 = 2.0;
+
+#[derive(Default)]
+pub struct Board {
+    pub searched: BTreeSet<u32>,
+    pub patients: BTreeMap<u32, Patient>,
+    pub fires: BTreeSet<u32>,
+    /// By teammate, with the cycle in which it was heard.
+    claims: BTreeMap<Id, (Job, u32)>,
+    pub calls: BTreeMap<Id, ([Vec2; 2], u32)>,
+    /// Places to keep away from for now: how far, and until when.
+    pub shunned: Vec<(DVec2, f64, f64)>,
+    /// Where the last `move` led.
+    pub destination: DVec2,
+    pub outbox: Outbox,
+}
+
+impl Board {
+    pub fn take_in(&mut self, note: Note, sender: Id, now: &Perception) {
+        match note {
+            Note::Searched(building) => _ = self.searched.insert(building),
+            Note::Patient(body, patient) => _ = self.patients.insert(body, patient),
+            Note::Fire(building) => _ = self.fires.insert(building),
+            Note::Helped(body) => _ = self.patients.remove(&body),
+            Note::Quenched(building) => _ = self.fires.remove(&building),
+            Note::Claim(job) => _ = self.claims.insert(sender, (job, now.cycle)),
+            Note::Blocked(at, goal) => _ = self.calls.insert(sender, ([at, goal], now.cycle)),
+        }
+    }
+
+    /// What goes stale at once is said first, and only once.
+    pub fn tell(&mut self, note: Note, now: &Perception) {
+        self.take_in(note, now.own.id(), now);
+        match note {
+            Note::Claim(_) | Note::Blocked(..) => self.outbox.push_front((note, 1)),
+            _ => self.outbox.push_back((note, REPEATS)),
+        }
+    }
+
+    /// For each job, how many others come before this agent. Those with a lower id do, and all
+    /// who have it if the agent has not.
+    pub fn rivals(&self, me: Id) -> BTreeMap<Job, usize> {
+        let (own, mut rivals) = (self.claims.get(&me).map(|claim| claim.0), BTreeMap::new());
+        for (&agent, &(job, _)) in &self.claims {
+            *rivals.entry(job).or_default() += usize::from(agent < me || own != Some(job));
+        }
+        rivals
+    }
+
+    pub fn look(&mut self, now: &Perception, model: &WorldModel) {
+        self.claims.retain(|_, (_, cycle)| now.cycle - *cycle <= PATIENCE);
+        self.calls.retain(|_, (_, cycle)| now.cycle - *cycle <= PATIENCE);
+        self.shunned.retain(|&(_, _, until_s)| now.time_s < until_s);
+        self.outbox.retain(|(note, _)| !matches!(note, Note::Claim(_) | Note::Blocked(..)));
+        let mut news = Vec::from_iter(now.seen(BUILDINGS).flat_map(|b| self.news_of_building(b)));
+        let bodies = || now.seen(BODIES).chain([now.own]);
+        news.extend(bodies().filter_map(|body| self.news_of_body(body, now, model)));
+        let here = now.position().as_vec2();
+        let near = self.patients.iter().filter(|(_, p)| p.position.distance(here) < PLAIN_SIGHT_M);
+        let missing = near.filter(|(id, _)| bodies().all(|body| body.id().0 != **id));
+        news.extend(missing.map(|(&id, _)| Note::Helped(id)));
+        news.into_iter().for_each(|note| self.tell(note, now));
+    }
+
+    fn news_of_building(&self, building: Row) -> Option<Note> {
+        let id = building.id().0;
+        match (BURNING.contains(&building.value(FIERYNESS)), self.fires.contains(&id)) {
+            (true, false) => Some(Note::Fire(id)),
+            (false, true) => Some(Note::Quenched(id)),
+            _ => None,
+        }
+    }
+
+    fn news_of_body(&self, body: Row, now: &Perception, model: &WorldModel) -> Option<Note> {
+        let (id, known) = (body.id().0, self.patients.get(&body.id().0));
+        if !needs_help(body, now, model) {
+            return known.map(|_| Note::Helped(id));
+        }
+        let patient = Patient {
+            position: body.value(POSITION),
+            buriedness: body.value(BURIEDNESS).ceil() as u8,
+            lifetime: (body.value(HIT_POINTS).max(1.0) / body.value(DAMAGE)) as u8,
+        };
+        let is_known = known.is_some_and(|known| {
+            known.buriedness.div_ceil(NOTABLE_DIGGING)
+                == patient.buriedness.div_ceil(NOTABLE_DIGGING)
+                && known.position.distance(patient.position) < PLAIN_SIGHT_M
+        });
+        (!is_known).then_some(Note::Patient(id, patient))
+    }
+}
+
+/// Small wounds are rounded away, so whoever lies in a broken building counts as hurt.
+fn needs_help(body: Row, now: &Perception, model: &WorldModel) -> bool {
+    let area = AreaId(body.value(AREA));
+    let is_broken = |building: Row| building.id().0 == area.0 && building.value(BROKENNESS) > 0;
+    let is_hurt = || {
+        body.value(HIT_POINTS) < FULL_HIT_POINTS
+            || body.value(DAMAGE) > 0.0
+            || now.seen(BUILDINGS).any(is_broken)
+    };
+    let lies = body.value(KIND) == CIVILIAN && body.value(VELOCITY) == Vec2::ZERO && is_hurt();
+    body.value(STATUS) == PRESENT
+        && body.value(HIT_POINTS) > 0.0
+        && (body.value(BURIEDNESS) > 0.0 || lies)
+        && model.common.map.area(area).is_some_and(|area| !area.refuge)
+}

@@ -1,0 +1,97 @@
+//! One agent's turn: what it has to go on, and the steps that every kind shares.
+
+use super::board::Board;
+use super::radio::{Job, Note};
+use crate::command::{self, Command, Outcome, OutcomeStatus};
+use crate::{Perception, Row, WorldModel};
+use glam::DVec2;
+use rescuesim_geometry::Area;
+use rescuesim_world::standard::*;
+
+/// Streets are this much longer than a straight line.
+const DETOUR: f64 = 1.5;
+/// After rubble has stopped it, an agent tries other places for this long.
+const SHUNNING_S: f64 = 480.0;
+
+pub struct Turn<'a> {
+    pub now: &'a Perception<'a>,
+    pub model: &'a WorldModel,
+    pub board: &'a mut Board,
+}
+
+impl Turn<'_> {
+    pub fn limit(&self, command: &str, name: &str) -> Option<f64> {
+        self.model.common.limit(command, name)
+    }
+
+    pub fn outcome(&self, command: &str) -> Option<&Outcome> {
+        self.now.outcomes().iter().find(|outcome| outcome.command == command)
+    }
+
+    pub fn is_blocked(&self) -> bool {
+        self.outcome(MOVE).is_some_and(|outcome| outcome.reason.starts_with(BLOCKED))
+    }
+
+    /// A guess; `None` for a place that the agent keeps away from.
+    pub fn minutes_to(&self, place: DVec2) -> Option<f64> {
+        let is_near =
+            |&(centre, radius_m, _): &(DVec2, f64, f64)| centre.distance(place) <= radius_m;
+        let speed = self.limit(MOVE, "step_m")? * 60.0 / self.model.common.briefing.cycle_s;
+        let minutes = DETOUR * place.distance(self.now.position()) / speed;
+        (!self.board.shunned.iter().any(is_near)).then_some(minutes)
+    }
+
+    pub fn claim(&mut self, job: Job) {
+        self.board.tell(Note::Claim(job), self.now);
+    }
+
+    pub fn go(&mut self, place: DVec2) -> Command {
+        self.board.destination = place;
+        command::move_along(&[place])
+    }
+
+    /// Gives up a place that it cannot get to, and calls the police if rubble is the cause.
+    pub fn review_move(&mut self) {
+        let (place, here) = (self.board.destination, self.now.position());
+        let is_refused = self.outcome(MOVE).is_some_and(|o| o.status() == OutcomeStatus::Refused)
+            && self.now.cycle > self.model.common.briefing.first_command_cycle;
+        let needs_police = self.is_blocked() && self.now.own.value(KIND) != POLICE;
+        if is_refused || needs_police {
+            self.board.shunned.push((place, 0.0, self.now.time_s + SHUNNING_S));
+        }
+        if needs_police {
+            self.board.tell(Note::Blocked(here.as_vec2(), place.as_vec2()), self.now);
+        }
+    }
+
+    /// The middle of an area, or the nearest place to that which is inside.
+    pub fn inside(&self, area: &Area) -> Option<DVec2> {
+        self.model.common.heart_of(area.id)
+    }
+
+    /// To the nearest refuge that it has not just failed to reach.
+    pub fn go_to_refuge(&mut self) -> Option<Command> {
+        let refuges = self.model.common.map.areas.iter().filter(|area| area.refuge);
+        let (here, places) = (self.now.position(), refuges.filter_map(|area| self.inside(area)));
+        let cost = |&place: &DVec2| self.minutes_to(place).unwrap_or(1e6 + place.distance(here));
+        let place = cheapest(places.map(|place| (cost(&place), place)))?;
+        Some(self.go(place))
+    }
+
+    pub fn is_in_refuge(&self) -> bool {
+        self.model.common.map.area(self.now.area()).is_some_and(|area| area.refuge)
+    }
+
+    /// The body, if it is near enough to dig for or to load.
+    pub fn at_hand(&self, id: u32) -> Option<Row<'_>> {
+        let reach_m = self.limit(RESCUE, "reach_m")?;
+        self.now.seen(BODIES).find(|body| body.id().0 == id).filter(|body| {
+            body.value(AREA) == self.now.area().0
+                && body.value(POSITION).as_dvec2().distance(self.now.position()) < reach_m
+        })
+    }
+}
+
+pub fn cheapest<T>(priced: impl Iterator<Item = (f64, T)>) -> Option<T> {
+    priced.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, choice)| choice)
+}
