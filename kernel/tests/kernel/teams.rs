@@ -89,15 +89,15 @@ fn floods_wrong_cycles_and_the_dead_are_refused() {
         ]
     };
     let red = rig.add_team("red", move |cycle| match cycle {
-        1 => Commands { cycle, commands: marks(17) },
-        2 => Commands { cycle, commands: marks(1000) },
+        1 => Commands { cycle, commands: marks(257) },
+        2 => Commands { cycle, commands: marks(9000) },
         3 => Commands { cycle: 9, commands: marks(1) },
         _ => Commands { cycle, commands: marks(1) },
     });
     rig.run(5).unwrap();
-    assert_eq!(reached.take().len(), 16);
+    assert_eq!(reached.take().len(), 256);
     for (perception, reason) in
-        red.take()[1..].iter().zip(["16 commands", "1000 commands", "for cycle 9", "dead"])
+        red.take()[1..].iter().zip(["256 commands", "9000 commands", "for cycle 9", "dead"])
     {
         assert_mentions(&perception.outcomes.last().unwrap().reason, &[reason]);
     }

@@ -16,8 +16,8 @@ pub const LOAD: &str = "load";
 pub const UNLOAD: &str = "unload";
 pub const EXTINGUISH: &str = "extinguish";
 
-/// In a cycle.
-pub const MAX_COMMANDS_PER_AGENT: usize = 16;
+/// In a cycle. The league's agents send each small message as a command of its own.
+pub const MAX_COMMANDS_PER_AGENT: usize = 256;
 pub const MAX_PATH_POINTS: usize = 256;
 pub const MAX_PATH_AREAS: usize = 4096;
 pub const MAX_MESSAGE_BYTES: u32 = 65_536;
