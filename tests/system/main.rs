@@ -2,6 +2,7 @@
 
 mod determinism;
 mod files;
+mod gateway;
 mod outcomes;
 #[cfg(target_os = "linux")]
 mod processes;
