@@ -14,7 +14,7 @@ use register::Register;
 use rescuesim_sim_sdk::proto::{
     Contribution, Registration, Schema, Stage, Subscription, TableSpec,
 };
-use rescuesim_sim_sdk::settings::HealthSettings;
+use rescuesim_sim_sdk::settings::{HealthSettings, Settings};
 use rescuesim_sim_sdk::world::World;
 use rescuesim_sim_sdk::world::standard::*;
 use rescuesim_sim_sdk::{Output, Result, Setup, Simulator, Step};
@@ -26,6 +26,7 @@ use wards::Wards;
 pub struct Health {
     settings: HealthSettings,
     seed: u64,
+    may_have_agents: bool,
     places: Places,
     state: State,
 }
@@ -41,7 +42,9 @@ struct State {
 impl Health {
     pub fn new(Setup { map, settings }: Setup) -> Result<Self> {
         let state = State { wards: Wards::new(&map), ..State::default() };
-        Ok(Self { settings: settings.health, seed: settings.seed, places: Places::new(map), state })
+        let may_have_agents = !settings.agents.is_empty() || settings.map.league.is_some();
+        let Settings { health: settings, seed, .. } = settings;
+        Ok(Self { settings, seed, may_have_agents, places: Places::new(map), state })
     }
 
     /// Wounds wait for the next whole minute. A wounded agent may pass through a refuge sooner.
@@ -105,12 +108,14 @@ impl Simulator for Health {
             contributions: vec![harm_spec(), wound_spec(), bury_spec()],
             ..Schema::default()
         };
-        let reads = [KIND.full_name(), STATUS.full_name(), POSITION.full_name(), AREA.full_name()];
+        let mut reads = vec![KIND.full_name(), STATUS.full_name(), AREA.full_name()];
+        // Only commands need positions, which for a large crowd are megabytes in every cycle.
+        reads.extend(self.may_have_agents.then(|| POSITION.full_name()));
         Registration {
             schema: Some(schema),
             // What it asks of the crowd in the first stage is done in the same cycle.
             stages: vec![Stage::Sources.into(), Stage::Health.into()],
-            subscription: Some(Subscription { columns: reads.into(), ..Subscription::default() }),
+            subscription: Some(Subscription { columns: reads, ..Subscription::default() }),
         }
     }
 

@@ -34,7 +34,7 @@ pub struct Body {
     pub hit_points: f32,
     pub damage: f32,
     pub buriedness: f32,
-    row: usize,
+    position: Option<Vec2>,
 }
 
 pub struct Scene<'a> {
@@ -43,6 +43,7 @@ pub struct Scene<'a> {
     kinds: &'a [u8],
     status: &'a [u8],
     areas: &'a [u32],
+    /// Empty in a run without agents.
     positions: &'a [Vec2],
     hit_points: &'a [f32],
     damage: &'a [f32],
@@ -57,7 +58,7 @@ impl<'a> Scene<'a> {
             kinds: required(world, KIND)?,
             status: required(world, STATUS)?,
             areas: required(world, AREA)?,
-            positions: required(world, POSITION)?,
+            positions: world.column(POSITION).unwrap_or_default(),
             hit_points: required(world, HIT_POINTS)?,
             damage: required(world, DAMAGE)?,
             buriedness: required(world, BURIEDNESS)?,
@@ -73,7 +74,7 @@ impl<'a> Scene<'a> {
             hit_points: self.hit_points[row],
             damage: self.damage[row],
             buriedness: self.buriedness[row],
-            row,
+            position: self.positions.get(row).copied(),
         })
     }
 
@@ -84,14 +85,15 @@ impl<'a> Scene<'a> {
     pub fn is_in_exit(&self, body: &Body) -> bool {
         let level = self.map.area(body.area).map(|area| area.level);
         let mut exits = self.map.exits.iter().filter(|exit| Some(exit.level) == level);
-        exits.any(|exit| exit.shape.contains(self.positions[body.row].as_dvec2()))
+        body.position.is_some_and(|at| exits.any(|exit| exit.shape.contains(at.as_dvec2())))
     }
 
     pub fn can_reach(&self, agent: &Body, other: &Body) -> bool {
         let is_there = matches!(other.status, PRESENT | CARRIED)
             || (other.status == EVACUATED && self.is_in_refuge(other));
         let is_wide = self.map.area(agent.area).is_some_and(|area| area.kind == AreaKind::Ground);
-        let away_m = self.positions[agent.row].distance(self.positions[other.row]);
-        is_there && agent.area == other.area && (!is_wide || f64::from(away_m) <= REACH_M)
+        let is_near = |(a, b): (Vec2, Vec2)| f64::from(a.distance(b)) <= REACH_M;
+        let is_near = agent.position.zip(other.position).is_some_and(is_near);
+        is_there && agent.area == other.area && (!is_wide || is_near)
     }
 }
