@@ -57,6 +57,10 @@ impl Config {
         reader.include(path, None)?;
         Ok(reader.config)
     }
+
+    pub fn is_empty(&self) -> bool {
+        self.settings.is_empty()
+    }
 }
 
 #[derive(Default)]

@@ -56,13 +56,13 @@ pub(crate) fn open(
 
 fn read_rules(folder: Option<PathBuf>, notes: &mut Vec<String>) -> Result<(Settings, Stock)> {
     let configs = folder.map(|path| path.join(CONFIG_FOLDER)).filter(|path| path.exists());
-    if configs.is_none() {
-        notes.push(format!(
-            "with no {CONFIG_FOLDER}/, the rules are those of the league's test map"
-        ));
+    let config = configs.map(|path| Config::read(&path.join(FIRST_CONFIG)));
+    let config = config.transpose().map_err(report_config)?;
+    if config.as_ref().is_none_or(Config::is_empty) {
+        let lack = format!("with no settings in {CONFIG_FOLDER}/{FIRST_CONFIG}");
+        notes.push(format!("{lack}, the rules are those of the league's test map"));
     }
-    let config = configs.map(|path| Config::read(&path.join(FIRST_CONFIG))).transpose();
-    let rules = config.and_then(|config| LeagueRules::new(config.as_ref()));
+    let rules = LeagueRules::new(config.as_ref());
     let LeagueRules { settings, stock, ignored } = rules.map_err(report_config)?;
     notes.extend(ignored.map(|keys| format!("ignored in {CONFIG_FOLDER}/: {keys}")));
     Ok((settings, stock))

@@ -94,6 +94,13 @@ fn a_scenario_and_its_overrides_lie_over_the_config() {
 }
 
 #[test]
+fn a_config_that_is_missing_or_empty_is_noted() {
+    for configs in [&[][..], &["# cut short"]] {
+        assert!(rules(configs, &[]).notes[0].contains("no settings in config/kernel.cfg"));
+    }
+}
+
+#[test]
 fn aftershocks_follow_the_first_quake() {
     let with = |shocks: &[(i32, f64)]| {
         let element = |(t, i): &(_, _)| format!("<s:aftershock s:time='{t}' s:intensity='{i}'/>\n");
