@@ -60,7 +60,9 @@ fn a_strip_ends_at_its_target_or_its_reach_and_a_second_sweep_changes_nothing() 
         let mut rig = blocked(600.0, &[vec2(15.0, 7.0)]);
         let sweep = [(1, &clear_way(towards_x, 7.01))];
         assert_eq!(statuses(&rig.order(&sweep)), [Done]);
-        assert_near(rig.figures["cleared_m2"], 4.0 * (length_m + 0.51), 1e-3);
+        assert_near(rig.figures["cleared_m2"], 4.0 * (length_m + 0.514), 1e-3);
+        let end = dvec2(15.0 + length_m, 7.0);
+        assert!(heaps(&rig).iter().all(|heap| heap.distance_to(end) > 0.003));
         assert!(!heaps(&rig).iter().any(|heap| heap.contains(dvec2(15.0, 7.0))));
         let hash = rig.world.hash();
         assert_eq!((statuses(&rig.order(&sweep)), rig.world.hash()), (vec![Done], hash));

@@ -6,6 +6,8 @@ use rescuesim_sim_sdk::geometry::Polygon;
 
 /// So that the agent is free of rubble that it stands in.
 const BEHIND_M: f64 = 0.51;
+/// The league's agents know places to the millimetre, and clear until they see their target free.
+const BEYOND_M: f64 = 0.004;
 /// A strip of a kilometre is then right to a micrometre.
 const BISECTIONS: usize = 30;
 
@@ -20,7 +22,7 @@ pub struct Strip {
 
 impl Strip {
     pub fn new(agent: DVec2, heading: DVec2, ahead_m: f64, half_width_m: f64) -> Self {
-        let (start, length_m) = (agent - heading * BEHIND_M, BEHIND_M + ahead_m);
+        let (start, length_m) = (agent - heading * BEHIND_M, BEHIND_M + ahead_m + BEYOND_M);
         Self { start, heading, length_m, half_width_m }
     }
 
