@@ -66,14 +66,14 @@ impl Crew {
     fn turn(&mut self, who: usize, act: impl FnOnce(&mut Client)) -> &Client {
         act(&mut self.0[who]);
         let others = self.0.iter_mut().enumerate().filter(|(index, _)| *index != who);
-        others.for_each(|(_, client)| client.order(message::REST, []));
+        others.for_each(|(_, client)| client.rest());
         self.0.iter_mut().for_each(|client| assert_eq!(Some(client.time + 1), client.sense()));
         &self.0[who]
     }
 
     fn rest_to_the_end(mut self) {
         loop {
-            self.0.iter_mut().for_each(|client| client.order(message::REST, []));
+            self.0.iter_mut().for_each(Client::rest);
             if self.0.iter_mut().filter_map(Client::sense).count() == 0 {
                 return;
             }
@@ -90,7 +90,7 @@ fn rescue_the_one_in_the_house(mut crew: Crew) {
     let lane = place(&crew.0[police]);
     crew.turn(ambulance, |ambulance| {
         ambulance.subscribe(&[1]);
-        ambulance.order(message::REST, []);
+        ambulance.rest();
     });
     let blocked = crew.turn(police, |police| {
         police.speak(1, b"on my way");
@@ -145,6 +145,25 @@ fn league_agents_talk_clear_dig_and_carry_to_the_same_end_under_either_host() {
 }
 
 #[test]
+fn the_match_waits_for_a_team_that_crashed_and_goes_on_once_it_is_back() {
+    let desk = Desk::new();
+    let mut run = Running::start(&desk, "run lane.toml --team external --league-port 0");
+    let address = run.gateway();
+    let mut crew = Crew::join(address);
+    (0..5).for_each(|_| _ = crew.turn(0, Client::rest));
+    let ids = crew.0.each_ref().map(|client| client.id);
+    crew.0.into_iter().for_each(Client::leave);
+
+    let mut crew = Crew::join(address);
+    assert_eq!(crew.0.each_ref().map(|client| client.id), ids);
+    for time in [2, 7] {
+        crew.0.iter_mut().for_each(|client| assert_eq!(client.sense(), Some(time)));
+    }
+    crew.rest_to_the_end();
+    assert_mentions(&run.end(), &["40 turns, 0 of them"]);
+}
+
+#[test]
 fn a_gateway_started_by_hand_joins_a_kernel() {
     let desk = Desk::new();
     let line = "kernel lane.toml --in-process --team external --listen 127.0.0.1:0";
@@ -176,7 +195,7 @@ fn six_hundred_connect_at_once_and_those_beyond_the_slots_are_refused() {
     for time in [1, 2] {
         for client in &mut seated {
             assert_eq!(client.sense(), Some(time));
-            client.order(message::REST, []);
+            client.rest();
         }
     }
     assert!(clients.iter_mut().all(|client| client.receive().unwrap().urn == message::SHUTDOWN));

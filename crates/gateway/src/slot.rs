@@ -66,13 +66,13 @@ impl Slot {
         matches!(self.seat, Seat::Taken { .. })
     }
 
-    pub fn is_playing(&self) -> bool {
+    fn is_playing(&self) -> bool {
         matches!(self.seat, Seat::Taken { since: Some(_), .. })
     }
 
     /// Whether it has had a player and now needs another.
     pub fn is_deserted(&self) -> bool {
-        self.is_wanted && self.turn.is_alive && !self.is_playing()
+        self.is_wanted && self.turn.is_alive && !self.is_taken()
     }
 
     /// How long after its start the turn should wait for this agent.

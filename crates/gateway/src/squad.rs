@@ -112,7 +112,7 @@ impl Squad {
         let slots = || self.slots.values();
         let is_rejoining =
             self.cycle < self.last_change + REJOIN_TURNS && slots().any(Slot::is_deserted);
-        let wait = if is_rejoining || !slots().any(Slot::is_playing) {
+        let wait = if is_rejoining || !slots().any(Slot::is_taken) {
             self.think_time
         } else {
             slots().map(Slot::wait).max().unwrap_or_default()

@@ -137,6 +137,16 @@ impl Client {
         self.send(&parts.into_iter().fold(order, |order, (urn, part)| order.with(urn, part)));
     }
 
+    /// Returns once the gateway has seen it go.
+    pub fn leave(mut self) {
+        self.stream.shutdown(std::net::Shutdown::Write).unwrap();
+        while self.receive().is_some() {}
+    }
+
+    pub fn rest(&mut self) {
+        self.order(message::REST, []);
+    }
+
     pub fn order_at(&mut self, urn: i32, target: i32) {
         self.order(urn, [(component::TARGET, Component::Id(target))]);
     }

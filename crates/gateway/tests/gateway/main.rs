@@ -17,14 +17,4 @@ impl Client {
     fn settle(&mut self) {
         assert_eq!(self.ask_for(0, &[]), Err("No more agents".into()));
     }
-
-    /// Returns once the gateway has seen it go.
-    fn leave(mut self) {
-        self.stream.shutdown(std::net::Shutdown::Write).unwrap();
-        while self.receive().is_some() {}
-    }
-
-    fn rest(&mut self) {
-        self.order(message::REST, []);
-    }
 }
