@@ -36,15 +36,14 @@ fn smoke_blinds_slows_and_harms_those_downwind() {
 }
 
 #[test]
-fn the_coarse_cells_of_a_long_map_do_not_change_a_dose() {
-    let doses = |keys: &str| {
-        let keys = format!("cycle = '60s'\ngroup = [{{ count = 1 }}]\n{keys}");
+fn a_dose_ignores_the_cell_which_grows_with_the_map() {
+    let doses = |cell_m: f64| {
+        let keys = format!("cycle = '60s'\ngroup = [{{ count = 1 }}]\nair.cell = {cell_m}");
         house_fire(&keys).run(300.0).values("bodies", "smoke_dose")
     };
-    let (usual, coarse) = (doses(""), doses("air.cell = 20"));
-    assert_near(coarse[0], usual[0], 0.03);
-    assert_near(coarse[1], usual[1], 0.03);
-    assert_eq!(coarse[2], 0.0);
+    let usual = doses(4.0);
+    assert!(usual[0] > 0.0 && usual[2] == 0.0);
+    assert_eq!([doses(1.0), doses(20.0)], [usual.clone(), usual]);
 }
 
 #[test]

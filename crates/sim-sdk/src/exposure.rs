@@ -131,16 +131,23 @@ impl<'a> Inhaled<'a> {
     /// The mean along a body's track of `effect`, which takes mg/m3 and counts as 0 in clean air.
     pub fn mean(&self, body: &Exposed, effect: impl Fn(f64) -> f64) -> f64 {
         let samples = body.parts.max(self.parts.len());
-        let mut sum = 0.0;
+        let effect_at = |(point, part): (Vec2, usize)| {
+            let nose = body.nose(point);
+            let near =
+                self.parts[part].iter().filter(|patch| patch.reach.contains(nose.truncate()));
+            let level: f32 = near.map(|patch| patch.layer.sample(nose)).sum();
+            if level > 0.0 { effect(level.into()) } else { 0.0 }
+        };
+        let (mut sum, mut last, mut value) = (0.0, None, 0.0);
         for sample in 0..samples {
             let index_among = |count: usize| (2 * sample + 1) * count / (2 * samples);
             let Some(&point) = body.track.get(index_among(body.parts)) else { break };
-            let (nose, part) = (body.nose(point), &self.parts[index_among(self.parts.len())]);
-            let near = part.iter().filter(|patch| patch.reach.contains(nose.truncate()));
-            let level: f32 = near.map(|patch| patch.layer.sample(nose)).sum();
-            if level > 0.0 {
-                sum += effect(level.into());
+            // Many lie still all through a long cycle.
+            let here = (point, index_among(self.parts.len()));
+            if last.replace(here) != Some(here) {
+                value = effect_at(here);
             }
+            sum += value;
         }
         sum / samples as f64
     }

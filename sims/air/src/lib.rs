@@ -26,14 +26,11 @@ use rescuesim_sim_sdk::world::{Column, Id, World};
 use rescuesim_sim_sdk::{Emission, Output, Result, Setup, Simulator, Step};
 use rescuesim_sim_sdk::{decode_state, encode_state};
 use species::{Species, UNIT};
-use std::{iter, ops::Range};
+use std::ops::Range;
 
 const GRID_SPACING_SIGMAS: f64 = 1.0;
 /// A row of puffs then ripples by 0.03 %.
 const SMOKE_SPACING_SIGMAS: f64 = 1.5;
-/// On fine cells, in all the parts of a cycle. Each takes about a tile, so this bounds the memory
-/// when hundreds of leaks start within one long cycle.
-const MAX_FINE_PUFFS: usize = 20_000;
 const SENSOR_DETAIL: Detail = Detail { spacing_sigmas: 0.5, blur_m: 0.0 };
 
 pub struct Air {
@@ -162,9 +159,8 @@ fn draw_parts(
     let Some(finest) = species.scales.last() else { return };
     let parts = species.parts.len();
     let puffs = cloud.steady_and_parts(times_s, parts, air, detail_for(species, finest));
-    let limits = iter::once(usize::MAX).chain(iter::repeat(MAX_FINE_PUFFS / parts));
-    for ((names, puffs), most_fine) in species.dose_layers().zip(puffs).zip(limits) {
-        let sorted = scales::sort(puffs, &species.scales, most_fine);
+    for ((names, puffs), ration) in species.dose_layers().zip(puffs).zip(species.rations()) {
+        let sorted = scales::sort(puffs, &species.scales, ration);
         let drawn = sorted.par_iter().zip(&species.scales).map(|(puffs, grid)| grid.draw(puffs));
         for (name, tiles) in names.iter().zip(drawn.collect::<Vec<_>>()) {
             out.write_layer(name, &tiles);

@@ -15,11 +15,20 @@ use std::{array, mem};
 /// How many times wider the cells are that [`draw_roughly`] gives to wide puffs.
 const RATIO: i32 = 4;
 /// The sigma of the narrowest puff that a grid resolves, in cells.
-const LEAST_SIGMA: f64 = 2.0;
+pub const LEAST_SIGMA: f64 = 2.0;
 /// The variance that linear interpolation adds on average, in cells squared.
 const INTERPOLATION: f64 = 1.0 / 6.0;
-/// Cells finer than this add tiles for each source, where coarser ones are shared.
-const SHARED_CELL_M: f64 = 2.0;
+
+/// Which puffs get finer cells.
+#[derive(Clone, Copy)]
+pub struct Ration {
+    /// Those whose sigma is under this many cells.
+    pub least_sigma: f64,
+    /// Cells finer than this add tiles for each source, where coarser ones are shared.
+    pub shared_cell_m: f64,
+    /// The most on those.
+    pub puffs: usize,
+}
 
 /// A grid like this one with other cells, whose interpolated values are the true ones. That holds
 /// for the puffs that it [`resolves`].
@@ -34,17 +43,17 @@ fn resolves(grid: &Grid, puff: &Puff) -> bool {
 }
 
 /// Gives each puff to the first grid that resolves it, or else to the last. The finest grids hand
-/// theirs on until at most `most_fine` puffs are left on cells below [`SHARED_CELL_M`].
-pub fn sort(puffs: Vec<Puff>, grids: &[Grid], most_fine: usize) -> Vec<Vec<Puff>> {
+/// theirs on until the ration is kept.
+pub fn sort(puffs: Vec<Puff>, grids: &[Grid], ration: Ration) -> Vec<Vec<Puff>> {
     let mut sorted = vec![Vec::new(); grids.len()];
     for puff in puffs {
-        let scale = grids.iter().position(|grid| resolves(grid, &puff));
+        let scale = grids.iter().position(|grid| puff.sigma_m >= ration.least_sigma * grid.cell_m);
         sorted[scale.unwrap_or(grids.len() - 1)].push(puff);
     }
     let mut fine = 0;
     let too_fine = grids.iter().zip(&sorted).position(|(grid, puffs)| {
-        fine += if grid.cell_m < SHARED_CELL_M { puffs.len() } else { 0 };
-        fine > most_fine
+        fine += if grid.cell_m < ration.shared_cell_m { puffs.len() } else { 0 };
+        fine > ration.puffs
     });
     if let Some(scale) = too_fine {
         let handed_on: Vec<_> = sorted[scale..].iter_mut().flat_map(mem::take).collect();
@@ -114,8 +123,10 @@ mod tests {
     fn too_many_narrow_puffs_go_to_coarser_cells_and_none_is_lost() {
         let grids = [8.0, 2.0, 0.5, 0.125].map(|cell_m| for_interpolation(&smoke_grid(), cell_m));
         let puffs = [20.0, 5.0, 1.5, 0.3, 0.1].map(puff);
-        let counts =
-            |most| sort(puffs.into(), &grids, most).iter().map(Vec::len).collect::<Vec<_>>();
+        let counts = |most| {
+            let ration = Ration { least_sigma: LEAST_SIGMA, shared_cell_m: 2.0, puffs: most };
+            sort(puffs.into(), &grids, ration).iter().map(Vec::len).collect::<Vec<_>>()
+        };
         assert_eq!([3, 2, 0].map(counts), [[1, 1, 1, 2], [1, 1, 3, 0], [1, 4, 0, 0]]);
     }
 

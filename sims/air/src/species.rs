@@ -1,11 +1,12 @@
 //! How each substance is published.
 
 use crate::grid::{CELL_MEAN, Grid};
-use crate::scales::for_interpolation;
+use crate::scales::{LEAST_SIGMA, Ration, for_interpolation};
 use rescuesim_sim_sdk::proto::LayerSpec;
 use rescuesim_sim_sdk::settings::{SOOT, Settings};
 use rescuesim_sim_sdk::world::standard::HEAD_HEIGHT_M;
 use rescuesim_sim_sdk::{Result, Setup, part_layers, steady_layers};
+use std::iter;
 
 pub const UNIT: &str = "mg/m3";
 /// The smoke of a flame takes away 8,700 m2/kg of light (Mulholland and Croarkin 2000).
@@ -16,10 +17,16 @@ const SOOT_SMELL: f64 = 1.0;
 const SMOKE_HEIGHTS_M: [f64; 6] = [HEAD_HEIGHT_M, 8.0, 20.0, 50.0, 120.0, 300.0];
 /// For a gas that does no harm, mg/m3.
 const DEFAULT_CUT_OFF: f64 = 0.001;
-/// Of the layers that toxic loads come from, on any map. The last resolves the narrowest puff.
-const POISON_CELLS_M: [f64; 7] = [128.0, 32.0, 8.0, 2.0, 0.5, 0.125, 0.03125];
-/// Smoke comes out of whole buildings, so it needs none finer.
-const SMOKE_CELL_M: f64 = 8.0;
+/// Of the layers that doses come from, on any map. The last resolves the narrowest puff.
+const DOSE_CELLS_M: [f64; 7] = [128.0, 32.0, 8.0, 2.0, 0.5, 0.125, 0.03125];
+/// Smoke comes out of whole buildings, so it needs only the first of them.
+const SMOKE_SCALES: usize = 4;
+/// For all the parts of a cycle. Each puff takes about a tile, so this bounds the memory when
+/// hundreds of leaks start within one long cycle.
+const POISON_RATION: Ration =
+    Ration { least_sigma: LEAST_SIGMA, shared_cell_m: 2.0, puffs: 20_000 };
+/// Smoke's effects are nearly linear, so coarser cells will do.
+const SMOKE_RATION: Ration = Ration { least_sigma: 1.0, shared_cell_m: 8.0, puffs: 300 };
 /// Nearly three digits, so that agents can follow a gradient.
 const LAYER_BITS: u32 = 9;
 /// Within 0.8 %, which is less than the error of interpolation.
@@ -64,9 +71,9 @@ impl Species {
         let heights_m = layer.heights_m.clone();
         let grid = Grid { cell_m, widening: CELL_MEAN, heights_m, bits: LAYER_BITS, cut_off, map };
         let (scales, part_count) = match has_people(settings) {
-            true if poisons => (poison_scales(&grid).collect(), usize::MAX),
+            true if poisons => (dose_scales(&grid, DOSE_CELLS_M.len()), usize::MAX),
             // Its effects are nearly linear, so one part will do.
-            true if of_fires && cell_m > SMOKE_CELL_M => (smoke_scales(&grid), 1),
+            true if of_fires => (dose_scales(&grid, SMOKE_SCALES), 1),
             _ => (Vec::new(), 0),
         };
         let parts = part_layers(&layer.name, settings.cycle.0).take(part_count).collect();
@@ -77,6 +84,16 @@ impl Species {
     /// The steady layers, then those of each part.
     pub fn dose_layers(&self) -> impl Iterator<Item = &Vec<String>> {
         [&self.steady].into_iter().chain(&self.parts)
+    }
+
+    /// For each of the [`Self::dose_layers`].
+    pub fn rations(&self) -> impl Iterator<Item = Ration> {
+        let poison = |puffs| Ration { puffs, ..POISON_RATION };
+        let [steady, part] = match self.of_fires {
+            true => [SMOKE_RATION; 2],
+            false => [usize::MAX, POISON_RATION.puffs / self.parts.len()].map(poison),
+        };
+        iter::once(steady).chain(iter::repeat(part))
     }
 
     pub fn layer_specs(&self) -> impl Iterator<Item = LayerSpec> {
@@ -93,16 +110,9 @@ impl Species {
     }
 }
 
-fn poison_scales(grid: &Grid) -> impl Iterator<Item = Grid> {
+fn dose_scales(grid: &Grid, count: usize) -> Vec<Grid> {
     let breathed = Grid { heights_m: vec![HEAD_HEIGHT_M], bits: PART_BITS, ..grid.clone() };
-    POISON_CELLS_M.into_iter().map(move |cell_m| for_interpolation(&breathed, cell_m))
-}
-
-/// The finest holds narrow puffs as the layer of a small map does.
-fn smoke_scales(grid: &Grid) -> Vec<Grid> {
-    let heights_m = vec![HEAD_HEIGHT_M];
-    let finest = Grid { cell_m: SMOKE_CELL_M, heights_m, ..grid.clone() };
-    poison_scales(grid).filter(|scale| scale.cell_m > SMOKE_CELL_M).chain([finest]).collect()
+    DOSE_CELLS_M[..count].iter().map(|&cell_m| for_interpolation(&breathed, cell_m)).collect()
 }
 
 /// Far below harm, and below what agents smell.
