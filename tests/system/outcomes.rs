@@ -57,7 +57,10 @@ fn until_evacuated_waits_for_people_yet_to_appear() {
     let summary = desk.run("out", "");
     assert_eq!(summary["people"]["evacuated"], 2);
     assert!((36..=38).contains(&summary["cycles"].as_u64().unwrap()), "{summary}");
-    assert_eq!(summary["simulators"].as_object().unwrap().keys().collect::<Vec<_>>(), ["crowd"]);
+    assert_eq!(
+        summary["simulators"].as_object().unwrap().keys().collect::<Vec<_>>(),
+        ["crowd", "health"]
+    );
 }
 
 #[test]

@@ -46,6 +46,12 @@ impl Common {
         self.hearts.get(&area).copied()
     }
 
+    /// The shortest way between two points in the street, if there were no obstacles.
+    pub fn path_between(&self, from: DVec2, to: DVec2) -> Option<Vec<DVec2>> {
+        let [from, to] = [from, to].map(|point| Some((self.mesh.locate(point, 0)?, point)));
+        self.mesh.path(from?, to?, |_| 1.0)
+    }
+
     /// A place just outside an area's first door.
     pub fn doorstep_of(&self, area: AreaId) -> Option<DVec2> {
         let door = self.map.area(area)?.edges().find(|edge| edge.neighbour.is_some())?;
@@ -119,9 +125,17 @@ impl WorldModel {
         self.cell
     }
 
-    /// The points of the shortest way to a point on the agent's level; `None` if there is no way.
+    /// The points of the shortest way to a point on the agent's level, if there were no
+    /// obstacles; `None` if there is no way.
     pub fn path_to(&self, target: DVec2) -> Option<Vec<DVec2>> {
         self.cheapest_path_to(target, |_| 1.0)
+    }
+
+    /// The areas along that way, for [`command::move_through`](crate::command::move_through).
+    pub fn areas_to(&self, target: DVec2) -> Option<Vec<AreaId>> {
+        let (mesh, here) = (&self.common.mesh, self.cell?);
+        let end = mesh.locate(target, mesh.level_of(here))?;
+        mesh.areas_between((here, self.position), (end, target))
     }
 
     /// A metre in a cell counts as `cost_factor` metres: at least 1, and infinite to keep out of it.

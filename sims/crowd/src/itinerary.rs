@@ -130,11 +130,7 @@ impl Itinerary {
         }
         let mesh = &ground.clear_mesh;
         let end = mesh.nearest_in(point, area, STAND_OFF_M);
-        let sides = end.and_then(|end| mesh.corridor(clear_spot(ground, here), end, |_| 1.0));
-        let passed = sides.into_iter().flatten().map(|side| mesh.area_of(mesh.side(side).cell));
-        let mut areas: Vec<_> = passed.chain([area]).collect();
-        areas.dedup();
-        areas
+        end.and_then(|end| mesh.areas_between(clear_spot(ground, here), end)).unwrap_or_default()
     }
 }
 

@@ -22,7 +22,8 @@ pub fn work(turn: &mut Turn) -> Option<Command> {
         let is_free = rivals.get(&Job::Carry(id)).is_none_or(|&others| others == 0);
         let place = patient.position.as_dvec2();
         (is_ready && is_free && agents.binary_search(&id).is_err()).then_some(())?;
-        Some((turn.minutes_to(place)? + f64::from(patient.buriedness), (id, place)))
+        let wait = f64::from(patient.buriedness) + turn.reluctance(Job::Carry(id));
+        Some((turn.minutes_to(place)? + wait, (id, place)))
     });
     let (id, place) = cheapest(priced)?;
     turn.claim(Job::Carry(id));

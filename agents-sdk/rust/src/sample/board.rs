@@ -51,10 +51,14 @@ impl Board {
         }
     }
 
+    pub fn job_of(&self, agent: Id) -> Option<Job> {
+        self.claims.get(&agent).map(|&(job, _)| job)
+    }
+
     /// For each job, how many others come before this agent. Those with a lower id do, and all
     /// who have it if the agent has not.
     pub fn rivals(&self, me: Id) -> BTreeMap<Job, usize> {
-        let (own, mut rivals) = (self.claims.get(&me).map(|claim| claim.0), BTreeMap::new());
+        let (own, mut rivals) = (self.job_of(me), BTreeMap::new());
         for (&agent, &(job, _)) in &self.claims {
             *rivals.entry(job).or_default() += usize::from(agent < me || own != Some(job));
         }

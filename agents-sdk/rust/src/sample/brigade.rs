@@ -51,7 +51,8 @@ fn dig(turn: &mut Turn) -> Option<Command> {
         let is_useful = others < MOST_DIGGERS
             && (others == 0 || walking < digging)
             && walking + digging + TRANSPORT < patient.lifetime.into();
-        is_useful.then_some((2.0 * walking + digging, (id, patient.position.as_dvec2())))
+        let cost = 2.0 * walking + digging + turn.reluctance(Job::Dig(id));
+        is_useful.then_some((cost, (id, patient.position.as_dvec2())))
     });
     let (id, place) = cheapest(priced)?;
     turn.claim(Job::Dig(id));

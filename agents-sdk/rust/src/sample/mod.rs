@@ -28,7 +28,7 @@ impl SampleAgent {
         Self {
             board: Board::default(),
             search: search::Search::new(model),
-            police: police::Police::new(model),
+            police: police::Police::default(),
             roamer: roam::Roamer::new(model),
         }
     }

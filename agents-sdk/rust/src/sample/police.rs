@@ -1,63 +1,41 @@
-//! Police join their sector to its neighbours, free their teammates and open the way into buildings.
+//! Police free the teammates who call for them, and open the way into each broken building.
 
 use super::radio::Job;
-use super::search::{Search, sector};
+use super::search::Search;
 use super::turn::{Turn, cheapest};
-use crate::WorldModel;
 use crate::command::{self, Command, OutcomeStatus};
 use glam::DVec2;
 use rescuesim_world::standard::*;
 
 /// A place counts as reached from this near, and a bend of the way as passed.
 const NEAR_M: f64 = 2.5;
+/// A call comes before a search that is less than this much nearer, min.
+const URGENCY: f64 = 4.0;
+/// How far they go on opening a caller's way.
+const ESCORT_M: f64 = 40.0;
 
 #[derive(Default)]
 pub struct Police {
-    /// Places to open the way to, and for whom if somebody has called.
-    errands: Vec<DVec2>,
-    caller: Option<u32>,
+    /// With the places to open the way to, the last one first.
+    job: Option<(Job, Vec<DVec2>)>,
     /// Where it last cleared, and the end of that strip if it is yet to walk there.
     cleared_at: DVec2,
     strip_end: Option<DVec2>,
 }
 
 impl Police {
-    /// Each opens the way to the nearest refuge or colleague that is nearer to a refuge than itself.
-    /// Together those ways join everybody to a refuge.
-    pub fn new(model: &WorldModel) -> Self {
-        let (common, is_mine) = (&model.common, sector(model));
-        let starts = |is_police: bool| {
-            let walkers = common.teammates().filter(|agent| PLATOONS.contains(&agent.value(KIND)));
-            let agents = walkers.filter(move |agent| (agent.value(KIND) == POLICE) == is_police);
-            agents.map(|agent| (agent.id(), agent.value(POSITION).as_dvec2()))
-        };
-        let Some((_, home)) = starts(true).find(|&(id, _)| id == model.id) else {
-            return Self::default();
-        };
-        let refuges = common.map.areas.iter().filter(|area| area.refuge);
-        let refuges = Vec::from_iter(refuges.filter_map(|area| common.heart_of(area.id)));
-        let remoteness =
-            |at: DVec2| refuges.iter().map(|r| r.distance(at)).fold(f64::MAX, f64::min);
-        let inner = starts(true).map(|(_, at)| at).filter(|&at| remoteness(at) < remoteness(home));
-        let link = cheapest(inner.chain(refuges.clone()).map(|at| (at.distance(home), at)));
-        let teammates = starts(false).map(|(_, at)| at).filter(|&at| is_mine(at));
-        Self { errands: teammates.chain(link).collect(), ..Self::default() }
-    }
-
     pub fn work(&mut self, turn: &mut Turn, search: &Search) -> Option<Command> {
         let (reach_m, here) = (turn.limit(CLEAR_WAY, "reach_m")?, turn.now.position());
-        self.errands
-            .retain(|&place| place.distance(here) > NEAR_M && turn.minutes_to(place).is_some());
-        let goal =
-            self.next_errand(turn).or_else(|| search.next(turn)).or_else(|| self.answer(turn))?;
-
+        let goal = self.goal(turn, search)?;
         let is_unfinished =
             turn.outcome(CLEAR_WAY).is_some_and(|o| o.status() == OutcomeStatus::Partial);
         if !(turn.is_blocked() || is_unfinished) {
-            let strip_end = self.strip_end.take();
-            return Some(turn.go(strip_end.unwrap_or(goal)));
+            // Naming the areas keeps it from going round what it is there to clear.
+            turn.board.destination = goal;
+            let end = self.strip_end.take().unwrap_or(goal);
+            return Some(command::move_through(&turn.model.areas_to(goal)?, end));
         }
-        let path = turn.model.path_to(goal).unwrap_or_default();
+        let path = turn.model.path_to(goal)?;
         let bend = path.into_iter().find(|bend| bend.distance(here) > NEAR_M).unwrap_or(goal);
         // Stopped twice on one spot, it has cleared where `move` does not lead, and must walk there.
         if self.cleared_at.distance(here) < NEAR_M && !is_unfinished {
@@ -67,28 +45,32 @@ impl Police {
         Some(command::clear_way(here + (bend - here).normalize_or_zero() * reach_m))
     }
 
-    fn next_errand(&mut self, turn: &mut Turn) -> Option<DVec2> {
-        self.caller = self.caller.filter(|_| !self.errands.is_empty());
-        let here = turn.now.position();
-        match self.caller {
-            Some(caller) => {
-                turn.claim(Job::Unblock(caller));
-                self.errands.first().copied()
-            }
-            None => cheapest(self.errands.iter().map(|&place| (place.distance(here), place))),
-        }
-    }
-
-    /// Takes the nearest call that nobody else has.
-    fn answer(&mut self, turn: &mut Turn) -> Option<DVec2> {
-        let rivals = turn.board.rivals(turn.model.id);
-        let open =
-            turn.board.calls.iter().filter(|(id, _)| !rivals.contains_key(&Job::Unblock(id.0)));
-        let priced = open.filter_map(|(id, (places, _))| {
-            Some((turn.minutes_to(places[0].as_dvec2())?, (id.0, *places)))
+    /// It sees a job through, unless somebody else has it or has done it.
+    fn goal(&mut self, turn: &mut Turn, search: &Search) -> Option<DVec2> {
+        let (here, rivals) = (turn.now.position(), turn.board.rivals(turn.model.id));
+        let is_free = |job: &Job| rivals.get(job).is_none_or(|&others| others == 0);
+        self.job.take_if(|(job, places)| {
+            places
+                .pop_if(|place| place.distance(here) < NEAR_M || turn.minutes_to(*place).is_none());
+            let is_done = matches!(job, Job::Search(id) if turn.board.searched.contains(id));
+            places.is_empty() || is_done || !is_free(job)
         });
-        let (caller, places) = cheapest(priced)?;
-        (self.caller, self.errands) = (Some(caller), places.map(|at| at.as_dvec2()).into());
-        self.next_errand(turn)
+        if self.job.is_none() {
+            let calls = turn.board.calls.iter().filter_map(|(caller, ([at, goal], _))| {
+                let (job, at) = (Job::Unblock(caller.0), at.as_dvec2());
+                let cost = turn.minutes_to(at).filter(|_| is_free(&job))? - URGENCY;
+                Some((cost, (job, at, Some(goal.as_dvec2()))))
+            });
+            let search = search.next(turn).map(|(cost, job, place)| (cost, (job, place, None)));
+            let (job, first, onward) = cheapest(calls.chain(search))?;
+            let onward = onward.and_then(|goal| {
+                let path = turn.model.common.path_between(first, goal)?;
+                path.into_iter().find(|bend| bend.distance(first) > ESCORT_M).or(Some(goal))
+            });
+            self.job = Some((job, onward.into_iter().chain([first]).collect()));
+        }
+        let (job, places) = self.job.as_ref()?;
+        turn.claim(*job);
+        places.last().copied()
     }
 }

@@ -3,14 +3,14 @@
 use super::radio::{Job, Note};
 use super::turn::{Turn, cheapest};
 use crate::command::Command;
-use crate::{Row, WorldModel};
+use crate::{Id, WorldModel};
 use glam::DVec2;
 use rescuesim_geometry::AreaKind;
 use rescuesim_world::standard::*;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A building of somebody else's sector counts as this much further away, min.
-const TRESPASS: f64 = 4.0;
+const TRESPASS: f64 = 8.0;
 /// From this near to a building's middle one sees who is in it.
 const LOOKING_M: f64 = 3.0;
 
@@ -21,30 +21,41 @@ pub struct Search {
     seen_s: BTreeMap<u32, f64>,
 }
 
-/// Tells whether a place is nearer to this agent's start than to that of any other of its kind.
-pub fn sector(model: &WorldModel) -> impl Fn(DVec2) -> bool + use<> {
-    let (me, team) = (model.id, || model.common.teammates());
-    let kind = team().find(|agent| agent.id() == me).map(|agent| agent.value(KIND));
-    // The nudge shares the map out among those who start on one spot.
-    let home = |agent: Row| {
-        let nudge = DVec2::from_angle(f64::from(agent.id().0));
-        (agent.id(), agent.value(POSITION).as_dvec2() + nudge)
-    };
-    let homes = Vec::from_iter(team().filter(|agent| Some(agent.value(KIND)) == kind).map(home));
-    move |place| {
-        cheapest(homes.iter().map(|&(id, at)| (at.distance_squared(place), id))) == Some(me)
+/// The agent's part of the buildings, when agents and buildings are halved again and again, from
+/// west to east and from south to north in turn.
+fn sector(me: Id, mut agents: Vec<(Id, DVec2)>, mut buildings: Vec<(Id, DVec2)>) -> BTreeSet<Id> {
+    for axis in [0, 1].into_iter().cycle() {
+        if agents.len() < 2 {
+            break;
+        }
+        for list in [&mut agents, &mut buildings] {
+            list.sort_by(|a, b| a.1[axis].total_cmp(&b.1[axis]));
+        }
+        let half = agents.len() / 2;
+        let upper =
+            (buildings.split_off(buildings.len() * half / agents.len()), agents.split_off(half));
+        if upper.1.iter().any(|&(id, _)| id == me) {
+            (buildings, agents) = upper;
+        }
     }
+    buildings.into_iter().map(|(id, _)| id).collect()
 }
 
 impl Search {
     pub fn new(model: &WorldModel) -> Self {
-        let (common, is_mine) = (&model.common, sector(model));
+        let (common, me) = (&model.common, model.id);
         let is_seen = |name| common.schema.columns.iter().any(|column| column.name == name);
         let has_disaster = is_seen(BROKENNESS.name) || is_seen(FIERYNESS.name);
-        let areas = common.map.areas.iter().filter(|area| area.kind == AreaKind::Building);
-        let buildings = areas.filter(|_| has_disaster).filter_map(|area| {
-            common.heart_of(area.id).map(|middle| (area.id.0, middle, is_mine(middle)))
-        });
+        let areas =
+            common.map.areas.iter().filter(|area| has_disaster && area.kind == AreaKind::Building);
+        let all = Vec::from_iter(
+            areas.filter_map(|area| Some((Id(area.id.0), common.heart_of(area.id)?))),
+        );
+        let kind = common.teammates().find(|agent| agent.id() == me).map(|own| own.value(KIND));
+        let peers = common.teammates().filter(|agent| Some(agent.value(KIND)) == kind);
+        let peers = peers.map(|agent| (agent.id(), agent.value(POSITION).as_dvec2()));
+        let mine = sector(me, peers.collect(), all.clone());
+        let buildings = all.into_iter().map(|(id, middle)| (id.0, middle, mine.contains(&id)));
         Self { buildings: buildings.collect(), seen_s: BTreeMap::new() }
     }
 
@@ -66,12 +77,12 @@ impl Search {
 
     pub fn go_on(&self, turn: &mut Turn) -> Option<Command> {
         let flies = turn.now.own.value(KIND) == DRONE;
-        let place = if flies { None } else { self.next(turn) };
+        let place = self.next(turn).filter(|_| !flies).map(|(_, _, place)| place);
         place.or_else(|| self.patrol(turn)).map(|place| turn.go(place))
     }
 
-    /// The nearest building that nobody has searched or is making for.
-    pub fn next(&self, turn: &mut Turn) -> Option<DVec2> {
+    /// The nearest building that nobody has searched and no police make for, and its cost, min.
+    pub fn next(&self, turn: &Turn) -> Option<(f64, Job, DVec2)> {
         let (board, rivals) = (&turn.board, turn.board.rivals(turn.model.id));
         let is_open = |id: &u32| {
             !(board.searched.contains(id) || board.fires.contains(id))
@@ -79,13 +90,10 @@ impl Search {
         };
         let open = self.buildings.iter().filter(|(id, ..)| is_open(id));
         let priced = open.filter_map(|&(id, middle, is_mine)| {
-            Some((turn.minutes_to(middle)? + if is_mine { 0.0 } else { TRESPASS }, (id, middle)))
+            let cost = turn.minutes_to(middle)? + if is_mine { 0.0 } else { TRESPASS };
+            Some((cost, (cost, Job::Search(id), middle)))
         });
-        let (id, middle) = cheapest(priced)?;
-        if turn.now.own.value(KIND) == POLICE {
-            turn.claim(Job::Search(id));
-        }
-        Some(middle)
+        cheapest(priced)
     }
 
     /// The building of its sector that it has not seen for longest, since fires come and go.

@@ -12,6 +12,8 @@ use rescuesim_world::standard::*;
 const DETOUR: f64 = 1.5;
 /// After rubble has stopped it, an agent tries other places for this long.
 const SHUNNING_S: f64 = 480.0;
+/// In minutes.
+const RELUCTANCE: f64 = 10.0;
 
 pub struct Turn<'a> {
     pub now: &'a Perception<'a>,
@@ -39,6 +41,11 @@ impl Turn<'_> {
         let speed = self.limit(MOVE, "step_m")? * 60.0 / self.model.common.briefing.cycle_s;
         let minutes = DETOUR * place.distance(self.now.position()) / speed;
         (!self.board.shunned.iter().any(is_near)).then_some(minutes)
+    }
+
+    /// What a job's cost rises by if it is not the one that the agent has, so that it does not dither.
+    pub fn reluctance(&self, job: Job) -> f64 {
+        if self.board.job_of(self.model.id) == Some(job) { 0.0 } else { RELUCTANCE }
     }
 
     pub fn claim(&mut self, job: Job) {

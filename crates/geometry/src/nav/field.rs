@@ -5,7 +5,7 @@
 //! string and does not hang on the shape of the cells.
 
 use super::{CellId, NavMesh, Side, SideId};
-use crate::Segment;
+use crate::{AreaId, Segment};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
@@ -270,6 +270,14 @@ impl NavMesh {
         let Segment { from, to } = self.side(side).segment;
         let share = move |gate: usize| ((gate - first) as f64 + 0.5) / (end - first) as f64;
         (first..end).map(move |gate| (gate, from.lerp(to, share(gate))))
+    }
+
+    /// Those on the shortest way between two points, the first and the last included.
+    pub fn areas_between(&self, from: (CellId, DVec2), to: (CellId, DVec2)) -> Option<Vec<AreaId>> {
+        let left = self.corridor(from, to, |_| 1.0)?.into_iter().map(|side| self.side(side).cell);
+        let mut areas: Vec<_> = left.chain([to.0]).map(|cell| self.area_of(cell)).collect();
+        areas.dedup();
+        Some(areas)
     }
 
     /// The sides to cross on the cheapest way between two points, as for [`Self::path`].

@@ -2,14 +2,8 @@
 
 use crate::scene::*;
 use rescuesim_sim_sdk::geometry::{Area, AreaId, AreaKind};
-use rescuesim_sim_sdk::proto::{Command, Contribution, OutcomeStatus};
-use rescuesim_sim_sdk::world::{packed::pack, standard::*};
-
-fn slow(id: u32, cause: &str, factor: f32) -> Contribution {
-    let (targets, fields) = (pack(&[id]), [("factor".into(), pack(&[factor]))].into());
-    let (name, subject) = (SLOW.into(), cause.into());
-    Contribution { name, subject, count: 1, targets, fields, ..Contribution::default() }
-}
+use rescuesim_sim_sdk::proto::{Command, OutcomeStatus};
+use rescuesim_sim_sdk::world::standard::*;
 
 fn door_with_agent() -> Scene {
     hall_with_door(1.0).with([agent(3.0, -10.0)]).with_everybody_at(1.0)
@@ -52,10 +46,14 @@ fn agents_sent_to_one_point_all_arrive() {
 
 #[test]
 fn agents_get_past_each_other_in_a_narrow_passage() {
-    let mut run =
-        hall_with_door(0.6).with([agent(0.0, -1.0), agent(0.0, 5.0)]).in_cycles_of(30.0).start();
-    let result = run.step_with(&[move_to(1, &[0.0, 6.0]), move_to(2, &[0.0, -2.0])], &[]);
-    assert!(result.outcomes.iter().all(|outcome| outcome.status() == OutcomeStatus::Done));
+    for width_m in [0.3, 0.4, 0.5, 0.6] {
+        let agents = [-2.0, -1.0, 5.0, 6.0].map(|y| agent(0.0, y));
+        let mut run = hall_with_door(width_m).with(agents).in_cycles_of(60.0).start();
+        let ends = [[2.0, 6.0], [-2.0, 6.0], [2.0, -4.0], [-2.0, -4.0]];
+        let orders: Vec<_> = (1..).zip(ends).map(|(id, end)| move_to(id, &end)).collect();
+        let outcomes = run.step_with(&orders, &[]).outcomes;
+        assert!(outcomes.iter().all(|o| o.status() == OutcomeStatus::Done), "{width_m} m");
+    }
 }
 
 #[test]

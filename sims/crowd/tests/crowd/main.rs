@@ -2,6 +2,8 @@
 
 mod commands;
 mod crowds;
+mod obstacles;
 mod repeatability;
+mod rescuers;
 mod scene;
 mod walking;

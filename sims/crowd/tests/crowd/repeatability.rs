@@ -24,6 +24,11 @@ fn busy_square() -> Scene {
 fn hashes(run: &mut Run, cycles: u32) -> Vec<u64> {
     let step = |_| {
         let order = (run.cycle == 1).then(|| move_to(1, &[100.0, 30.0, 3.0, 20.0]));
+        match run.cycle {
+            2 => run.obstruct(&[(1, [10.0, 8.0, 13.0, 12.0]), (1, [95.0, 0.0, 96.0, 40.0])]),
+            6 => run.obstruct(&[(1, [10.0, 8.0, 11.0, 12.0])]),
+            _ => {}
+        }
         run.step_with(order.as_slice(), &[]);
         run.world.hash()
     };
@@ -51,7 +56,7 @@ fn a_restored_run_equals_an_unbroken_one() {
     hashes(&mut unbroken, 4);
     let (mut crowd, world) = (scene.crowd(SimdLevel::default()), unbroken.world.clone());
     crowd.restore(&world, &unbroken.crowd.save().unwrap()).unwrap();
-    let mut restored = Run { crowd, world, ..unbroken };
+    let mut restored = Run { crowd, world, engaged: Vec::new(), ..unbroken };
     assert_eq!(hashes(&mut restored, 8), hashes(&mut unbroken, 8));
     assert!(restored.crowd.restore(&restored.world, &[200; 9]).is_err());
 }

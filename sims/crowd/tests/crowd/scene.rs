@@ -6,7 +6,7 @@ use rescuesim_sim_sdk::geometry::{Area, AreaId, AreaKind, Exit, Map, Polygon};
 use rescuesim_sim_sdk::proto::{BodyKind, Command, Contribution, Stage, StepResult, TableSpec};
 use rescuesim_sim_sdk::settings::{Seconds, Settings};
 use rescuesim_sim_sdk::world::standard::*;
-use rescuesim_sim_sdk::world::{Column, Id, Value, World};
+use rescuesim_sim_sdk::world::{Column, Id, Value, World, packed::pack};
 use rescuesim_sim_sdk::{Output, Setup, Simulator, Step};
 
 #[derive(Clone, Copy)]
@@ -92,7 +92,9 @@ impl Scene {
     pub fn start_at(&self, simd: SimdLevel) -> Run {
         let mut crowd = self.crowd(simd);
         let mut schema = crowd.register().schema.unwrap();
-        schema.tables.push(TableSpec::new(BODIES));
+        schema.tables.extend([BODIES, OBSTACLES].map(TableSpec::new));
+        schema.columns.extend([OUTLINE.spec(), OBSTACLE_AREA.spec()]);
+        schema.contributions.push(harm_spec());
         schema.columns.extend([KIND.spec(), GROUP.spec(), GOAL.spec(), APPEAR_S.spec()]);
         schema.columns.iter_mut().for_each(|column| column.subscribed = true);
         let mut world = World::new(schema);
@@ -107,12 +109,13 @@ impl Scene {
         out.write(GROUP, &self.each(|body| body.group));
         out.write(GOAL, &self.each(|body| body.goal));
         out.write(APPEAR_S, &self.each(|body| body.appear_s.unwrap_or(0.0)));
-        out.write(STATUS, &self.each(|body| body.appear_s.map_or(PRESENT, |_| WAITING)));
+        let status = |body: &Body| if body.kind == DRONE { FLYING } else { PRESENT };
+        out.write(STATUS, &self.each(|body| body.appear_s.map_or(status(body), |_| WAITING)));
         out.write(POSITION, &self.each(|body| body.at.as_vec2()));
         out.write(AREA, &self.each(area_of));
         world.apply(&out.finish().delta.unwrap()).unwrap();
         crowd.start(&world, &mut Output::new(&world)).unwrap();
-        Run { crowd, world, cycle: 0, cycle_s: self.settings.cycle.0 }
+        Run { crowd, world, cycle: 0, cycle_s: self.settings.cycle.0, engaged: Vec::new() }
     }
 
     fn each<T>(&self, value: impl Fn(&Body) -> T) -> Vec<T> {
@@ -126,6 +129,8 @@ pub struct Run {
     pub world: World,
     pub cycle: u32,
     pub cycle_s: f64,
+    /// Those who act for another simulator in the next step.
+    pub engaged: Vec<u32>,
 }
 
 impl Run {
@@ -149,7 +154,7 @@ impl Run {
             world,
             commands,
             contributions,
-            engaged_elsewhere: &[],
+            engaged_elsewhere: &std::mem::take(&mut self.engaged),
         };
         self.crowd.step(&step, &mut out).unwrap();
         let result = out.finish();
@@ -160,6 +165,21 @@ impl Run {
 
     pub fn step(&mut self) -> StepResult {
         self.step_with(&[], &[])
+    }
+
+    /// Replaces all obstacles with these rectangles, each in an area.
+    pub fn obstruct(&mut self, rectangles: &[(u32, [f64; 4])]) {
+        let old = self.world.ids(OBSTACLES);
+        let first = 1000 * self.cycle + 1;
+        let ids: Vec<Id> = (first..).take(rectangles.len()).map(Id).collect();
+        let mut out = Output::new(&self.world);
+        out.change_rows(OBSTACLES, old, &ids);
+        let each = || ids.iter().copied().zip(rectangles);
+        let outline =
+            |bounds| Vec::from_iter(rectangle(bounds).rings[0].iter().map(|c| c.as_vec2()));
+        out.write_rows(OBSTACLE_AREA, each().map(|(id, &(area, _))| (id, area)));
+        out.write_lists(OUTLINE, each().map(|(id, &(_, bounds))| (id, outline(bounds))));
+        self.world.apply(&out.finish().delta.unwrap()).unwrap();
     }
 
     pub fn run_to(&mut self, time_s: f64) {
@@ -203,6 +223,16 @@ impl Run {
 
 pub fn move_to(agent: u32, path: &[f64]) -> Command {
     Command { agent, ..Command::new(MOVE).with_numbers("path", path.iter().copied()) }
+}
+
+pub fn contribution(name: &str, subject: &str, id: u32, field: &str, value: f32) -> Contribution {
+    let (targets, fields) = (pack(&[id]), [(field.into(), pack(&[value]))].into());
+    let (name, subject) = (name.into(), subject.into());
+    Contribution { name, subject, count: 1, targets, fields, ..Contribution::default() }
+}
+
+pub fn slow(id: u32, cause: &str, factor: f32) -> Contribution {
+    contribution(SLOW, cause, id, "factor", factor)
 }
 
 #[track_caller]

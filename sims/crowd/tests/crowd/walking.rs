@@ -141,3 +141,22 @@ fn nobody_sticks_at_a_narrow_door_from_any_side_at_any_speed() {
         }
     }
 }
+
+#[test]
+fn nobody_circles_a_tiny_exit() {
+    for (x, speed) in [(-3.0, 1.0), (3.0, 1.4), (0.0, 2.0), (2.0, 3.0)] {
+        let mut scene = hall_with_door(1.0).with([person(x, -3.0)]).with_everybody_at(speed);
+        scene.map.exits[0].shape = rectangle([1.0, 4.5, 1.1, 4.6]);
+        assert!(scene.start().evacuate(1) < 12.0 / speed + 5.0, "from {x} at {speed} m/s");
+    }
+}
+
+#[test]
+fn a_route_is_joined_at_no_leg_that_is_behind_a_wall() {
+    let mut ground = rectangle([0.0, 0.0, 40.0, 10.0]);
+    ground.rings.extend(rectangle([1.0, 4.0, 35.0, 4.2]).rings);
+    let mut scene = Scene::new(ground).with_exit([0.0, 5.0, 1.0, 10.0]);
+    let route = [[5.0, 1.0], [38.0, 1.0], [38.0, 4.5], [3.0, 4.5]].map(MapPoint).into();
+    scene.settings.groups = vec![Group { route, speed: Some(1.0), ..Group::default() }];
+    assert_near(scene.with([Body { group: 1, ..person(6.0, 3.7) }]).start().evacuate(1), 72.0, 4.0);
+}
