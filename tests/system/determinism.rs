@@ -49,7 +49,8 @@ fn verify_passes_a_run_and_names_the_cycle_in_which_commands_were_changed() {
             .unwrap();
     let mut forged_cycle = None;
     while let Some(mut frame) = replay.advance().unwrap() {
-        if frame.record.cycle > 3 && !frame.commands.commands.is_empty() && forged_cycle.is_none() {
+        let marks = frame.commands.commands.iter().any(|command| command.name == "deposit");
+        if frame.record.cycle > 3 && marks && forged_cycle.is_none() {
             forged_cycle = Some(frame.record.cycle);
             frame.commands.commands.clear();
         }

@@ -15,6 +15,8 @@ const OWN_WALL_M: f64 = 1e-4;
 const MAX_CELLS_AT_A_CORNER: usize = 256;
 /// A point that is nearer to a side's line lies on it.
 const ON_LINE_M: f64 = 1e-6;
+/// Of a depth. Without it, a point on an open side could be outside both cells.
+const ROUNDING: f64 = 1e-10;
 
 /// Where a straight walk ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,7 +82,7 @@ impl NavMesh {
 
     /// The side through which the line leaves the cell, and where; `None` if `to` is inside.
     fn way_out(&self, cell: CellId, from: DVec2, to: DVec2) -> Option<(&Side, DVec2)> {
-        let crossings = self.sides_of(cell).iter().filter(|side| side.depth_of(to) < 0.0);
+        let crossings = self.sides_of(cell).iter().filter(|side| side.depth_of(to) < -ROUNDING);
         let with_miss = crossings.map(|side| {
             let (before, after) = (side.depth_of(from).max(0.0), side.depth_of(to));
             let on_line = from + (to - from) * (before / (before - after));
