@@ -83,6 +83,20 @@ impl Weather {
         const GAS_CONSTANT: f64 = 8.314_462_618;
         self.pressure * molar_mass / (GAS_CONSTANT * self.temperature)
     }
+
+    /// The time, the speed and the bearing at the start and at each change. The wind goes evenly
+    /// from one to the next, so a bearing may pass 360 degrees or 0 to turn the shorter way.
+    pub fn wind_course(&self) -> Vec<[f64; 3]> {
+        let (mut speed, mut bearing) = (self.wind_speed, self.wind_from);
+        let mut course = vec![[0.0, speed, bearing]];
+        for change in &self.changes {
+            let shorter_turn = |to: f64| (to - bearing + 180.0).rem_euclid(360.0) - 180.0;
+            bearing += change.wind_from.map_or(0.0, shorter_turn);
+            speed = change.wind_speed.unwrap_or(speed);
+            course.push([change.time.0, speed, bearing]);
+        }
+        course
+    }
 }
 
 /// The wind at `time`, reached gradually from the change before. What is left out stays as it was.

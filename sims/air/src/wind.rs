@@ -24,14 +24,12 @@ pub struct Wind {
 
 impl Wind {
     pub fn new(weather: &Weather) -> Self {
-        let (mut time_s, mut speed, mut bearing) = (0.0, weather.wind_speed, weather.wind_from);
-        let mut last = Knot { time_s, velocity: velocity(speed, bearing), run: DVec3::ZERO };
+        let course = weather.wind_course();
+        let at_first = velocity(weather.wind_speed, weather.wind_from);
+        let mut last = Knot { time_s: 0.0, velocity: at_first, run: DVec3::ZERO };
         let mut knots = vec![last];
-        for change in &weather.changes {
-            let (span_s, gain) =
-                (change.time.0 - time_s, change.wind_speed.unwrap_or(speed) - speed);
-            let shorter_turn = |to: f64| (to - bearing + 180.0).rem_euclid(360.0) - 180.0;
-            let turn = change.wind_from.map_or(0.0, shorter_turn);
+        for (&[time_s, speed, bearing], next) in course.iter().zip(&course[1..]) {
+            let (span_s, gain, turn) = (next[0] - time_s, next[1] - speed, next[2] - bearing);
             let pieces = (turn.abs() / PIECE_DEGREES).ceil().max(8.0);
             for share in (1..=pieces as u32).map(|piece| f64::from(piece) / pieces) {
                 let time_s = time_s + share * span_s;
@@ -39,7 +37,6 @@ impl Wind {
                 last = last.towards(time_s, velocity);
                 knots.push(last);
             }
-            (time_s, speed, bearing) = (change.time.0, speed + gain, bearing + turn);
         }
         Self { knots }
     }
