@@ -18,7 +18,8 @@ pub use sample::SampleAgent;
 pub use team::Team;
 
 pub trait Agent: Send {
-    /// Called once in each cycle of the agent's life, when `model` has taken `now` in.
+    /// Called once in each cycle of the agent's life, when `model` has taken `now` in. The agents of
+    /// a large team think side by side.
     fn think(&mut self, now: &Perception, model: &WorldModel) -> Vec<command::Command>;
 }
 

@@ -2,7 +2,7 @@
 
 use crate::Perception;
 use crate::rows::{Memory, Row, Seen};
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 use rescuesim_geometry::{Area, AreaId, AreaKind, CellId, Map, NavMesh};
 use rescuesim_proto::{Briefing, Schema};
 use rescuesim_wire::decode_map;
@@ -77,11 +77,14 @@ pub struct WorldModel {
     position: DVec2,
     cell: Option<CellId>,
     memories: BTreeMap<String, Memory>,
+    /// Where those that it remembers are.
+    obstacles: BTreeMap<AreaId, BTreeMap<Id, Vec2>>,
 }
 
 impl WorldModel {
     pub(crate) fn new(id: Id, common: Arc<Common>) -> Self {
-        Self { id, common, position: DVec2::ZERO, cell: None, memories: BTreeMap::new() }
+        let (memories, obstacles) = Default::default();
+        Self { id, common, position: DVec2::ZERO, cell: None, memories, obstacles }
     }
 
     pub(crate) fn take_in(&mut self, now: &Perception) {
@@ -97,16 +100,20 @@ impl WorldModel {
     /// Those that would be in sight if they were still there.
     fn forget_cleared_obstacles(&mut self, now: &Perception) {
         let Some(memory) = self.memories.get_mut(OBSTACLES) else { return };
-        let is_road =
-            |id: &u32| self.common.map.area(AreaId(*id)).is_some_and(|a| a.kind == AreaKind::Road);
-        let roads: Vec<u32> = now.seen(AREAS).map(|area| area.id().0).filter(is_road).collect();
+        for obstacle in now.seen(OBSTACLES) {
+            let place = obstacle.value(OBSTACLE_POSITION);
+            let area = AreaId(obstacle.value(OBSTACLE_AREA));
+            self.obstacles.entry(area).or_default().insert(obstacle.id(), place);
+        }
         let near_m = self.common.briefing.sight_range_m / 2.0;
-        memory.forget(|obstacle| {
-            obstacle.seen_s() < now.time_s
-                && (roads.contains(&obstacle.value(OBSTACLE_AREA))
-                    || obstacle.value(OBSTACLE_POSITION).as_dvec2().distance(self.position)
-                        < near_m)
-        });
+        for area in now.seen(AREAS).filter_map(|row| self.common.map.area(AreaId(row.id().0))) {
+            let Some(known) = self.obstacles.get_mut(&area.id) else { continue };
+            known.retain(|&id, place| {
+                let is_near = place.as_dvec2().distance(self.position) < near_m;
+                !((area.kind == AreaKind::Road || is_near)
+                    && memory.forget_if_before(id, now.time_s))
+            });
+        }
     }
 
     /// Every row of a table that the agent has ever seen, as it last saw it, in order of id, but for

@@ -160,8 +160,11 @@ impl Memory {
         }
     }
 
-    pub fn forget(&mut self, is_gone: impl Fn(Row) -> bool) {
-        self.index_of.retain(|_, &mut index| !is_gone(Row { rows: &self.rows, index }));
+    /// Returns whether the row was last seen before then.
+    pub fn forget_if_before(&mut self, id: Id, time_s: f64) -> bool {
+        let is_stale =
+            self.index_of.get(&id).is_some_and(|&index| self.rows.seen_s[index] < time_s);
+        is_stale && self.index_of.remove(&id).is_some()
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {

@@ -3,10 +3,14 @@
 use crate::perception::TeamPerception;
 use crate::{Agent, Common, WorldModel};
 use anyhow::{Result, bail};
+use rayon::prelude::*;
 use rescuesim_proto::{Briefing, Command, Commands, FromKernel, Perception, Role, ToKernel};
 use rescuesim_wire::{JoinError, Participant, join_when_up};
 use rescuesim_world::Id;
 use std::{path::Path, sync::Arc};
+
+/// Fewer are not worth waking a thread for.
+const AGENTS_PER_TASK: usize = 16;
 
 type Factory = Box<dyn FnMut(&WorldModel) -> Box<dyn Agent> + Send>;
 
@@ -43,14 +47,16 @@ impl Team {
         let mut answer = Commands { cycle: message.cycle, commands: Vec::new() };
         let Some((first, _)) = self.members.first() else { return answer };
         let perceptions = TeamPerception::new(message, &first.common.schema);
-        for (index, (model, agent)) in self.members.iter_mut().enumerate() {
-            let Some(now) = perceptions.of(index).filter(|now| now.is_alive()) else { continue };
-            model.take_in(&now);
-            let commands = agent.think(&now, model).into_iter();
-            answer
-                .commands
-                .extend(commands.map(|command| Command { agent: model.id.0, ..command }));
-        }
+        let members = self.members.par_iter_mut().enumerate().with_min_len(AGENTS_PER_TASK);
+        answer.commands.par_extend(members.flat_map_iter(|(index, (model, agent))| {
+            let now = perceptions.of(index).filter(|now| now.is_alive());
+            let commands = now.map(|now| {
+                model.take_in(&now);
+                agent.think(&now, model)
+            });
+            let id = model.id.0;
+            commands.into_iter().flatten().map(move |command| Command { agent: id, ..command })
+        }));
         answer
     }
 }

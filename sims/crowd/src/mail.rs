@@ -13,11 +13,14 @@ use std::collections::BTreeMap;
 impl Solver {
     /// Returns a reply for each command.
     pub fn take_mail(&mut self, step: &Step) -> Result<Vec<Reply>> {
-        if let Some(old) = self.ground.obstruct(obstacles_in(step.world)) {
-            self.change_mesh(&old);
-        }
+        let old_mesh = self.ground.obstruct(obstacles_in(step.world));
+        old_mesh.iter().for_each(|old| self.change_mesh(old));
         self.carry(&carriers(step)?);
-        self.take_orders(step)
+        let replies = self.take_orders(step)?;
+        if old_mesh.is_some() || !replies.is_empty() {
+            self.find_ways(step.time_s);
+        }
+        Ok(replies)
     }
 
     fn take_orders(&mut self, step: &Step) -> Result<Vec<Reply>> {

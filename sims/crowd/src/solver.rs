@@ -65,6 +65,22 @@ impl Solver {
         self.state.population.next_stir_s().min(self.state.arrivals.next_due_s())
     }
 
+    /// Searches are dear and independent, so they are shared out first, one by one. Otherwise the few
+    /// bodies of a match would all fall to one thread.
+    pub fn find_ways(&mut self, time_s: f64) {
+        let State { population, orders, .. } = &mut self.state;
+        let strider = strider(&self.model, &self.ground, &self.goals, orders);
+        let (agents, mut civilians): (Vec<_>, Vec<_>) =
+            population.thronged.iter_mut().partition(|walker| !walker.is_civilian());
+        // Civilians share their searches, so a few will do.
+        civilians.retain(|walker| walker.walks_at(time_s));
+        civilians.truncate(CHUNK);
+        let jobs = [civilians].into_iter().chain(agents.into_iter().map(|agent| vec![agent]));
+        for_each_job(jobs, |walkers| {
+            walkers.into_iter().for_each(|walker| strider.keep_heading(walker, time_s, false));
+        });
+    }
+
     pub fn run_round(&mut self, time_s: f64) {
         let end_s = time_s + self.clock.round_s;
         if self.next_stir_s() > end_s {

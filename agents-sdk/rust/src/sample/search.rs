@@ -17,6 +17,7 @@ const LOOKING_M: f64 = 3.0;
 pub struct Search {
     /// The id and the middle of each, and whether it is in the agent's sector.
     buildings: Vec<(u32, DVec2, bool)>,
+    unsearched: Vec<(u32, DVec2, bool)>,
     /// When the agent last saw each building.
     seen_s: BTreeMap<u32, f64>,
 }
@@ -56,7 +57,8 @@ impl Search {
         let peers = peers.map(|agent| (agent.id(), agent.value(POSITION).as_dvec2()));
         let mine = sector(me, peers.collect(), all.clone());
         let buildings = all.into_iter().map(|(id, middle)| (id.0, middle, mine.contains(&id)));
-        Self { buildings: buildings.collect(), seen_s: BTreeMap::new() }
+        let buildings: Vec<_> = buildings.collect();
+        Self { unsearched: buildings.clone(), buildings, seen_s: BTreeMap::new() }
     }
 
     /// Ticks off the buildings that are whole, and the one that the agent has looked into.
@@ -73,11 +75,12 @@ impl Search {
             }
             self.seen_s.insert(id, now.time_s);
         }
+        self.unsearched.retain(|(id, ..)| !turn.board.searched.contains(id));
     }
 
     pub fn go_on(&self, turn: &mut Turn) -> Option<Command> {
         let flies = turn.now.own.value(KIND) == DRONE;
-        let place = self.next(turn).filter(|_| !flies).map(|(_, _, place)| place);
+        let place = if flies { None } else { self.next(turn).map(|(_, _, place)| place) };
         place.or_else(|| self.patrol(turn)).map(|place| turn.go(place))
     }
 
@@ -85,10 +88,10 @@ impl Search {
     pub fn next(&self, turn: &Turn) -> Option<(f64, Job, DVec2)> {
         let (board, rivals) = (&turn.board, turn.board.rivals(turn.model.id));
         let is_open = |id: &u32| {
-            !(board.searched.contains(id) || board.fires.contains(id))
+            !board.fires.contains(id)
                 && rivals.get(&Job::Search(*id)).is_none_or(|&rivals| rivals == 0)
         };
-        let open = self.buildings.iter().filter(|(id, ..)| is_open(id));
+        let open = self.unsearched.iter().filter(|(id, ..)| is_open(id));
         let priced = open.filter_map(|&(id, middle, is_mine)| {
             let cost = turn.minutes_to(middle)? + if is_mine { 0.0 } else { TRESPASS };
             Some((cost, (cost, Job::Search(id), middle)))
