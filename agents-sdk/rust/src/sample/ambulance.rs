@@ -15,18 +15,17 @@ pub fn work(turn: &mut Turn) -> Option<Command> {
         return if turn.is_in_refuge() { Some(command::unload()) } else { turn.go_to_refuge() };
     }
     map.areas.iter().find(|area| area.refuge)?;
-    let (rivals, agents) = (turn.board.rivals(me), &turn.model.common.briefing.agents);
-    let priced = turn.board.patients.iter().filter_map(|(&id, patient)| {
-        let is_ready = patient.buriedness == 0
-            || patient.buriedness <= NEARLY_OUT && rivals.contains_key(&Job::Dig(id));
-        let is_free = rivals.get(&Job::Carry(id)).is_none_or(|&others| others == 0);
+    let agents = &turn.model.common.briefing.agents;
+    let civilians = turn.board.patients.iter().filter(|(id, _)| agents.binary_search(id).is_err());
+    let priced = civilians.filter_map(|(&id, patient)| {
+        let is_dug_for = || turn.board.claimants(Job::Dig(id)).next().is_some();
+        let is_ready = patient.buriedness == 0 || patient.buriedness <= NEARLY_OUT && is_dug_for();
         let place = patient.position.as_dvec2();
-        (is_ready && is_free && agents.binary_search(&id).is_err()).then_some(())?;
-        let wait = f64::from(patient.buriedness) + turn.reluctance(Job::Carry(id));
-        Some((turn.minutes_to(place)? + wait, (id, place)))
+        let (walking, ahead) = turn.weigh(Job::Carry(id), place)?;
+        (is_ready && ahead == 0).then_some((walking + f64::from(patient.buriedness), (id, place)))
     });
     let (id, place) = cheapest(priced)?;
-    turn.claim(Job::Carry(id));
+    turn.claim(Job::Carry(id), place);
     Some(match turn.at_hand(id).map(|body| body.value(BURIEDNESS)) {
         Some(0.0) => command::load(Id(id)),
         Some(_) => command::stop(),

@@ -19,8 +19,9 @@ pub struct Board {
     pub searched: BTreeSet<u32>,
     pub patients: BTreeMap<u32, Patient>,
     pub fires: BTreeSet<u32>,
-    /// By teammate, with the cycle in which it was heard.
-    claims: BTreeMap<Id, (Job, u32)>,
+    /// Each teammate's last job. Its claim and its call come with the cycle in which they were heard.
+    jobs: BTreeMap<Id, Job>,
+    claims: BTreeMap<(Job, Id), (u8, u32)>,
     pub calls: BTreeMap<Id, ([Vec2; 2], u32)>,
     /// Places to keep away from for now: how far, and until when.
     pub shunned: Vec<(DVec2, f64, f64)>,
@@ -37,7 +38,12 @@ impl Board {
             Note::Fire(building) => _ = self.fires.insert(building),
             Note::Helped(body) => _ = self.patients.remove(&body),
             Note::Quenched(building) => _ = self.fires.remove(&building),
-            Note::Claim(job) => _ = self.claims.insert(sender, (job, now.cycle)),
+            Note::Claim(job, minutes) => {
+                if let Some(old) = self.jobs.insert(sender, job).filter(|&old| old != job) {
+                    self.claims.remove(&(old, sender));
+                }
+                self.claims.insert((job, sender), (minutes, now.cycle));
+            }
             Note::Blocked(at, goal) => _ = self.calls.insert(sender, ([at, goal], now.cycle)),
         }
     }
@@ -46,30 +52,26 @@ impl Board {
     pub fn tell(&mut self, note: Note, now: &Perception) {
         self.take_in(note, now.own.id(), now);
         match note {
-            Note::Claim(_) | Note::Blocked(..) => self.outbox.push_front((note, 1)),
+            Note::Claim(..) | Note::Blocked(..) => self.outbox.push_front((note, 1)),
             _ => self.outbox.push_back((note, REPEATS)),
         }
     }
 
     pub fn job_of(&self, agent: Id) -> Option<Job> {
-        self.claims.get(&agent).map(|&(job, _)| job)
+        self.jobs.get(&agent).copied()
     }
 
-    /// For each job, how many others come before this agent. Those with a lower id do, and all
-    /// who have it if the agent has not.
-    pub fn rivals(&self, me: Id) -> BTreeMap<Job, usize> {
-        let (own, mut rivals) = (self.job_of(me), BTreeMap::new());
-        for (&agent, &(job, _)) in &self.claims {
-            *rivals.entry(job).or_default() += usize::from(agent < me || own != Some(job));
-        }
-        rivals
+    /// Those who see to a job, each with how many minutes it is from there.
+    pub fn claimants(&self, job: Job) -> impl Iterator<Item = (u8, Id)> {
+        let claims = self.claims.range((job, Id(0))..=(job, Id(u32::MAX)));
+        claims.map(|(&(_, agent), &(minutes, _))| (minutes, agent))
     }
 
     pub fn look(&mut self, now: &Perception, model: &WorldModel) {
         self.claims.retain(|_, (_, cycle)| now.cycle - *cycle <= PATIENCE);
         self.calls.retain(|_, (_, cycle)| now.cycle - *cycle <= PATIENCE);
         self.shunned.retain(|&(_, _, until_s)| now.time_s < until_s);
-        self.outbox.retain(|(note, _)| !matches!(note, Note::Claim(_) | Note::Blocked(..)));
+        self.outbox.retain(|(note, _)| !matches!(note, Note::Claim(..) | Note::Blocked(..)));
         let mut news = Vec::from_iter(now.seen(BUILDINGS).flat_map(|b| self.news_of_building(b)));
         let bodies = || now.seen(BODIES).chain([now.own]);
         news.extend(bodies().filter_map(|body| self.news_of_body(body, now, model)));

@@ -42,19 +42,17 @@ fn fight_fire(turn: &mut Turn) -> Option<Command> {
 
 /// For the one who can be out soonest, and alive.
 fn dig(turn: &mut Turn) -> Option<Command> {
-    let rivals = turn.board.rivals(turn.model.id);
     let buried = turn.board.patients.iter().filter(|(_, patient)| patient.buriedness > 0);
     let priced = buried.filter_map(|(&id, patient)| {
-        let others = rivals.get(&Job::Dig(id)).copied().unwrap_or_default();
-        let walking = turn.minutes_to(patient.position.as_dvec2())?;
-        let digging = f64::from(patient.buriedness) / (others + 1) as f64;
-        let is_useful = others < MOST_DIGGERS
-            && (others == 0 || walking < digging)
+        let place = patient.position.as_dvec2();
+        let (walking, ahead) = turn.weigh(Job::Dig(id), place)?;
+        let digging = f64::from(patient.buriedness) / (ahead + 1) as f64;
+        let is_useful = ahead < MOST_DIGGERS
+            && (ahead == 0 || walking < digging)
             && walking + digging + TRANSPORT < patient.lifetime.into();
-        let cost = 2.0 * walking + digging + turn.reluctance(Job::Dig(id));
-        is_useful.then_some((cost, (id, patient.position.as_dvec2())))
+        is_useful.then_some((2.0 * walking + digging, (id, place)))
     });
     let (id, place) = cheapest(priced)?;
-    turn.claim(Job::Dig(id));
+    turn.claim(Job::Dig(id), place);
     Some(if turn.at_hand(id).is_some() { command::rescue(Id(id)) } else { turn.go(place) })
 }

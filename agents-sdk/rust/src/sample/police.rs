@@ -47,19 +47,18 @@ impl Police {
 
     /// It sees a job through, unless somebody else has it or has done it.
     fn goal(&mut self, turn: &mut Turn, search: &Search) -> Option<DVec2> {
-        let (here, rivals) = (turn.now.position(), turn.board.rivals(turn.model.id));
-        let is_free = |job: &Job| rivals.get(job).is_none_or(|&others| others == 0);
+        let here = turn.now.position();
         self.job.take_if(|(job, places)| {
-            places
-                .pop_if(|place| place.distance(here) < NEAR_M || turn.minutes_to(*place).is_none());
+            places.pop_if(|place| place.distance(here) < NEAR_M);
             let is_done = matches!(job, Job::Search(id) if turn.board.searched.contains(id));
-            places.is_empty() || is_done || !is_free(job)
+            let weight = places.last().and_then(|&place| turn.weigh(*job, place));
+            is_done || weight.is_none_or(|(_, ahead)| ahead > 0)
         });
         if self.job.is_none() {
             let calls = turn.board.calls.iter().filter_map(|(caller, ([at, goal], _))| {
                 let (job, at) = (Job::Unblock(caller.0), at.as_dvec2());
-                let cost = turn.minutes_to(at).filter(|_| is_free(&job))? - URGENCY;
-                Some((cost, (job, at, Some(goal.as_dvec2()))))
+                let (minutes, ahead) = turn.weigh(job, at)?;
+                (ahead == 0).then_some((minutes - URGENCY, (job, at, Some(goal.as_dvec2()))))
             });
             let search = search.next(turn).map(|(cost, job, place)| (cost, (job, place, None)));
             let (job, first, onward) = cheapest(calls.chain(search))?;
@@ -70,7 +69,6 @@ impl Police {
             self.job = Some((job, onward.into_iter().chain([first]).collect()));
         }
         let (job, places) = self.job.as_ref()?;
-        turn.claim(*job);
-        places.last().copied()
+        places.last().copied().inspect(|&place| turn.claim(*job, place))
     }
 }

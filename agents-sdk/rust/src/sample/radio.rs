@@ -21,8 +21,8 @@ pub enum Note {
     /// A patient who needs no more help, and a fire that is out.
     Helped(u32),
     Quenched(u32),
-    /// The sender sees to this.
-    Claim(Job),
+    /// The sender sees to this, and is so many minutes from it.
+    Claim(Job, u8),
     /// The sender stands at rubble here, on its way there.
     Blocked(Vec2, Vec2),
 }

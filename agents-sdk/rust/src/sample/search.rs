@@ -86,15 +86,11 @@ impl Search {
 
     /// The nearest building that nobody has searched and no police make for, and its cost, min.
     pub fn next(&self, turn: &Turn) -> Option<(f64, Job, DVec2)> {
-        let (board, rivals) = (&turn.board, turn.board.rivals(turn.model.id));
-        let is_open = |id: &u32| {
-            !board.fires.contains(id)
-                && rivals.get(&Job::Search(*id)).is_none_or(|&rivals| rivals == 0)
-        };
-        let open = self.unsearched.iter().filter(|(id, ..)| is_open(id));
+        let open = self.unsearched.iter().filter(|(id, ..)| !turn.board.fires.contains(id));
         let priced = open.filter_map(|&(id, middle, is_mine)| {
-            let cost = turn.minutes_to(middle)? + if is_mine { 0.0 } else { TRESPASS };
-            Some((cost, (cost, Job::Search(id), middle)))
+            let (minutes, ahead) = turn.weigh(Job::Search(id), middle)?;
+            let cost = minutes + if is_mine { 0.0 } else { TRESPASS };
+            (ahead == 0).then_some((cost, (cost, Job::Search(id), middle)))
         });
         cheapest(priced)
     }

@@ -3,7 +3,7 @@
 use super::board::Board;
 use super::radio::{Job, Note};
 use crate::command::{self, Command, Outcome, OutcomeStatus};
-use crate::{Perception, Row, WorldModel};
+use crate::{Id, Perception, Row, WorldModel};
 use glam::DVec2;
 use rescuesim_geometry::Area;
 use rescuesim_world::standard::*;
@@ -13,7 +13,7 @@ const DETOUR: f64 = 1.5;
 /// After rubble has stopped it, an agent tries other places for this long.
 const SHUNNING_S: f64 = 480.0;
 /// In minutes.
-const RELUCTANCE: f64 = 10.0;
+const RELUCTANCE: f64 = 3.0;
 
 pub struct Turn<'a> {
     pub now: &'a Perception<'a>,
@@ -43,13 +43,18 @@ impl Turn<'_> {
         (!self.board.shunned.iter().any(is_near)).then_some(minutes)
     }
 
-    /// What a job's cost rises by if it is not the one that the agent has, so that it does not dither.
-    pub fn reluctance(&self, job: Job) -> f64 {
-        if self.board.job_of(self.model.id) == Some(job) { 0.0 } else { RELUCTANCE }
+    /// How far away a job counts, and how many who have claimed it are nearer. The agent's own job
+    /// counts as nearer than it is, so that it does not dither.
+    pub fn weigh(&self, job: Job, place: DVec2) -> Option<(f64, usize)> {
+        let (me, is_mine) = (self.model.id, self.board.job_of(self.model.id) == Some(job));
+        let minutes = self.minutes_to(place)? + if is_mine { 0.0 } else { RELUCTANCE };
+        let is_ahead = |&other: &(u8, Id)| other.1 != me && other < (minutes as u8, me);
+        Some((minutes, self.board.claimants(job).filter(is_ahead).count()))
     }
 
-    pub fn claim(&mut self, job: Job) {
-        self.board.tell(Note::Claim(job), self.now);
+    pub fn claim(&mut self, job: Job, place: DVec2) {
+        let minutes = self.minutes_to(place).unwrap_or(f64::MAX);
+        self.board.tell(Note::Claim(job, minutes as u8), self.now);
     }
 
     pub fn go(&mut self, place: DVec2) -> Command {
