@@ -16,6 +16,7 @@ const PLAIN_SIGHT_M: f32 = 2.0;
 
 #[derive(Default)]
 pub struct Board {
+    pub suspects: BTreeSet<u32>,
     pub searched: BTreeSet<u32>,
     pub patients: BTreeMap<u32, Patient>,
     pub fires: BTreeSet<u32>,
@@ -33,6 +34,7 @@ pub struct Board {
 impl Board {
     pub fn take_in(&mut self, note: Note, sender: Id, now: &Perception) {
         match note {
+            Note::Suspect(building) => _ = self.suspects.insert(building),
             Note::Searched(building) => _ = self.searched.insert(building),
             Note::Patient(body, patient) => _ = self.patients.insert(body, patient),
             Note::Fire(building) => _ = self.fires.insert(building),

@@ -8,7 +8,7 @@ use rescuesim_geometry::AreaId;
 use rescuesim_world::standard::*;
 
 /// More would spend longer walking there than they save.
-const MOST_DIGGERS: usize = 4;
+const MOST_DIGGERS: usize = 3;
 /// From being dug out to a bed, min.
 const TRANSPORT: f64 = 10.0;
 

@@ -47,6 +47,7 @@ impl Agent for SampleAgent {
         let turn = &mut Turn { now, model, board };
         turn.review_move();
         search.look(turn);
+        search.listen(turn);
         let action = match kind {
             _ if now.own.value(BURIEDNESS) > 0.0 => None,
             _ if roamer.is_fleeing(turn) => roamer.walk(now, model),

@@ -12,7 +12,7 @@ const NEAR_M: f64 = 2.5;
 /// A call comes before a search that is less than this much nearer, min.
 const URGENCY: f64 = 4.0;
 /// How far they go on opening a caller's way.
-const ESCORT_M: f64 = 40.0;
+const ESCORT_M: f64 = 20.0;
 
 #[derive(Default)]
 pub struct Police {
@@ -33,7 +33,10 @@ impl Police {
             // Naming the areas keeps it from going round what it is there to clear.
             turn.board.destination = goal;
             let end = self.strip_end.take().unwrap_or(goal);
-            return Some(command::move_through(&turn.model.areas_to(goal)?, end));
+            return Some(command::move_through(
+                &turn.model.areas_to(goal).unwrap_or_default(),
+                end,
+            ));
         }
         let path = turn.model.path_to(goal)?;
         let bend = path.into_iter().find(|bend| bend.distance(here) > NEAR_M).unwrap_or(goal);

@@ -13,7 +13,8 @@ pub const REPEATS: u8 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Note {
-    /// A building that needs no further search.
+    /// A building that a call for help may have come from, and one that needs no further search.
+    Suspect(u32),
     Searched(u32),
     Patient(u32, Patient),
     /// A building that burns.

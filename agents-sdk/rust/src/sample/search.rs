@@ -10,7 +10,9 @@ use rescuesim_world::standard::*;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A building of somebody else's sector counts as this much further away, min.
-const TRESPASS: f64 = 8.0;
+const TRESPASS: f64 = 4.0;
+/// And one that a call may have come from as this much nearer.
+const SUSPICION: f64 = 8.0;
 /// From this near to a building's middle one sees who is in it.
 const LOOKING_M: f64 = 3.0;
 
@@ -78,6 +80,23 @@ impl Search {
         self.unsearched.retain(|(id, ..)| !turn.board.searched.contains(id));
     }
 
+    /// A call tells who is buried, but only roughly where.
+    pub fn listen(&self, turn: &mut Turn) {
+        let (now, channels) = (turn.now, &turn.model.common.briefing.channels);
+        let is_known = |body| turn.board.patients.contains_key(body);
+        let Some(call) = now.heard().find(|heard| heard.data == "Help" && !is_known(&heard.sender))
+        else {
+            return;
+        };
+        for &(id, middle, _) in &self.unsearched {
+            let is_in_earshot =
+                middle.distance(now.position()) < channels[call.channel as usize].range_m;
+            if is_in_earshot && !turn.board.suspects.contains(&id) {
+                turn.board.tell(Note::Suspect(id), now);
+            }
+        }
+    }
+
     pub fn go_on(&self, turn: &mut Turn) -> Option<Command> {
         let flies = turn.now.own.value(KIND) == DRONE;
         let place = if flies { None } else { self.next(turn).map(|(_, _, place)| place) };
@@ -89,7 +108,9 @@ impl Search {
         let open = self.unsearched.iter().filter(|(id, ..)| !turn.board.fires.contains(id));
         let priced = open.filter_map(|&(id, middle, is_mine)| {
             let (minutes, ahead) = turn.weigh(Job::Search(id), middle)?;
-            let cost = minutes + if is_mine { 0.0 } else { TRESPASS };
+            let trespass = if is_mine { 0.0 } else { TRESPASS };
+            let cost = minutes + trespass
+                - if turn.board.suspects.contains(&id) { SUSPICION } else { 0.0 };
             (ahead == 0).then_some((cost, (cost, Job::Search(id), middle)))
         });
         cheapest(priced)

@@ -2,14 +2,14 @@
 
 use super::board::Board;
 use super::radio::{Job, Note};
-use crate::command::{self, Command, Outcome, OutcomeStatus};
+use crate::command::{self, Command, Outcome};
 use crate::{Id, Perception, Row, WorldModel};
 use glam::DVec2;
 use rescuesim_geometry::Area;
 use rescuesim_world::standard::*;
 
-/// Streets are this much longer than a straight line.
-const DETOUR: f64 = 1.5;
+/// A way through rubble is this much longer than a straight line.
+const DETOUR: f64 = 2.2;
 /// After rubble has stopped it, an agent tries other places for this long.
 const SHUNNING_S: f64 = 480.0;
 /// In minutes.
@@ -65,13 +65,13 @@ impl Turn<'_> {
     /// Gives up a place that it cannot get to, and calls the police if rubble is the cause.
     pub fn review_move(&mut self) {
         let (place, here) = (self.board.destination, self.now.position());
-        let is_refused = self.outcome(MOVE).is_some_and(|o| o.status() == OutcomeStatus::Refused)
-            && self.now.cycle > self.model.common.briefing.first_command_cycle;
+        let is_walled_off =
+            self.outcome(MOVE).is_some_and(|o| o.reason.starts_with("there is no way"));
         let needs_police = self.is_blocked() && self.now.own.value(KIND) != POLICE;
-        if is_refused || needs_police {
+        if is_walled_off {
+            self.board.shunned.push((place, 0.0, f64::INFINITY));
+        } else if needs_police {
             self.board.shunned.push((place, 0.0, self.now.time_s + SHUNNING_S));
-        }
-        if needs_police {
             self.board.tell(Note::Blocked(here.as_vec2(), place.as_vec2()), self.now);
         }
     }
