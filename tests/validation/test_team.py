@@ -12,17 +12,19 @@ SEEDS = range(1, 11)
 LEAST_WALK_M = 3
 # A way counts as clear if it is this wide.
 CLEAR_M = 0.5
+# The crowd publishes tracks only if there are doses to work out.
+WITH_TRACKS = ("--set", 'release=[{substance="chlorine", at=[50, 50, 500], rate=1e-9}]')
 
 
 @pytest.fixture(scope="module")
 def play(reference, tmp_path_factory):
     played = {}
 
-    def play(name, seed, team="sample"):
-        key = (name, seed, team)
+    def play(name, seed, team="sample", extra=()):
+        key = (name, seed, team, extra)
         if key not in played:
             folder = tmp_path_factory.mktemp(name)
-            options = ["--team", team, "--seed", str(seed), "--in-process"]
+            options = ["--team", team, "--seed", str(seed), "--in-process", *extra]
             rescuesim("run", reference / "data/league" / name, "--out", folder, *options)
             played[key] = Run(folder)
         return played[key]
@@ -49,7 +51,7 @@ def test_it_scores_twice_what_no_team_does(play, name):
 def test_nobody_who_is_on_their_way_stands_for_a_cycle(play, protocol, name):
     walks, stuck = 0, []
     for seed in SEEDS:
-        replay = Replay(play(name, seed).folder)
+        replay = Replay(play(name, seed, extra=WITH_TRACKS).folder)
         for record in replay:
             agents = np.array(sorted(moves(record, "on its way")), int)
             track = replay.bodies["track"].reshape(len(replay.bodies["kind"]), -1, 2)[agents - 1]
@@ -94,7 +96,7 @@ def test_nobody_who_has_a_clear_way_is_blocked(play, protocol, name, interval):
 def test_fires_spread_on_usp_and_it_saves_buildings(play):
     def lost(team):
         runs = (play("usp", seed, team).summary["simulators"]["fire"] for seed in SEEDS)
-        return np.mean([fire["figures"]["burnt_out_buildings"] for fire in runs])
+        return np.mean([fire["figures"]["fire.burnt_out_buildings"] for fire in runs])
 
     team, none = lost("sample"), lost("none")
     print(f"\nusp: {team} buildings burn out, against {none}")

@@ -3,10 +3,15 @@
 use crate::ground::Ground;
 use crate::itinerary::{Aim, Itinerary};
 use glam::DVec2;
-use rescuesim_sim_sdk::geometry::{CellId, NavMesh, SideId};
+use rescuesim_sim_sdk::geometry::{AreaId, CellId, NavMesh, SideId};
 use rescuesim_sim_sdk::proto::Outcome;
 use rescuesim_sim_sdk::world::standard::BLOCKED;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+/// Police change the mesh in every cycle. To search a whole town each time is dear, so an agent
+/// looks for a short cut only after this many changes, or when its own way is closed.
+const TRUST: u8 = 4;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Errand {
@@ -16,6 +21,9 @@ pub struct Errand {
     aim: Option<Aim>,
     /// The sides yet to cross on the way there, the last one first.
     corridor: Vec<SideId>,
+    /// The areas of the last way that it found, and how many more times it will look there first.
+    known_areas: BTreeSet<AreaId>,
+    trust: u8,
     /// Whether it has got as near to the point as the obstacles allow.
     pub is_waiting: bool,
 }
@@ -34,7 +42,7 @@ impl Errand {
     }
 
     pub fn pass_point(&mut self) {
-        self.next += 1;
+        (self.next, self.trust) = (self.next + 1, 0);
         self.forget_way();
     }
 
@@ -79,16 +87,35 @@ impl Errand {
             self.corridor.truncate(index + 1);
             self.corridor.push(back);
         } else {
-            let (start, end) = (mesh.area_of(here.0), (aim.cell, aim.point));
-            let is_allowed = |cell| self.itinerary.allows(mesh.area_of(cell), start);
-            let cost_factor = |cell| if is_allowed(cell) { 1.0 } else { f64::INFINITY };
-            // Somebody who was pushed far off its areas may have to cross others.
-            let corridor = mesh.corridor(here, end, cost_factor);
-            let corridor = corridor.or_else(|| mesh.corridor(here, end, |_| 1.0));
-            self.corridor = corridor.unwrap_or_default();
+            self.corridor = self.search(mesh, here, (aim.cell, aim.point));
             self.corridor.reverse();
         }
         self.corridor.iter().rev().copied()
+    }
+
+    fn search(
+        &mut self,
+        mesh: &NavMesh,
+        here: (CellId, DVec2),
+        end: (CellId, DVec2),
+    ) -> Vec<SideId> {
+        let within = |is_allowed: &dyn Fn(AreaId) -> bool| {
+            mesh.corridor(here, end, |cell| {
+                if is_allowed(mesh.area_of(cell)) { 1.0 } else { f64::INFINITY }
+            })
+        };
+        if self.trust > 0
+            && let Some(known) = within(&|area| self.known_areas.contains(&area))
+        {
+            self.trust -= 1;
+            return known;
+        }
+        let sides = within(&|area| self.itinerary.allows(area, mesh.area_of(here.0)));
+        // Somebody who was pushed far off its areas may have to cross others.
+        let sides = sides.or_else(|| within(&|_| true)).unwrap_or_default();
+        let cells = sides.iter().map(|&side| mesh.side(side).cell).chain([end.0]);
+        (self.known_areas, self.trust) = (cells.map(|cell| mesh.area_of(cell)).collect(), TRUST);
+        sides
     }
 
     /// For somebody who was pushed into a cell beside the corridor: where and how to rejoin it.

@@ -105,7 +105,7 @@ impl Orders {
     }
 
     fn causes_of_lying(&self, row: u32) -> String {
-        let causes = self.factors.iter().filter(|(_, factors)| factors.contains_key(&row));
+        let causes = self.factors.iter().filter(|(_, factors)| factors.get(&row) == Some(&0.0));
         causes.map(|((_, cause), _)| format!("`{cause}`")).collect::<Vec<_>>().join(" and ")
     }
 

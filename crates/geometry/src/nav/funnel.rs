@@ -65,7 +65,9 @@ pub fn first_bend(
                 edges[hand] = bend;
             } else {
                 // A near corner's berth can close the funnel before a far corner of an earlier gap.
-                let comes_first = gap.berths_m[hand] > 0.0 && is_farther(other, bend);
+                let turn = (other.corner - from).perp_dot(bend.corner - from) * INWARDS[1 - hand];
+                let comes_first =
+                    gap.berths_m[hand] > 0.0 && is_farther(other, bend) && turn >= 0.0;
                 return if comes_first { bend } else { other };
             }
         }

@@ -235,3 +235,14 @@ fn a_crack_between_two_houses_is_no_way_and_is_named() {
     assert!(!is_joined(&mesh, DVec2::new(10.0, 2.0), DVec2::new(10.0, 18.0)));
     assert_eq!(mesh.sealed_gaps().len(), 6);
 }
+
+#[test]
+fn a_near_corner_beyond_a_hairpin_is_not_the_first_bend() {
+    let gap = |left: [f64; 2], right: [f64; 2]| Gap {
+        ends: [left.into(), right.into()],
+        berths_m: [0.15; 2],
+    };
+    let gaps = [gap([0.0, 12.0], [0.5, 8.0]), gap([6.0, -1.0], [3.0, 2.0])];
+    let bend = first_bend([0.25, 0.0].into(), gaps.into_iter(), || [5.0, -2.0].into());
+    assert_eq!(bend.corner, [0.5, 8.0].into());
+}
