@@ -64,7 +64,7 @@ impl Ground {
             let (id, level) = (area.id.0, area.level);
             bail!("area {id} is on level {level}: keep within {MAX_LEVEL} levels of the street");
         }
-        let mesher = Mesher::new(&map)?;
+        let mut mesher = Mesher::new(&map)?;
         let mesh = Arc::new(mesher.mesh());
         let (floors, obstacles) = (floors(&map, &mesh), BTreeMap::new());
         Ok(Self { clear_mesh: mesh.clone(), mesh, map, mesher, floors, obstacles })

@@ -48,22 +48,26 @@ impl Agent for SampleAgent {
         turn.review_move();
         search.look(turn);
         search.listen(turn);
-        let action = match kind {
-            _ if now.own.value(BURIEDNESS) > 0.0 => None,
-            _ if roamer.is_fleeing(turn) => roamer.walk(now, model),
-            POLICE => police.work(turn, search).or_else(|| roamer.walk(now, model)),
-            _ => {
-                let work = match kind {
-                    FIRE_BRIGADE => brigade::work(turn),
-                    AMBULANCE => ambulance::work(turn),
-                    _ => None,
-                };
-                work.or_else(|| search.go_on(turn)).or_else(|| roamer.walk(now, model))
-            }
+        let is_fleeing = roamer.is_fleeing(turn);
+        let work = match kind {
+            _ if is_fleeing => None,
+            POLICE => police.work(turn, search),
+            FIRE_BRIGADE => brigade::work(turn),
+            AMBULANCE => ambulance::work(turn),
+            _ => None,
         };
+        let action = work.or_else(|| {
+            if is_fleeing || !search.has_disaster() {
+                roamer.walk(now, model)
+            } else {
+                search.go_on(turn)
+            }
+        });
         let mut commands = radio::speak(&mut board.outbox, now, model);
-        commands.extend(action);
-        commands.extend((kind != DRONE).then(|| roamer.mark(now, model)).flatten());
+        if now.own.value(BURIEDNESS) == 0.0 {
+            commands.extend(action);
+            commands.extend((kind != DRONE).then(|| roamer.mark(now, model)).flatten());
+        }
         commands
     }
 }

@@ -1,4 +1,4 @@
-//! With no work an agent roams, away from its team's pheromone marks. With or without, it flees gas.
+//! Agents flee gas. With no quake and no fire they roam, away from their team's pheromone marks.
 
 use super::turn::Turn;
 use crate::command::{self, Command, OutcomeStatus};

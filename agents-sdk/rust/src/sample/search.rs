@@ -63,6 +63,10 @@ impl Search {
         Self { unsearched: buildings.clone(), buildings, seen_s: BTreeMap::new() }
     }
 
+    pub fn has_disaster(&self) -> bool {
+        !self.buildings.is_empty()
+    }
+
     /// Ticks off the buildings that are whole, and the one that the agent has looked into.
     pub fn look(&mut self, turn: &mut Turn) {
         let (now, common) = (turn.now, &turn.model.common);

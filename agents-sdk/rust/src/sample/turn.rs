@@ -53,8 +53,9 @@ impl Turn<'_> {
     }
 
     pub fn claim(&mut self, job: Job, place: DVec2) {
-        let minutes = self.minutes_to(place).unwrap_or(f64::MAX);
-        self.board.tell(Note::Claim(job, minutes as u8), self.now);
+        let minutes = self.minutes_to(place).filter(|_| self.now.own.value(BURIEDNESS) == 0.0);
+        self.board
+            .tell(Note::Claim(job, minutes.map_or(u8::MAX, |minutes| minutes as u8)), self.now);
     }
 
     pub fn go(&mut self, place: DVec2) -> Command {

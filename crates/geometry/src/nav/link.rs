@@ -17,116 +17,102 @@ pub const TOLERANCE_M: f64 = 0.003;
 /// An open stretch of a side, in metres from its start.
 #[derive(Clone, Copy)]
 struct Opening {
+    side: usize,
     start_m: f64,
     end_m: f64,
     /// Shared with the opening on the other side.
     link: usize,
 }
 
-type Openings = SmallVec<[Opening; 1]>;
+/// In order of side and start.
+type Openings = SmallVec<[Opening; 6]>;
 
-/// The sides of all outlines, numbered through.
-struct Drawn<'a> {
-    patches: &'a [Arc<Patch>],
-    first_cells: &'a [usize],
-    first_sides: Vec<usize>,
-    segments: Vec<Segment>,
+/// Where a side of one patch runs along a side of another.
+#[derive(Clone, Copy)]
+pub struct Meeting {
+    /// For each of the two: the indices of its patch and of its side, and the stretch.
+    halves: [(usize, usize, (f64, f64)); 2],
+    /// Whether each names the other.
+    is_mutual: bool,
 }
 
-/// `first_cells` has the number of each patch's first cell.
-pub fn join(patches: &[Arc<Patch>], first_cells: &[usize]) -> (Vec<Cell>, Vec<Side>) {
-    let outlines =
-        || patches.iter().flat_map(|p| p.outlines.iter().map(move |outline| (p, outline)));
-    let mut drawn = Drawn { patches, first_cells, first_sides: Vec::new(), segments: Vec::new() };
-    for (_, outline) in outlines() {
-        drawn.first_sides.push(drawn.segments.len());
-        drawn.segments.extend(outline.sides.iter().map(|side| side.0));
+/// Those of one patch's doors. A mutual one is listed for the earlier patch alone.
+pub fn meetings(patches: &[Arc<Patch>], index: usize) -> Vec<Meeting> {
+    let (patch, mut meetings) = (&patches[index], Vec::new());
+    for (side, own) in patch.sides.iter().enumerate() {
+        let Beyond::Area(area) = own.beyond else { continue };
+        let Ok(other) = patches.binary_search_by_key(&area, |patch| patch.area) else { continue };
+        meetings.extend(patches[other].rim_near(own.segment).filter_map(|their_side| {
+            let theirs = &patches[other].sides[their_side];
+            let is_mutual = theirs.beyond == Beyond::Area(patch.area);
+            (!is_mutual || (other, their_side) > (index, side)).then_some(())?;
+            let here = (index, side, overlap(own.segment, theirs.segment)?);
+            let there = (other, their_side, overlap(theirs.segment, own.segment)?);
+            Some(Meeting { halves: [here, there], is_mutual })
+        }));
     }
-    let (mut openings, links) = drawn.openings();
-    let (mut cells, mut sides) = (Vec::new(), Vec::<Side>::with_capacity(openings.len() * 5 / 4));
-    let mut first_of_link = vec![None; links];
-    for (index, (patch, outline)) in outlines().enumerate() {
-        let first_side = sides.len() as u32;
-        for (&(whole, _), openings) in
-            outline.sides.iter().zip(&mut openings[drawn.first_sides[index]..])
-        {
-            split(whole, openings, |segment, link| {
-                let id = SideId(sides.len() as u32);
-                let twin = link.and_then(|link| first_of_link[link].replace(id));
-                if let Some(SideId(twin)) = twin {
-                    sides[twin as usize].twin = Some(id);
-                }
-                sides.push(Side { segment, cell: CellId(index as u32), twin });
-            });
-        }
-        let (area, level, sides) = (patch.area, patch.level, first_side..sides.len() as u32);
-        cells.push(Cell { area, level, sides, component: 0, offcut: None });
-    }
-    (cells, sides)
+    meetings
 }
 
-impl Drawn<'_> {
-    /// By side; and the number of links.
-    fn openings(&self) -> (Vec<Openings>, usize) {
-        let (mut openings, mut links) = (vec![Openings::new(); self.segments.len()], 0);
-        for pair in self.facing_pairs() {
-            let [own, theirs] = pair.map(|side| self.segments[side]);
-            let (Some(here), Some(there)) = (overlap(own, theirs), overlap(theirs, own)) else {
-                continue;
-            };
-            let stretches = [(pair[0], here), (pair[1], there)];
-            let is_taken = stretches.iter().any(|&(side, (start_m, end_m))| {
-                let shared_m =
-                    |other: &Opening| other.end_m.min(end_m) - other.start_m.max(start_m);
-                openings[side].iter().any(|other| shared_m(other) > TOLERANCE_M)
-            });
-            if !is_taken {
-                for (side, (start_m, end_m)) in stretches {
-                    openings[side].push(Opening { start_m, end_m, link: links });
-                }
-                links += 1;
+/// The cells, their sides, and which of those may pinch.
+pub fn join(
+    patches: &[Arc<Patch>],
+    meetings: &[Vec<Meeting>],
+) -> (Vec<Cell>, Vec<Side>, Vec<bool>) {
+    let (openings, links) = openings(patches.len(), meetings);
+    let room = patches.iter().map(|patch| patch.sides.len()).sum::<usize>() * 3 / 2;
+    let (mut cells, mut sides, mut may_pinch) =
+        (Vec::new(), Vec::<Side>::with_capacity(room), Vec::new());
+    let (mut first_of_link, mut ids) = (vec![None; links], Vec::new());
+    for (patch, openings) in patches.iter().zip(&openings) {
+        let mut rest = &openings[..];
+        ids.clear();
+        for ring in patch.sides.chunk_by(|a, b| a.cell == b.cell) {
+            let (cell, first_side) = (CellId(cells.len() as u32), sides.len() as u32);
+            for drawn in ring {
+                let own;
+                (own, rest) =
+                    rest.split_at(rest.iter().take_while(|o| o.side == ids.len()).count());
+                let inner_twin = drawn.twin.and_then(|twin| ids.get(twin).copied());
+                ids.push(SideId(sides.len() as u32));
+                split(drawn.segment, own, |segment, link| {
+                    let id = SideId(sides.len() as u32);
+                    let twin = inner_twin.or_else(|| first_of_link[link?].replace(id));
+                    if let Some(SideId(twin)) = twin {
+                        sides[twin as usize].twin = Some(id);
+                    }
+                    sides.push(Side { segment, cell, twin });
+                    may_pinch.push(drawn.may_pinch || !own.is_empty());
+                });
             }
+            let (area, level, sides) = (patch.area, patch.level, first_side..sides.len() as u32);
+            cells.push(Cell { area, level, sides, component: 0, offcut: None });
         }
-        (openings, links)
     }
+    (cells, sides, may_pinch)
+}
 
-    /// Sides that may be linked, those that name each other first.
-    fn facing_pairs(&self) -> Vec<[usize; 2]> {
-        let (mut mutual, mut one_sided) = (Vec::new(), Vec::new());
-        let number =
-            |patch: usize, cell, side| self.first_sides[self.first_cells[patch] + cell] + side;
-        for (index, patch) in self.patches.iter().enumerate() {
-            let sides = patch.outlines.iter().enumerate().flat_map(|(cell, outline)| {
-                outline.sides.iter().enumerate().map(move |(side, &content)| (cell, side, content))
-            });
-            for (cell, side, (segment, beyond)) in sides {
-                let own = number(index, cell, side);
-                match beyond {
-                    Beyond::Cell(other) if other > cell => {
-                        let mut theirs = patch.outlines[other].sides.iter();
-                        let twin = theirs.position(|side| side.0 == segment.reversed());
-                        mutual.extend(twin.map(|side| [own, number(index, other, side)]));
-                    }
-                    Beyond::Area(area) => {
-                        let Ok(other) = self.patches.binary_search_by_key(&area, |p| p.area) else {
-                            continue;
-                        };
-                        for (cell, side) in self.patches[other].rim_near(segment) {
-                            let back = self.patches[other].outlines[cell].sides[side].1;
-                            let pair = [own, number(other, cell, side)];
-                            if back != Beyond::Area(patch.area) {
-                                one_sided.push(pair);
-                            } else if pair[1] > own {
-                                mutual.push(pair);
-                            }
-                        }
-                    }
-                    _ => {}
-                }
+/// By patch; and the number of links.
+fn openings(patches: usize, meetings: &[Vec<Meeting>]) -> (Vec<Openings>, usize) {
+    let (mut openings, mut links) = (vec![Openings::new(); patches], 0);
+    let of_kind = |is_mutual| meetings.iter().flatten().filter(move |m| m.is_mutual == is_mutual);
+    for Meeting { halves, .. } in of_kind(true).chain(of_kind(false)) {
+        let is_taken = halves.iter().any(|&(patch, side, (start_m, end_m))| {
+            let shared_m = |other: &Opening| other.end_m.min(end_m) - other.start_m.max(start_m);
+            let first = openings[patch].partition_point(|other| other.side < side);
+            let mut others = openings[patch][first..].iter().take_while(|other| other.side == side);
+            others.any(|other| shared_m(other) > TOLERANCE_M)
+        });
+        if !is_taken {
+            for &(patch, side, (start_m, end_m)) in halves {
+                let slot =
+                    openings[patch].partition_point(|o| (o.side, o.start_m) <= (side, start_m));
+                openings[patch].insert(slot, Opening { side, start_m, end_m, link: links });
             }
+            links += 1;
         }
-        [mutual, one_sided].concat()
     }
+    (openings, links)
 }
 
 /// The stretch of `own` along which `theirs` runs the opposite way.
@@ -147,11 +133,10 @@ fn overlap(own: Segment, theirs: Segment) -> Option<(f64, f64)> {
 }
 
 /// Hands out the side in parts that are each all wall or all one link.
-fn split(whole: Segment, openings: &mut Openings, mut take: impl FnMut(Segment, Option<usize>)) {
+fn split(whole: Segment, openings: &[Opening], mut take: impl FnMut(Segment, Option<usize>)) {
     if openings.is_empty() {
         return take(whole, None);
     }
-    openings.sort_by(|a, b| a.start_m.total_cmp(&b.start_m));
     let (length, mut starts, mut reached_m) = (whole.length(), SmallVec::<[_; 4]>::new(), 0.0);
     for opening in openings {
         if opening.start_m - reached_m > TOLERANCE_M {

@@ -3,6 +3,7 @@
 use super::convex::{self, Beyond, Outline};
 use super::link::TOLERANCE_M;
 use super::locate::{Boxes, boxed, envelope};
+use super::seal::LEAST_GAP_M;
 use crate::{Area, AreaId, Bounds, Polygon, Segment, overlay};
 use glam::DVec2;
 
@@ -12,11 +13,22 @@ const OVERGROWTH_M: f64 = 0.02;
 pub struct Patch {
     pub area: AreaId,
     pub level: i32,
-    pub outlines: Vec<Outline>,
-    /// The index of each outline.
+    /// Cell after cell, each anticlockwise.
+    pub sides: Vec<DrawnSide>,
+    /// The index of each cell.
     pub cells: Boxes<usize>,
-    /// The index of the outline and of the side, for each side on the area's edge.
-    rim: Boxes<(usize, usize)>,
+    /// The index of each side on the area's edge.
+    rim: Boxes<usize>,
+}
+
+pub struct DrawnSide {
+    pub segment: Segment,
+    pub cell: usize,
+    pub beyond: Beyond,
+    /// The index of the same side in the cell beyond, within this patch.
+    pub twin: Option<usize>,
+    /// False if no other wall, of this area or of another, can leave a gap at its start.
+    pub may_pinch: bool,
 }
 
 impl Patch {
@@ -36,27 +48,56 @@ impl Patch {
     }
 
     fn of(area: &Area, outlines: Vec<Outline>) -> Self {
-        let (mut cells, mut rim) = (Vec::new(), Vec::new());
-        for (cell, Outline { sides }) in outlines.iter().enumerate() {
-            cells.push(boxed(Bounds::around(sides.iter().map(|side| side.0.from)), cell));
-            let outer = sides.iter().enumerate().filter(|(_, s)| !matches!(s.1, Beyond::Cell(_)));
-            rim.extend(outer.map(|(side, &(segment, _))| boxed(around(segment), (cell, side))));
+        let (mut cells, mut sides, mut firsts) = (Vec::new(), Vec::new(), Vec::new());
+        for (cell, outline) in outlines.iter().enumerate() {
+            cells.push(boxed(Bounds::around(outline.sides.iter().map(|side| side.0.from)), cell));
+            firsts.push(sides.len());
+            let drawn = |&(segment, beyond)| DrawnSide {
+                segment,
+                cell,
+                beyond,
+                twin: None,
+                may_pinch: false,
+            };
+            sides.extend(outline.sides.iter().map(drawn));
         }
-        let (cells, rim) = (Boxes::bulk_load(cells), Boxes::bulk_load(rim));
-        Self { area: area.id, level: area.level, outlines, cells, rim }
+        let outer = sides.iter().enumerate().filter(|(_, s)| !matches!(s.beyond, Beyond::Cell(_)));
+        let rim =
+            Boxes::bulk_load(outer.map(|(index, s)| boxed(around(s.segment), index)).collect());
+        let mut patch =
+            Self { area: area.id, level: area.level, sides, cells: Boxes::bulk_load(cells), rim };
+        for index in 0..patch.sides.len() {
+            let DrawnSide { segment, beyond, .. } = patch.sides[index];
+            if let Beyond::Cell(other) = beyond {
+                let twin =
+                    outlines[other].sides.iter().position(|side| side.0 == segment.reversed());
+                patch.sides[index].twin = twin.map(|twin| firsts[other] + twin);
+            }
+            patch.sides[index].may_pinch =
+                patch.sides[index].twin.is_none() && patch.is_tight(segment.from);
+        }
+        patch
+    }
+
+    fn is_tight(&self, corner: DVec2) -> bool {
+        let near = envelope(Bounds { min: corner, max: corner }.grown(LEAST_GAP_M));
+        self.rim.locate_in_envelope_intersecting(near).any(|found| {
+            let DrawnSide { segment, beyond, .. } = self.sides[found.data];
+            let is_own_wall =
+                beyond == Beyond::Wall && [segment.from, segment.to].contains(&corner);
+            !is_own_wall && segment.distance_to(corner) < LEAST_GAP_M
+        })
     }
 
     /// The sides on the area's edge that may run along `segment`.
-    pub fn rim_near(&self, segment: Segment) -> impl Iterator<Item = (usize, usize)> {
+    pub fn rim_near(&self, segment: Segment) -> impl Iterator<Item = usize> {
         self.rim.locate_in_envelope_intersecting(envelope(around(segment))).map(|found| found.data)
     }
 
     fn neighbour_along(&self, edge: Segment) -> Option<AreaId> {
         let middle = edge.from.midpoint(edge.to);
-        self.rim_near(edge).find_map(|(cell, side)| match self.outlines[cell].sides[side] {
-            (segment, Beyond::Area(id)) if segment.distance_to(middle) < TOLERANCE_M / 4.0 => {
-                Some(id)
-            }
+        self.rim_near(edge).map(|side| &self.sides[side]).find_map(|side| match side.beyond {
+            Beyond::Area(id) if side.segment.distance_to(middle) < TOLERANCE_M / 4.0 => Some(id),
             _ => None,
         })
     }

@@ -15,12 +15,13 @@ const SNAP_M: f64 = 0.002;
 const NOTCH_RIM_M: f64 = 1.0;
 
 impl NavMesh {
-    pub(super) fn seal_gaps(&mut self) {
+    pub(super) fn seal_gaps(&mut self, may_pinch: &[bool]) {
         // Changed cells get new sides at the end, which are looked at in turn.
         let (mut index, most_sides) = (0, 64 * self.sides.len());
         while index < self.sides.len().min(most_sides) {
             let (id, side) = (SideId(index as u32), self.sides[index]);
             if side.twin.is_none()
+                && may_pinch.get(index) != Some(&false)
                 && self.cell(side.cell).sides.contains(&id.0)
                 && let Some(to) = self.wall_facing(id, LEAST_GAP_M - SNAP_M / 2.0)
                 && self.juts_out(id)

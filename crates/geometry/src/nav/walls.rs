@@ -66,18 +66,18 @@ impl NavMesh {
 
     /// Goes straight from a point of `cell` towards `to`, as far as the walls allow.
     pub fn walk(&self, start: CellId, from: DVec2, to: DVec2) -> Walk {
-        let mut cell = start;
-        // A straight line enters no cell twice, unless rounding sends it round a corner.
-        for _ in 0..self.cells.len() {
-            let Some((side, point)) = self.way_out(cell, from, to) else {
-                return Walk { cell, point: to, wall: None };
-            };
+        let (mut cell, mut landmark, mut steps) = (start, start, 0_usize);
+        while let Some((side, point)) = self.way_out(cell, from, to) {
             match self.beyond(side) {
-                Some(next) => cell = next,
+                // A line enters no cell twice, unless it ends in the crack between two areas.
+                Some(next) if next == landmark => return Walk { cell, point, wall: None },
+                Some(next) => (cell, steps) = (next, steps + 1),
                 None => return Walk { cell, point, wall: Some(side.segment) },
             }
+            // Brent's way to find a loop of any length.
+            landmark = if steps.is_power_of_two() { cell } else { landmark };
         }
-        Walk { cell: start, point: from, wall: None }
+        Walk { cell, point: to, wall: None }
     }
 
     /// The side through which the line leaves the cell, and where; `None` if `to` is inside.
