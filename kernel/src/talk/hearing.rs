@@ -15,7 +15,7 @@ impl Talk {
     pub fn hearing(&self, world: &World, cycle: u32, team: u8, agents: &[Id]) -> Hearing {
         let (bodies, sent) = (Bodies::of(world), self.on_air(world, cycle));
         if sent.is_empty() {
-            return Hearing::default();
+            return Hearing { counts: pack(&vec![0u32; agents.len()]), ..Hearing::default() };
         }
         let teams = world.column(TEAM).unwrap_or_default();
         let (mut voices, mut radios) = (Vec::new(), BTreeMap::<u32, Vec<u32>>::new());

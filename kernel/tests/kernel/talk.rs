@@ -62,6 +62,18 @@ fn a_voice_carries_its_range_through_walls_to_any_team_in_the_next_cycle_only() 
 }
 
 #[test]
+fn silence_sounds_the_same_as_talk_out_of_earshot() {
+    let [speaker, one, other] = police([5.0, 36.0, 37.0]);
+    let mut rig = Rig::of(&Settings::default(), street(), &[speaker, one.blue(), other.blue()]);
+    script(&mut rig, "red", vec![vec![say(1, VOICE, b"hello")], vec![]]);
+    let blue = rig.add_team("blue", idle);
+    rig.run(3).unwrap();
+    let nothing = Hearing { counts: vec![0; 2 * size_of::<u32>()].into(), ..Hearing::default() };
+    let hearings = blue.take().into_iter().map(|perception| perception.hearing.unwrap());
+    assert_eq!(Vec::from_iter(hearings), vec![nothing; 3]);
+}
+
+#[test]
 fn what_passes_a_limit_is_refused_with_the_reason() {
     let cases = [
         (say(1, VOICE, &[0; 257]), OutcomeStatus::Refused, "256 bytes"),
