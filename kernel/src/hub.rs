@@ -38,9 +38,10 @@ pub(crate) enum Event {
 
 pub(crate) type Inbox = mpsc::Sender<(Peer, Event)>;
 
-/// The seat of a team that has left and may come back.
+/// The seat of a team that has left or been dropped, and may come back.
 struct Vacancy {
-    outbox: mpsc::Sender<FromKernel>,
+    /// `None` until a dropped team's old connection has ended.
+    outbox: Option<mpsc::Sender<FromKernel>>,
     is_awaited: bool,
     is_taken: bool,
 }
@@ -143,13 +144,17 @@ impl Hub {
         }
     }
 
-    /// The run goes on without this team.
+    /// The run goes on without this team, unless it may join again and does.
     pub(crate) fn drop_team(&mut self, team: &Peer, reason: &str) {
-        if let Some(outbox) = self.outboxes.remove(team) {
+        let Some(outbox) = self.outboxes.remove(team) else { return };
+        let error = format!("{team} was dropped: {reason}");
+        _ = outbox.try_send(FromKernel::Finish(Finish { error }));
+        if self.sessions.get(team).is_some_and(|session| session.may_rejoin) {
+            tracing::warn!("{team} is dropped, and may join again: {reason}");
+            let vacancy = Vacancy { outbox: None, is_awaited: true, is_taken: false };
+            self.vacancies.insert(team.clone(), vacancy);
+        } else {
             tracing::warn!("{team} is out of the run, and its agents get no more orders: {reason}");
-            _ = outbox.try_send(FromKernel::Finish(Finish {
-                error: format!("{team} was dropped: {reason}"),
-            }));
         }
     }
 
@@ -177,12 +182,12 @@ impl Hub {
         Ok(())
     }
 
-    /// Whether it was cut off and has either come back or not yet been waited for.
+    /// Whether it has lost its seat and has either come back or not yet been waited for.
     pub(crate) fn is_expected_back(&self, team: &Peer) -> bool {
         self.vacancies.get(team).is_some_and(|vacancy| vacancy.is_awaited || vacancy.is_taken)
     }
 
-    /// Waits, once, for each team that has been cut off.
+    /// Waits, once, for each team that has been cut off or dropped.
     pub(crate) fn await_returns(&mut self, patience: Duration) -> Result<(), KernelError> {
         let mut awaited = Vec::new();
         for (team, vacancy) in &mut self.vacancies {
@@ -202,7 +207,7 @@ impl Hub {
         self.vacancies = open;
         let seat = |(team, vacancy): (Peer, Vacancy)| {
             tracing::warn!("{team} is back, and takes its agents over");
-            self.outboxes.insert(team.clone(), vacancy.outbox);
+            self.outboxes.extend(vacancy.outbox.map(|outbox| (team.clone(), outbox)));
             team
         };
         taken.into_iter().map(seat).collect()
@@ -248,21 +253,27 @@ impl Hub {
         next_outbox: Option<mpsc::Sender<FromKernel>>,
     ) -> Result<bool, KernelError> {
         self.gone.insert(peer.clone());
-        let Some(outbox) = next_outbox else { return self.lose(peer, reason) };
-        let is_awaited = self.outboxes.remove(peer).is_some();
-        if is_awaited {
+        if next_outbox.is_none() {
+            return self.lose(peer, reason);
+        }
+        let was_seated = self.outboxes.remove(peer).is_some();
+        if was_seated {
             tracing::warn!("{peer} is cut off, and may join again: {reason}");
         }
-        self.vacancies.insert(peer.clone(), Vacancy { outbox, is_awaited, is_taken: false });
-        Ok(true)
+        let is_awaited = was_seated || self.vacancies.get(peer).is_some_and(|old| old.is_awaited);
+        let vacancy = Vacancy { outbox: next_outbox, is_awaited, is_taken: false };
+        self.vacancies.insert(peer.clone(), vacancy);
+        // A dropped team leaves on its way back, which must not end the wait for it.
+        Ok(was_seated)
     }
 
     fn lose(&mut self, peer: &Peer, reason: String) -> Result<bool, KernelError> {
         if peer.role != Role::Team {
             return Err(KernelError::Failed { peer: peer.clone(), reason });
         }
+        let was_seated = self.is_seated(peer);
         self.drop_team(peer, &reason);
-        Ok(true)
+        Ok(was_seated)
     }
 
     fn receive(&mut self, until: Instant) -> Option<(Peer, Event)> {

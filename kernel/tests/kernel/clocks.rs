@@ -75,15 +75,45 @@ fn play_red(address: &str, last_cycle: u32, log: &Log<u32>) {
     while let Err(JoinError::Refused(_)) = take_part(address, hello(), &mut team) {}
 }
 
-/// Red crashes in cycle 2. Returns in which cycles it acted, and what it was sent.
+/// Red crashes in cycle 2.
 fn crash(settings: &Settings, cycles: u32, comes_back: bool) -> (Vec<bool>, Vec<u32>) {
+    let play = |address: &str, log: &Log<u32>| {
+        catch_unwind(|| play_red(address, 2, log)).unwrap_err();
+    };
+    lose_red(settings, cycles, comes_back, play)
+}
+
+/// Red hangs in cycle 1 until it has been dropped.
+fn hang(rejoin_s: f64, cycles: u32, comes_back: bool) -> (Vec<bool>, Vec<u32>) {
+    let mut settings = Settings::default();
+    let kernel = &mut settings.kernel;
+    (kernel.turn_deadline, kernel.rejoin_deadline) = (Seconds(0.3), Seconds(rejoin_s));
+    lose_red(&settings, cycles, comes_back, |address, _| {
+        let mut team = Raw(|message| {
+            if matches!(message, FromKernel::Perception(Perception { cycle: 1, .. })) {
+                thread::sleep(Duration::from_secs(2));
+            }
+            Ok(ToKernel::Commands(Commands::default()))
+        });
+        let ending = take_part(address, Hello::new(Role::Team, "red", "secret"), &mut team);
+        assert_mentions(ending.unwrap_err(), &["missed 3 turns"]);
+    })
+}
+
+/// Returns in which cycles red acted, and what it was sent.
+fn lose_red(
+    settings: &Settings,
+    cycles: u32,
+    comes_back: bool,
+    play_until_lost: fn(&str, &Log<u32>),
+) -> (Vec<bool>, Vec<u32>) {
     let mut rig = Rig::with(settings);
     rig.hub.expect(Peer::team("red"), "secret");
     rig.hub.let_rejoin(&Peer::team("red"));
     let address = rig.hub.listen(([127, 0, 0, 1], 0).into()).unwrap().to_string();
     let (log, writer) = Log::pair();
     let team = thread::spawn(move || {
-        catch_unwind(|| play_red(&address, 2, &writer)).unwrap_err();
+        play_until_lost(&address, &writer);
         if comes_back {
             play_red(&address, u32::MAX, &writer);
         }
@@ -107,6 +137,14 @@ fn a_team_that_stays_away_is_waited_for_once() {
     let (acted, _) = crash(&settings, 200, false);
     assert!(acted[0] && !acted[1..].contains(&true));
     assert!((0.2..20.0).contains(&began.elapsed().as_secs_f64()));
+}
+
+#[test]
+fn a_team_that_is_dropped_for_lateness_is_waited_for_once_too() {
+    assert_eq!(hang(30.0, 5, true), (vec![false, false, false, true, true], vec![0, 4, 5]));
+    let began = Instant::now();
+    assert!(!hang(3.0, 20, false).0.contains(&true));
+    assert!((3.9..30.0).contains(&began.elapsed().as_secs_f64()));
 }
 
 #[test]
