@@ -13,7 +13,7 @@ mod translation;
 mod xml;
 
 pub use config::{Config, ConfigError, ConfigFile, Place};
-pub use map::{Shape, parse_map};
+pub use map::{Shape, find_stray_node, parse_map};
 pub use rules::{CYCLE_S, LeagueRules};
 pub use scenario::{Aftershock, Cast, Entry, EntryKind, parse_scenario};
 pub use stock::Stock;

@@ -38,6 +38,25 @@ pub fn parse_map(text: &str) -> Result<Vec<Shape>, LeagueError> {
     shapes.values().map(|&shape| read_shape(shape, &edges, &shapes)).collect()
 }
 
+/// The node furthest out, if it keeps the map from fitting into a square that most nodes fit into.
+pub fn find_stray_node(text: &str, side_m: f64) -> Option<LeagueError> {
+    let document = xml::parse(text, (RCR, "map")).ok()?;
+    let read = |node| Ok((read_point(node)?, xml::first(node, (GML, "coordinates"))?.range()));
+    let nodes = by_id(document.root_element(), &[(GML, "Node")], read).ok()?;
+    let median = |axis: usize| {
+        let mut values = Vec::from_iter(nodes.values().map(|(point, _)| point[axis]));
+        values.sort_by(f64::total_cmp);
+        values.get(values.len() / 2).copied()
+    };
+    let middle = DVec2::new(median(0)?, median(1)?);
+    let away = nodes.iter().map(|(id, (at, span))| ((*at - middle).abs().max_element(), id, span));
+    let strays = Vec::from_iter(away.filter(|stray| stray.0 > side_m / 2.0));
+    let &(away_m, id, span) = strays.iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let problem = format!("node {id} lies {away_m:.0} m from the middle of the map");
+    let remedy = format!("move it to the others: a map is at most {side_m} m across");
+    (2 * strays.len() < nodes.len()).then(|| LeagueError::new(span.clone(), problem, remedy))
+}
+
 /// Reads the items of the root's lists. Of two with one id the first counts, as in the league.
 fn by_id<'a, 'i, T>(
     root: Node<'a, 'i>,

@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 use std::f64::consts::TAU;
 
 /// 20 km and a margin. With `NEAR_ZERO_M` it keeps an `f32` position good to a millimetre.
-const MAX_EXTENT_M: f64 = 25_000.0;
+pub(crate) const MAX_EXTENT_M: f64 = 25_000.0;
 const MIN_EXTENT_M: f64 = 1.0;
 const NEAR_ZERO_M: f64 = 5000.0;
 

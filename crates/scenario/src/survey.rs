@@ -6,6 +6,8 @@ use crate::region::Region;
 use crate::site::Site;
 use glam::DVec2;
 use rescuesim_geometry::{AreaId, CellId, LEAST_GAP_M, NavMesh, Segment};
+use rescuesim_world::World;
+use rescuesim_world::standard::{CIVILIAN, KIND};
 use rstar::RTree;
 use std::collections::BTreeMap;
 
@@ -40,7 +42,19 @@ impl Scenario {
             (format!("areas cut off from every {goals}"), cut_off(&site)),
         ];
         let findings = findings.into_iter().filter(|(_, places)| !places.is_empty());
-        findings.map(|(title, places)| describe(&title, &places)).collect()
+        let findings = findings.map(|(title, places)| describe(&title, &places));
+        findings.chain(self.lack_of_goals()).collect()
+    }
+
+    fn lack_of_goals(&self) -> Option<String> {
+        let has_goal = !self.map.exits.is_empty() || self.map.areas.iter().any(|area| area.refuge);
+        let mut world = World::new(self.schema.clone());
+        world.apply(&self.world).expect("we made both");
+        let kinds = world.column(KIND).unwrap_or_default();
+        let people = kinds.iter().filter(|&&kind| kind == CIVILIAN).count();
+        (!has_goal && people > 0).then(|| {
+            format!("people with no refuge or exit to go to, as the map has none: {people}")
+        })
     }
 }
 

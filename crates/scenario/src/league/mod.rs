@@ -9,7 +9,7 @@ use rescuesim_geometry::{Map, NavMesh};
 use rescuesim_league::*;
 use rescuesim_settings::{MAX_AGENTS, MAX_FLOORS, Quake, Rules, Seconds, Settings};
 use serde::de::IgnoredAny;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub(crate) const MAP_FOLDER: &str = "map";
 const CONFIG_FOLDER: &str = "config";
@@ -39,7 +39,7 @@ pub(crate) fn open(
         Rules::League => read_rules(path.as_ref().map(|path| document.path(path)), notes)?,
     };
     let Some(maps) = path.map(|path| path.join(MAP_FOLDER)) else { return Ok((settings, None)) };
-    let xml = document.read(KEY, maps.join(&stock.scenario_file))?;
+    let xml = read_file(document, &maps.join(&stock.scenario_file))?;
     let cast = parse_scenario(&xml.text).map_err(|error| report(&xml, error))?;
     if !cast.unknown.is_empty() {
         let names = Vec::from_iter(cast.unknown.iter().take(8).cloned()).join("`, `");
@@ -52,6 +52,18 @@ pub(crate) fn open(
         notes.push("the map's aftershocks count only with rules = \"league\"".into());
     }
     Ok((settings, Some(folder)))
+}
+
+/// Where the folder is there, the key that names it is not at fault, and may stand in no file.
+fn read_file(document: &Document, path: &Path) -> Result<Source> {
+    let full = document.path(path);
+    if !full.ancestors().any(|folder| folder.ends_with(MAP_FOLDER) && folder.is_dir()) {
+        return document.read(KEY, path);
+    }
+    Source::read(&full, |problem, remedy| match full.exists() {
+        true => ScenarioError::new(problem, remedy),
+        false => ScenarioError::new(problem, "copy the file there"),
+    })
 }
 
 fn read_rules(folder: Option<PathBuf>, notes: &mut Vec<String>) -> Result<(Settings, Stock)> {
@@ -90,7 +102,12 @@ impl Folder {
         let shapes = parse_map(&gml.text).map_err(|error| report(&gml, error))?;
         self.cast.check_locations(&shapes).map_err(|error| report(&self.xml, error))?;
         // The league's coordinates start at zero, so only the limits matter here.
-        site::origin_of(shapes.iter().map(|shape| &shape.area.shape), &gml.whole())?;
+        site::origin_of(shapes.iter().map(|shape| &shape.area.shape), &gml.whole()).map_err(
+            |error| {
+                let stray = find_stray_node(&gml.text, site::MAX_EXTENT_M);
+                stray.map_or(error, |stray| report(&gml, stray))
+            },
+        )?;
 
         let (mut areas, spans): (Vec<_>, Vec<_>) =
             shapes.into_iter().map(|shape| (shape.area, shape.span)).unzip();
@@ -118,7 +135,7 @@ impl Folder {
     fn read_map(&self, document: &Document, settings: &Settings) -> Result<Source> {
         let path = document.path(&self.map_path);
         if path.exists() {
-            return document.read(KEY, &self.map_path);
+            return read_file(document, &self.map_path);
         }
         let count = |kind| self.cast.entries.iter().filter(|entry| entry.kind == kind).count();
         let remedy = format!(

@@ -82,7 +82,9 @@ fn a_folder_is_a_scenario_by_itself() {
     fs::create_dir_all(folder.join("map")).unwrap();
     fs::write(folder.join("map/map.gml"), gml()).unwrap();
     let load = || rescuesim_scenario::load(folder.to_str().unwrap(), &["group.0.count=9".into()]);
-    assert_refused(load(), "scenario.xml", "cannot read", "check the path");
+    assert_refused(load(), "scenario.xml", "cannot read", "copy the file");
+    assert!(!load().unwrap_err().to_string().contains("-->"));
+    assert_refused(try_load("map.league = 'q'", &[], &[]), "scene.toml:1:", "cannot read", "path");
     fs::write(folder.join("map/scenario.xml"), XML).unwrap();
     let scenario = load().unwrap();
     assert_eq!((&*scenario.name, positions(&scenario).len()), ("quarter", 13));
@@ -102,6 +104,8 @@ fn a_fault_in_the_map_names_its_line() {
     let line_of = |text: &str| gml[..gml.find(text).unwrap()].matches('\n').count() + 1;
     for (sound, faulty, problem, remedy) in [
         ("-88,52", "-88;52", "\"-88;52\" is not a point", "give x,y"),
+        ("-88,52", "1e9,52", "node 6 lies 1000000080 m", "25000 m across"),
+        ("-88,52", "-88,-1e9", "node 6 lies", "25000 m across"),
         ("x:href='#45'", "x:href='#46'", "no edge 46", "edgelist"),
         ("x:href='#9'/>", "x:href='#99'/>", "no node 99", "nodelist"),
         ("neighbour='30'", "neighbour='31'", "no building or road 31", "remove `neighbour`"),

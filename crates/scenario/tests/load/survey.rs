@@ -36,6 +36,20 @@ fn a_league_map_also_has_what_its_agents_cannot_pass_named() {
 }
 
 #[test]
+fn people_on_a_map_with_neither_refuge_nor_exit_are_counted() {
+    let survey = |xml: &str| {
+        let files = [("q/map/map.gml", &*gml()), ("q/map/scenario.xml", xml)];
+        load("map.league = 'q'", &files, &[]).survey()
+    };
+    let no_refuge = XML.replace("<s:refuge s:location='30'/>", "");
+    assert_eq!(
+        survey(&no_refuge),
+        ["people with no refuge or exit to go to, as the map has none: 3"]
+    );
+    assert_eq!(survey(&no_refuge.replace("s:civilian", "s:policeforce")), [""; 0]);
+}
+
+#[test]
 fn more_route_points_than_the_map_has_room_for_are_refused() {
     let pillar = |n: i32| {
         let (x, y) = (10 + n % 40 * 10, 10 + n / 40 * 10);
