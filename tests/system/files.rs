@@ -17,6 +17,13 @@ fn the_bundled_town_runs_from_any_folder_and_never_over_an_earlier_run() {
 }
 
 #[test]
+fn the_pheromone_simulator_needs_pheromones() {
+    let desk = Desk::new();
+    assert_mentions(&desk.expect(0, "check village.toml"), &["pheromone"]);
+    assert!(!desk.expect(0, "check village.toml --set pheromone=[]").contains("pheromone"));
+}
+
+#[test]
 fn a_run_folder_is_overwritten_only_when_asked() {
     let desk = Desk::new();
     let first = desk.run("out", "--set duration=2s");

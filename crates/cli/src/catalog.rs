@@ -62,7 +62,7 @@ const SIMULATORS: [BuiltIn; 8] = [
     },
     BuiltIn {
         name: "pheromone",
-        is_needed: |run| run.has_agents,
+        is_needed: |run| run.has_agents && !run.settings.pheromones.is_empty(),
         host: |_| Host::new(rescuesim_pheromone::Pheromone::new),
     },
     BuiltIn {
