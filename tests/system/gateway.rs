@@ -6,48 +6,15 @@ mod client;
 use crate::support::*;
 use client::Client;
 use rescuesim_gateway::protocol::urn::{entity, message, property};
-use std::io::{BufRead, BufReader, Read};
 use std::net::{SocketAddr, TcpListener};
-use std::process::{Child, ChildStderr, Stdio};
 
 const HOUSE: i32 = 7;
 const REFUGE: i32 = 8;
 const ANYWHERE: [i32; 2] = [-1, -1];
 
-/// A process that is ended if its test fails.
-struct Running(Child, BufReader<ChildStderr>);
-
 impl Running {
-    fn start(desk: &Desk, line: &str) -> Self {
-        desk.write("lane.toml", include_str!("lane.toml"));
-        let mut command = desk.command(line);
-        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-        let errors = BufReader::new(child.stderr.take().unwrap());
-        Self(child, errors)
-    }
-
-    fn address_after(&mut self, words: &str) -> SocketAddr {
-        let lines = (&mut self.1).lines().map(Result::unwrap).inspect(|line| eprintln!("{line}"));
-        lines.filter_map(|line| line.strip_prefix(words)?.parse().ok()).next().unwrap()
-    }
-
     fn gateway(&mut self) -> SocketAddr {
-        self.address_after("league agents may connect to ")
-    }
-
-    /// Returns the rest of what it printed.
-    fn end(mut self) -> String {
-        let mut rest = String::new();
-        self.1.read_to_string(&mut rest).unwrap();
-        assert!(self.0.wait().unwrap().success(), "{rest}");
-        rest
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
+        self.value_after("league agents may connect to ")
     }
 }
 
@@ -168,8 +135,10 @@ fn a_gateway_started_by_hand_joins_a_kernel() {
     let desk = Desk::new();
     let line = "kernel lane.toml --in-process --team external --listen 127.0.0.1:0";
     let mut kernel = Running::start(&desk, line);
-    let line =
-        format!("gateway --league-port 0 --kernel {}", kernel.address_after("listening on "));
+    let line = format!(
+        "gateway --league-port 0 --kernel {}",
+        kernel.value_after::<SocketAddr>("listening on ")
+    );
     let mut gateway = Running::start(&desk, &line);
     Crew::join(gateway.gateway()).rest_to_the_end();
     assert_mentions(&gateway.end(), &["40 turns"]);

@@ -7,3 +7,4 @@ mod outcomes;
 #[cfg(target_os = "linux")]
 mod processes;
 mod support;
+mod tutorial;

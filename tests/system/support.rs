@@ -1,17 +1,20 @@
 use rescuesim_record::Replay;
 use serde_json::Value;
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Child, ChildStderr, Command, Output, Stdio};
+use std::str::FromStr;
 use std::{ffi::OsStr, fs};
 use tempfile::TempDir;
 
-/// A folder to work in, which is also the user's home, and holds `village.toml`.
+/// A folder to work in, which is also the user's home, and holds the test scenarios.
 pub struct Desk(TempDir);
 
 impl Desk {
     pub fn new() -> Self {
         let desk = Self(TempDir::new().unwrap());
         desk.write("village.toml", include_str!("village.toml"));
+        desk.write("lane.toml", include_str!("lane.toml"));
         desk
     }
 
@@ -53,6 +56,39 @@ impl Desk {
 
     pub fn replay(&self, out: &str) -> Replay {
         Replay::open(&self.path(out)).unwrap()
+    }
+}
+
+/// A process that is ended if its test fails.
+pub struct Running(Child, BufReader<ChildStderr>);
+
+impl Running {
+    pub fn start(desk: &Desk, line: &str) -> Self {
+        let mut command = desk.command(line);
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let errors = BufReader::new(child.stderr.take().unwrap());
+        Self(child, errors)
+    }
+
+    /// The rest of the next line that starts with these words.
+    pub fn value_after<T: FromStr>(&mut self, words: &str) -> T {
+        let lines = (&mut self.1).lines().map(Result::unwrap).inspect(|line| eprintln!("{line}"));
+        lines.filter_map(|line| line.strip_prefix(words)?.parse().ok()).next().unwrap()
+    }
+
+    /// Returns the rest of what it printed.
+    pub fn end(mut self) -> String {
+        let mut rest = String::new();
+        self.1.read_to_string(&mut rest).unwrap();
+        assert!(self.0.wait().unwrap().success(), "{rest}");
+        rest
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
     }
 }
 

@@ -28,7 +28,3 @@ impl<F: FnMut(&Perception, &WorldModel) -> Vec<command::Command> + Send> Agent f
         self(now, model)
     }
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/tutorial.md")]
-struct Tutorial;
