@@ -1,14 +1,16 @@
 #![doc = include_str!("../../../docs/agents.md")]
 
 pub mod command;
+mod common;
 mod model;
 mod perception;
 mod rows;
 mod sample;
 mod team;
 
+pub use common::Common;
 pub use glam::DVec2;
-pub use model::{Common, WorldModel};
+pub use model::WorldModel;
 pub use perception::{Perception, Smell, TeamPerception};
 pub use rescuesim_geometry as geometry;
 pub use rescuesim_wire::JoinError;

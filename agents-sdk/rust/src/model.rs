@@ -1,75 +1,13 @@
 //! What one agent knows: the map, what it has perceived so far, and how to get anywhere.
 
-use crate::Perception;
-use crate::rows::{Memory, Row, Seen};
+use crate::rows::{Memory, Row};
+use crate::{Common, Perception};
 use glam::{DVec2, Vec2};
-use rescuesim_geometry::{Area, AreaId, AreaKind, CellId, Map, NavMesh};
-use rescuesim_proto::{Briefing, Schema};
-use rescuesim_wire::decode_map;
+use rescuesim_geometry::{AreaId, AreaKind, CellId};
 use rescuesim_world::standard::{AREAS, OBSTACLE_AREA, OBSTACLE_POSITION, OBSTACLES};
 use rescuesim_world::{Id, random};
 use std::collections::BTreeMap;
 use std::sync::Arc;
-
-/// What every agent of a team is told before the run.
-pub struct Common {
-    pub map: Map,
-    pub mesh: NavMesh,
-    /// What agents can perceive and command.
-    pub schema: Schema,
-    /// Each agent of the team as it was then, in the order of `briefing.agents`.
-    pub roster: Seen,
-    /// The rest: the cycle's length, sight, channels and deadlines.
-    pub briefing: Briefing,
-    hearts: BTreeMap<AreaId, DVec2>,
-}
-
-impl Common {
-    pub fn new(mut briefing: Briefing) -> anyhow::Result<Self> {
-        let map = decode_map(briefing.map.take().as_ref())?;
-        let (mesh, schema) = (NavMesh::new(&map)?, briefing.schema.take().unwrap_or_default());
-        let roster = Seen::new(briefing.own.take().unwrap_or_default(), &schema, 0.0);
-        let heart = |area: &Area| {
-            let centroid = area.shape.centroid();
-            let (cell, _) =
-                mesh.nearest_in(centroid, area.id, area.shape.bounds().size().length())?;
-            let is_roomy =
-                mesh.contains(cell, centroid) && mesh.wall_clearance(cell, centroid, 1.0) > 0.5;
-            Some((area.id, if is_roomy { centroid } else { mesh.middle(cell) }))
-        };
-        let hearts = map.areas.iter().filter_map(heart).collect();
-        Ok(Self { map, mesh, schema, roster, briefing, hearts })
-    }
-
-    /// A place to walk to in an area: its centroid, unless that is outside or at a wall.
-    pub fn heart_of(&self, area: AreaId) -> Option<DVec2> {
-        self.hearts.get(&area).copied()
-    }
-
-    /// The shortest way between two points in the street, if there were no obstacles.
-    pub fn path_between(&self, from: DVec2, to: DVec2) -> Option<Vec<DVec2>> {
-        let [from, to] = [from, to].map(|point| Some((self.mesh.locate(point, 0)?, point)));
-        self.mesh.path(from?, to?, |_| 1.0)
-    }
-
-    /// A place just outside an area's first door.
-    pub fn doorstep_of(&self, area: AreaId) -> Option<DVec2> {
-        let door = self.map.area(area)?.edges().find(|edge| edge.neighbour.is_some())?;
-        let middle = door.segment.from.midpoint(door.segment.to);
-        let (cell, spot) = self.mesh.nearest_in(middle, door.neighbour?, 1.0)?;
-        Some(spot.move_towards(self.mesh.middle(cell), 3.0))
-    }
-
-    /// The team's agents as they were at the start, in order of id.
-    pub fn teammates(&self) -> impl Iterator<Item = Row<'_>> {
-        (0..self.briefing.agents.len()).flat_map(|agent| self.roster.by(agent))
-    }
-
-    /// One of a command's limits that `standard.proto` names; `None` if the run lacks the command.
-    pub fn limit(&self, command: &str, name: &str) -> Option<f64> {
-        self.schema.commands.iter().find(|spec| spec.name == command)?.limits.get(name).copied()
-    }
-}
 
 pub struct WorldModel {
     pub id: Id,

@@ -145,9 +145,16 @@ fn areas_of(command: &Command, map: &Map, start: AreaId) -> Result<Vec<AreaId>, 
         areas.insert(0, start);
     }
     let (mut unjoined, mut open) = (BTreeSet::from_iter(areas.iter().copied()), vec![start]);
+    // Two areas are joined if either names the other.
+    let mut joins = BTreeSet::new();
+    for area in unjoined.iter().filter_map(|&id| map.area(id)) {
+        let named = area.neighbours.iter().flatten().filter(|id| unjoined.contains(id));
+        joins.extend(named.flat_map(|&other| [(area.id, other), (other, area.id)]));
+    }
     while let Some(id) = open.pop() {
-        let area = map.area(id).filter(|_| unjoined.remove(&id));
-        open.extend(area.iter().flat_map(|area| area.neighbours.iter().flatten()));
+        if unjoined.remove(&id) {
+            open.extend(joins.range((id, AreaId(0))..=(id, AreaId(u32::MAX))).map(|join| join.1));
+        }
     }
     match unjoined.first() {
         Some(area) => Err(format!("`areas` has no way from area {} to area {}", start.0, area.0)),

@@ -140,7 +140,8 @@ impl Navigator<'_> {
                 ARRIVAL_M + if is_squeezed(walker) { BODY_RADIUS_M.into() } else { 0.0 }
             };
             let is_there = self.is_near(walker, (aim.cell, aim.point), near_m);
-            if aim.falls_short && (is_there || is_thwarted && away_m < WAITING_M) {
+            let is_in_queue = (is_held_up || is_thwarted) && away_m < WAITING_M;
+            if aim.falls_short && (is_there || is_in_queue) || !is_there && is_wedged(walker) {
                 errand.is_waiting = true;
                 return walker.take_up(Task::Blocked(number));
             } else if is_there {
@@ -187,6 +188,11 @@ fn nearest_clear_of_ends(line: Segment, position: DVec2) -> DVec2 {
 
 fn is_squeezed(walker: &Walker) -> bool {
     walker.radius_m < THINNEST_M.midpoint(BODY_RADIUS_M)
+}
+
+/// Only walls make it this thin.
+fn is_wedged(walker: &Walker) -> bool {
+    walker.radius_m <= THINNEST_M && walker.thwarted_s > 3.0 * GIVING_UP_S
 }
 
 fn brake(walker: &mut Walker, away_m: f64) {

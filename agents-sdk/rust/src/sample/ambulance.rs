@@ -10,11 +10,15 @@ use rescuesim_world::standard::*;
 const NEARLY_OUT: u8 = 20;
 
 pub fn work(turn: &mut Turn) -> Option<Command> {
-    let (me, map) = (turn.model.id, &turn.model.common.map);
+    let me = turn.model.id;
     if turn.now.seen(BODIES).any(|body| body.value(CARRIER) == me.0) {
-        return if turn.is_in_refuge() { Some(command::unload()) } else { turn.go_to_refuge() };
+        return if turn.is_in_refuge() {
+            Some(command::unload())
+        } else {
+            turn.go_to_nearest(turn.refuges().collect())
+        };
     }
-    map.areas.iter().find(|area| area.refuge)?;
+    turn.refuges().next()?;
     let agents = &turn.model.common.briefing.agents;
     let civilians = turn.board.patients.iter().filter(|(id, _)| agents.binary_search(id).is_err());
     let priced = civilians.filter_map(|(&id, patient)| {

@@ -19,7 +19,8 @@ pub struct Board {
     pub suspects: BTreeSet<u32>,
     pub searched: BTreeSet<u32>,
     pub patients: BTreeMap<u32, Patient>,
-    pub fires: BTreeSet<u32>,
+    /// With when each became known.
+    pub fires: BTreeMap<u32, f64>,
     /// Each teammate's last job. Its claim and its call come with the cycle in which they were heard.
     jobs: BTreeMap<Id, Job>,
     claims: BTreeMap<(Job, Id), (u8, u32)>,
@@ -37,7 +38,7 @@ impl Board {
             Note::Suspect(building) => _ = self.suspects.insert(building),
             Note::Searched(building) => _ = self.searched.insert(building),
             Note::Patient(body, patient) => _ = self.patients.insert(body, patient),
-            Note::Fire(building) => _ = self.fires.insert(building),
+            Note::Fire(building) => _ = self.fires.entry(building).or_insert(now.time_s),
             Note::Helped(body) => _ = self.patients.remove(&body),
             Note::Quenched(building) => _ = self.fires.remove(&building),
             Note::Claim(job, minutes) => {
@@ -86,7 +87,7 @@ impl Board {
 
     fn news_of_building(&self, building: Row) -> Option<Note> {
         let id = building.id().0;
-        match (BURNING.contains(&building.value(FIERYNESS)), self.fires.contains(&id)) {
+        match (BURNING.contains(&building.value(FIERYNESS)), self.fires.contains_key(&id)) {
             (true, false) => Some(Note::Fire(id)),
             (false, true) => Some(Note::Quenched(id)),
             _ => None,

@@ -1,9 +1,11 @@
-//! Fire brigades put out fires, and otherwise dig for the buried.
+//! Fire brigades put out young fires, dig for the buried, and watch over a blaze's neighbours.
 
 use super::radio::Job;
+use super::search::Search;
 use super::turn::{Turn, cheapest};
 use crate::Id;
 use crate::command::{self, Command};
+use glam::DVec2;
 use rescuesim_geometry::AreaId;
 use rescuesim_world::standard::*;
 
@@ -11,33 +13,70 @@ use rescuesim_world::standard::*;
 const MOST_DIGGERS: usize = 3;
 /// From being dug out to a bed, min.
 const TRANSPORT: f64 = 10.0;
+/// The fire that a kg of water is worth spending on, W.
+const QUENCHED_W: f64 = 25e3;
+/// It makes for a fire that has been reported this lately.
+const YOUNG_S: f64 = 1200.0;
+/// Fire may leap between buildings whose middles are this near.
+const LEAP_M: f64 = 120.0;
 
-pub fn work(turn: &mut Turn) -> Option<Command> {
-    fight_fire(turn).or_else(|| dig(turn))
+pub fn work(turn: &mut Turn, search: &Search) -> Option<Command> {
+    refill(turn)
+        .or_else(|| fight_fire(turn, search))
+        .or_else(|| dig(turn))
+        .or_else(|| guard(turn, search))
 }
 
-fn fight_fire(turn: &mut Turn) -> Option<Command> {
-    let (reach_m, tank_kg) =
-        (turn.limit(EXTINGUISH, "reach_m")?, turn.limit(EXTINGUISH, "tank_kg")?);
-    let (water_kg, here) = (f64::from(turn.now.own.value(WATER)), turn.now.position());
-    if turn.is_in_refuge() && water_kg < tank_kg {
+/// Hydrants are slow, so half a tank from one will do.
+fn refill(turn: &mut Turn) -> Option<Command> {
+    let share = f64::from(turn.now.own.value(WATER)) / turn.limit(EXTINGUISH, "tank_kg")?;
+    let hydrants = &turn.model.common.map.hydrants;
+    let is_at_hydrant = hydrants.iter().any(|hydrant| hydrant.shape.contains(turn.now.position()));
+    if turn.is_in_refuge() && share < 1.0 || is_at_hydrant && share < 0.5 {
         return Some(command::stop());
-    } else if water_kg < 1.0 {
-        return turn.go_to_refuge();
     }
-    // A young fire takes the least water.
-    let common = &turn.model.common;
-    let in_reach = |id: Id| {
-        common.map.area(AreaId(id.0)).is_some_and(|b| b.shape.centroid().distance(here) < reach_m)
-    };
+    let taps = hydrants.iter().map(|hydrant| hydrant.shape.centroid()).chain(turn.refuges());
+    if share < 0.05 { turn.go_to_nearest(taps.collect()) } else { None }
+}
+
+fn fight_fire(turn: &mut Turn, search: &Search) -> Option<Command> {
+    let most_w = QUENCHED_W * f64::from(turn.now.own.value(WATER));
     let burning = turn.now.seen(BUILDINGS).filter(|b| BURNING.contains(&b.value(FIERYNESS)));
-    let near = burning.filter(|building| in_reach(building.id()));
-    if let Some(building) = cheapest(near.map(|b| (b.value(HEAT_RELEASE).into(), b.id()))) {
-        return Some(command::extinguish(building, None));
+    let heats = burning.map(|building| (f64::from(building.value(HEAT_RELEASE)), building.id().0));
+    if let Some(id) =
+        cheapest(heats.filter(|&(heat_w, id)| heat_w < most_w && stand(turn, id).is_some()))
+    {
+        let middle = turn.model.common.map.area(AreaId(id))?.shape.centroid();
+        let is_in_reach =
+            middle.distance(turn.now.position()) < turn.limit(EXTINGUISH, "reach_m")?;
+        return Some(if is_in_reach {
+            command::extinguish(Id(id), None)
+        } else {
+            turn.go(stand(turn, id)?.1)
+        });
     }
-    let fronts = turn.board.fires.iter().filter_map(|&id| common.doorstep_of(AreaId(id)));
-    let place = cheapest(fronts.filter_map(|place| Some((turn.minutes_to(place)?, place))))?;
+    let is_news = |id, since_s| turn.now.time_s - since_s < YOUNG_S && search.seen_s(id) < since_s;
+    let news = turn.board.fires.iter().filter(|&(&id, &since_s)| is_news(id, since_s));
+    let place = cheapest(news.filter_map(|(&id, _)| stand(turn, id)))?;
     Some(turn.go(place))
+}
+
+/// Goes the rounds of the buildings that the nearest fire may reach next.
+fn guard(turn: &mut Turn, search: &Search) -> Option<Command> {
+    let (common, fires) = (&turn.model.common, &turn.board.fires);
+    let blazes = fires.keys().filter_map(|&id| common.heart_of(AreaId(id)));
+    let blaze = cheapest(blazes.map(|blaze| (blaze.distance(turn.now.position()), blaze)))?;
+    let is_at_risk = |middle: DVec2| blaze.distance(middle) < LEAP_M;
+    let place =
+        search.stalest(turn, |id, middle, _| is_at_risk(middle).then(|| stand(turn, id))?)?;
+    Some(turn.go(place))
+}
+
+/// Where to hose a building from, and how many minutes away that is.
+fn stand(turn: &Turn, building: u32) -> Option<(f64, DVec2)> {
+    let (common, reach_m) = (&turn.model.common, turn.limit(EXTINGUISH, "reach_m")?);
+    let (place, away_m) = common.street_near(AreaId(building))?;
+    (away_m + 1.0 < reach_m).then_some((turn.minutes_to(place)?, place))
 }
 
 /// For the one who can be out soonest, and alive.

@@ -52,7 +52,7 @@ impl Agent for SampleAgent {
         let work = match kind {
             _ if is_fleeing => None,
             POLICE => police.work(turn, search),
-            FIRE_BRIGADE => brigade::work(turn),
+            FIRE_BRIGADE => brigade::work(turn, search),
             AMBULANCE => ambulance::work(turn),
             _ => None,
         };

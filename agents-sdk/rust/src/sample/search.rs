@@ -109,7 +109,7 @@ impl Search {
 
     /// The nearest building that nobody has searched and no police make for, and its cost, min.
     pub fn next(&self, turn: &Turn) -> Option<(f64, Job, DVec2)> {
-        let open = self.unsearched.iter().filter(|(id, ..)| !turn.board.fires.contains(id));
+        let open = self.unsearched.iter().filter(|(id, ..)| !turn.board.fires.contains_key(id));
         let priced = open.filter_map(|&(id, middle, is_mine)| {
             let (minutes, ahead) = turn.weigh(Job::Search(id), middle)?;
             let trespass = if is_mine { 0.0 } else { TRESPASS };
@@ -120,17 +120,31 @@ impl Search {
         cheapest(priced)
     }
 
-    /// The building of its sector that it has not seen for longest, since fires come and go.
+    /// Round its sector, since fires come and go.
     fn patrol(&self, turn: &Turn) -> Option<DVec2> {
         turn.limit(EXTINGUISH, "reach_m")?;
-        let own = self.buildings.iter().filter(|(id, _, is_mine)| {
-            *is_mine
-                && !turn.board.fires.contains(id)
-                && self.seen_s.get(id) != Some(&turn.now.time_s)
-        });
-        cheapest(own.filter_map(|&(id, middle, _)| {
-            let seen_s = self.seen_s.get(&id).copied().unwrap_or_default();
-            Some((seen_s / 60.0 + turn.minutes_to(middle)?, middle))
+        self.stalest(turn, |id, middle, is_mine| {
+            (is_mine && !turn.board.fires.contains_key(&id)).then_some(())?;
+            Some((turn.minutes_to(middle)?, middle))
+        })
+    }
+
+    pub fn seen_s(&self, building: u32) -> f64 {
+        self.seen_s.get(&building).copied().unwrap_or(-1.0)
+    }
+
+    /// A place from which to see a building that is near and has long been out of sight. `view`
+    /// gives the minutes to that place, and the place, for the buildings that count.
+    pub fn stalest(
+        &self,
+        turn: &Turn,
+        view: impl Fn(u32, DVec2, bool) -> Option<(f64, DVec2)>,
+    ) -> Option<DVec2> {
+        let unseen = self.buildings.iter().filter(|(id, ..)| self.seen_s(*id) < turn.now.time_s);
+        cheapest(unseen.filter_map(|&(id, middle, is_mine)| {
+            let (minutes, place) = view(id, middle, is_mine)?;
+            let is_elsewhere = place.distance(turn.now.position()) > LOOKING_M;
+            is_elsewhere.then_some((self.seen_s(id) / 60.0 + minutes, place))
         }))
     }
 }

@@ -5,7 +5,6 @@ use super::radio::{Job, Note};
 use crate::command::{self, Command, Outcome};
 use crate::{Id, Perception, Row, WorldModel};
 use glam::DVec2;
-use rescuesim_geometry::Area;
 use rescuesim_world::standard::*;
 
 /// A way through rubble is this much longer than a straight line.
@@ -77,17 +76,16 @@ impl Turn<'_> {
         }
     }
 
-    /// The middle of an area, or the nearest place to that which is inside.
-    pub fn inside(&self, area: &Area) -> Option<DVec2> {
-        self.model.common.heart_of(area.id)
+    pub fn refuges(&self) -> impl Iterator<Item = DVec2> {
+        let refuges = self.model.common.map.areas.iter().filter(|area| area.refuge);
+        refuges.filter_map(|area| self.model.common.heart_of(area.id))
     }
 
-    /// To the nearest refuge that it has not just failed to reach.
-    pub fn go_to_refuge(&mut self) -> Option<Command> {
-        let refuges = self.model.common.map.areas.iter().filter(|area| area.refuge);
-        let (here, places) = (self.now.position(), refuges.filter_map(|area| self.inside(area)));
-        let cost = |&place: &DVec2| self.minutes_to(place).unwrap_or(1e6 + place.distance(here));
-        let place = cheapest(places.map(|place| (cost(&place), place)))?;
+    /// If it can, to one that it has not just failed to reach.
+    pub fn go_to_nearest(&mut self, places: Vec<DVec2>) -> Option<Command> {
+        let here = self.now.position();
+        let cost = |place: DVec2| self.minutes_to(place).unwrap_or(1e6 + place.distance(here));
+        let place = cheapest(places.into_iter().map(|place| (cost(place), place)))?;
         Some(self.go(place))
     }
 

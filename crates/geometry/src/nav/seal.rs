@@ -20,13 +20,16 @@ impl NavMesh {
         let (mut index, most_sides) = (0, 64 * self.sides.len());
         while index < self.sides.len().min(most_sides) {
             let (id, side) = (SideId(index as u32), self.sides[index]);
-            if side.twin.is_none()
-                && may_pinch.get(index) != Some(&false)
+            let may_pinch = side.twin.is_none() && may_pinch.get(index) != Some(&false);
+            // The nearest wall may only be that of a notch, so the next is tried until the cell changes.
+            let (corner, mut tried_m) = (side.segment.from, 0.0);
+            while may_pinch
                 && self.cell(side.cell).sides.contains(&id.0)
-                && let Some(to) = self.wall_facing(id, LEAST_GAP_M - SNAP_M / 2.0)
+                && let Some(to) = self.wall_facing(id, tried_m, LEAST_GAP_M - SNAP_M / 2.0)
                 && self.juts_out(id)
             {
-                self.wall_off(id, Segment { from: side.segment.from, to });
+                self.wall_off(id, Segment { from: corner, to });
+                tried_m = to.distance(corner) + 1e-9;
             }
             index += 1;
         }
@@ -43,9 +46,13 @@ impl NavMesh {
         let count = self.sides_of(self.side(first).cell).len();
         let mut ring: Vec<Side> =
             (0..count).map(|k| *self.side(self.side_after(first, k as i32))).collect();
-        let Some((hit, point)) = first_hit(&ring, gap.from, gap.to + across * SNAP_M) else {
-            return;
+        // A gap along the ring crosses no side, and may end between two that are in line.
+        let at_a_corner = || {
+            let mut corners = ring.iter().map(|side| side.segment.from).enumerate();
+            corners.find(|(_, corner)| corner.distance(gap.to) < SNAP_M)
         };
+        let hit = first_hit(&ring, gap.from, gap.to + across * SNAP_M).or_else(at_a_corner);
+        let Some((hit, point)) = hit else { return };
 
         let Segment { from, to } = ring[hit].segment;
         let (end, splits) = match (from.distance(point) < SNAP_M, to.distance(point) < SNAP_M) {

@@ -97,21 +97,28 @@ impl NavMesh {
     pub(super) fn room_m(&self, side: SideId) -> f64 {
         let measure = || {
             let corner = self.side(side).segment.from;
-            let room_m =
-                || self.wall_facing(side, MAX_ROOM_M).map_or(MAX_ROOM_M, |p| p.distance(corner));
+            let room_m = || {
+                self.wall_facing(side, 0.0, MAX_ROOM_M).map_or(MAX_ROOM_M, |p| p.distance(corner))
+            };
             if self.juts_out(side) { room_m() } else { 0.0 }
         };
         *self.rooms_m[side.0 as usize].get_or_init(measure)
     }
 
-    /// The nearest point within `reach_m` of a wall that the side's start stands in front of.
-    pub(super) fn wall_facing(&self, side: SideId, mut reach_m: f64) -> Option<DVec2> {
+    /// The nearest point of a wall that the side's start stands in front of, further away than the
+    /// first distance and within the second.
+    pub(super) fn wall_facing(
+        &self,
+        side: SideId,
+        least_m: f64,
+        mut reach_m: f64,
+    ) -> Option<DVec2> {
         let (&Side { cell, segment: Segment { from: corner, .. }, .. }, mut nearest) =
             (self.side(side), None);
         self.visit_walls(cell, corner, reach_m, |wall, away_m| {
             // The corner's own walls, and those in line with it, take no room.
             let depth = (wall.to - wall.from).perp_dot(corner - wall.from);
-            if depth > OWN_WALL_M.max(away_m / 10.0).min(0.01) * wall.length() {
+            if away_m > least_m && depth > OWN_WALL_M.max(away_m / 10.0).min(0.01) * wall.length() {
                 (reach_m, nearest) = (away_m, Some(wall.nearest_to(corner)));
             }
             reach_m

@@ -113,3 +113,30 @@ fn named_areas_are_kept_to_and_checked() {
         assert!(outcome.status() == OutcomeStatus::Refused && outcome.reason.contains(reason));
     }
 }
+
+#[test]
+fn an_agent_that_wedges_itself_in_is_blocked() {
+    let mut run = hall_with_door(1.0).with([agent(3.0, -14.5)]).in_cycles_of(60.0).start();
+    run.obstruct(&[(1, [-4.0, -13.0, 3.35, -1.0]), (1, [-4.0, -1.5, 4.0, -1.0])]);
+    assert!(order(&mut run, move_to(1, &[0.0, 6.0])).reason.starts_with(BLOCKED));
+}
+
+#[test]
+fn a_chink_between_rubble_and_a_doorpost_is_no_way() {
+    let area = |id, bounds, neighbours: [u32; 4]| Area {
+        neighbours: neighbours.map(|id| (id > 0).then_some(AreaId(id))).into(),
+        ..Area::new(AreaId(id), AreaKind::Road, rectangle(bounds))
+    };
+    let mut street = area(1, [0.0, 0.0, 8.0, 8.0], [2, 0, 0, 0]);
+    street.shape.rings[0].insert(1, [4.0, 0.0].into());
+    street.neighbours.insert(1, Some(AreaId(3)));
+    let mut scene = hall_with_door(1.0).with([agent(2.0, 4.0)]).in_cycles_of(60.0);
+    scene.map.areas = vec![
+        street,
+        area(2, [0.0, -8.0, 4.0, 0.0], [0, 0, 1, 0]),
+        area(3, [4.0, -8.0, 8.0, 0.0], [0, 0, 1, 0]),
+    ];
+    let mut run = scene.start();
+    run.obstruct(&[(1, [4.2, -1.0, 9.0, 9.0])]);
+    assert!(order(&mut run, move_to(1, &[6.0, -4.0])).reason.starts_with(BLOCKED));
+}
