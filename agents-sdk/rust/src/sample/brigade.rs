@@ -15,6 +15,9 @@ const MOST_DIGGERS: usize = 3;
 const TRANSPORT: f64 = 10.0;
 /// The fire that a kg of water is worth spending on, W.
 const QUENCHED_W: f64 = 25e3;
+/// A wall that is hotter than water leaves it gets this much.
+const HOT_K: f32 = 90.0;
+const WETTING_KG: f64 = 1500.0;
 /// It makes for a fire that has been reported this lately.
 const YOUNG_S: f64 = 1200.0;
 /// Fire may leap between buildings whose middles are this near.
@@ -41,19 +44,23 @@ fn refill(turn: &mut Turn) -> Option<Command> {
 
 fn fight_fire(turn: &mut Turn, search: &Search) -> Option<Command> {
     let most_w = QUENCHED_W * f64::from(turn.now.own.value(WATER));
-    let burning = turn.now.seen(BUILDINGS).filter(|b| BURNING.contains(&b.value(FIERYNESS)));
-    let heats = burning.map(|building| (f64::from(building.value(HEAT_RELEASE)), building.id().0));
-    if let Some(id) =
-        cheapest(heats.filter(|&(heat_w, id)| heat_w < most_w && stand(turn, id).is_some()))
-    {
+    // The smallest fire first, and then a wall that is about to catch.
+    let needs = turn.now.seen(BUILDINGS).filter_map(|building| {
+        let (id, heat_w) = (building.id().0, f64::from(building.value(HEAT_RELEASE)));
+        stand(turn, id)?;
+        match building.value(FIERYNESS) {
+            1..=3 => (heat_w < most_w).then_some((heat_w, (id, None))),
+            8 => None,
+            _ => (building.value(TEMPERATURE) > HOT_K).then_some((most_w, (id, Some(WETTING_KG)))),
+        }
+    });
+    if let Some((id, water_kg)) = cheapest(needs) {
         let middle = turn.model.common.map.area(AreaId(id))?.shape.centroid();
-        let is_in_reach =
-            middle.distance(turn.now.position()) < turn.limit(EXTINGUISH, "reach_m")?;
-        return Some(if is_in_reach {
-            command::extinguish(Id(id), None)
-        } else {
-            turn.go(stand(turn, id)?.1)
-        });
+        if middle.distance(turn.now.position()) < turn.limit(EXTINGUISH, "reach_m")? {
+            let flow_kg = turn.limit(EXTINGUISH, "water_kg")?.min(turn.now.own.value(WATER).into());
+            return Some(command::extinguish(Id(id), water_kg.map(|kg: f64| kg.min(flow_kg))));
+        }
+        return Some(turn.go(stand(turn, id)?.1));
     }
     let is_news = |id, since_s| turn.now.time_s - since_s < YOUNG_S && search.seen_s(id) < since_s;
     let news = turn.board.fires.iter().filter(|&(&id, &since_s)| is_news(id, since_s));

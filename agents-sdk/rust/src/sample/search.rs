@@ -5,7 +5,7 @@ use super::turn::{Turn, cheapest};
 use crate::command::Command;
 use crate::{Id, WorldModel};
 use glam::DVec2;
-use rescuesim_geometry::AreaKind;
+use rescuesim_geometry::{AreaId, AreaKind};
 use rescuesim_world::standard::*;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -81,6 +81,13 @@ impl Search {
             }
             self.seen_s.insert(id, now.time_s);
         }
+        // What it cannot see from the street, it need not come back for at once.
+        let has_arrived = turn.board.destination.distance(now.position()) < LOOKING_M;
+        if has_arrived && turn.limit(EXTINGUISH, "reach_m").is_some() {
+            let stand = |id| common.street_near(AreaId(id)).map(|(place, _)| place);
+            let here = self.buildings.iter().filter(|b| stand(b.0) == Some(turn.board.destination));
+            self.seen_s.extend(here.map(|&(id, ..)| (id, now.time_s)));
+        }
         self.unsearched.retain(|(id, ..)| !turn.board.searched.contains(id));
     }
 
@@ -101,10 +108,12 @@ impl Search {
         }
     }
 
+    /// Fires grow fast, so it has a look at each building of its sector before it enters any.
     pub fn go_on(&self, turn: &mut Turn) -> Option<Command> {
-        let flies = turn.now.own.value(KIND) == DRONE;
-        let place = if flies { None } else { self.next(turn).map(|(_, _, place)| place) };
-        place.or_else(|| self.patrol(turn)).map(|place| turn.go(place))
+        let walks = turn.now.own.value(KIND) != DRONE;
+        let enter = || walks.then(|| self.next(turn)).flatten().map(|(_, _, place)| place);
+        let place = self.patrol(turn, 0.0).or_else(enter).or_else(|| self.patrol(turn, f64::MAX));
+        place.map(|place| turn.go(place))
     }
 
     /// The nearest building that nobody has searched and no police make for, and its cost, min.
@@ -120,12 +129,13 @@ impl Search {
         cheapest(priced)
     }
 
-    /// Round its sector, since fires come and go.
-    fn patrol(&self, turn: &Turn) -> Option<DVec2> {
+    /// Past the buildings of its sector that it has not seen since then, if there can be fires.
+    fn patrol(&self, turn: &Turn, since_s: f64) -> Option<DVec2> {
         turn.limit(EXTINGUISH, "reach_m")?;
-        self.stalest(turn, |id, middle, is_mine| {
-            (is_mine && !turn.board.fires.contains_key(&id)).then_some(())?;
-            Some((turn.minutes_to(middle)?, middle))
+        self.stalest(turn, |id, _, is_mine| {
+            (is_mine && self.seen_s(id) < since_s).then_some(())?;
+            let (place, _) = turn.model.common.street_near(AreaId(id))?;
+            Some((turn.minutes_to(place)?, place))
         })
     }
 
