@@ -46,6 +46,8 @@ impl Strider<'_> {
         let is_held_up = room_speed < 0.5 * walker.speed
             && walker.velocity.dot(walker.heading) < 0.25 * walker.speed;
         self.keep_heading(walker, time_s, is_held_up);
+        let shoulders = walker.thwarted_s >= FORCING_S.start && !walker.is_civilian();
+        let room_speed = if shoulders { room_speed.max(walker.pace / 2.0) } else { room_speed };
         let wish = self.face(walker, felt.swerve) * walker.pace.min(room_speed);
         let change = (wish - walker.velocity) * (step_s / RELAXATION_S).min(1.0);
         let pushes = felt.acceleration * lose_patience(walker, wish, step_s);
@@ -160,11 +162,18 @@ impl Strider<'_> {
 #[inline]
 fn lose_patience(walker: &mut Walker, wish: Vec2, step_s: f32) -> f32 {
     let (wish_squared, is_forcing) = (wish.length_squared(), walker.thwarted_s >= FORCING_S.start);
-    let is_thwarted = wish_squared > 0.1 * walker.pace * walker.pace
-        && walker.velocity.dot(wish) < 0.1 * wish_squared;
+    // Civilians queue patiently where they have no room. Agents do not.
+    let is_thwarted = if let Task::Errand(_) = walker.task {
+        walker.velocity.dot(walker.heading) < 0.1 * walker.pace
+    } else {
+        wish_squared > 0.1 * walker.pace * walker.pace
+            && walker.velocity.dot(wish) < 0.1 * wish_squared
+    };
     walker.thwarted_s += if is_thwarted || is_forcing { step_s } else { -step_s };
     if !(0.0..FORCING_S.end).contains(&walker.thwarted_s) {
         walker.thwarted_s = if is_forcing { FORCING_S.start / 2.0 } else { 0.0 };
+    } else if is_forcing {
+        walker.slack.heading_m = 0.0;
     }
     if is_forcing { FORCING_SHARE } else { 1.0 }
 }

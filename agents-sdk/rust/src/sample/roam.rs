@@ -7,13 +7,15 @@ use glam::DVec2;
 use rand::RngExt;
 use rescuesim_geometry::Segment;
 use rescuesim_world::random::Stream;
-use rescuesim_world::standard::MOVE;
+use rescuesim_world::standard::{FIRE_BRIGADE, KIND, MOVE};
 
 /// The pheromone that a scenario has unless it names its own.
 const TRAIL: &str = "trail";
 const MARK_KG: f64 = 0.001;
 const MARK_SPACING_M: f64 = 8.0;
 
+/// What a fire brigade's gear keeps out.
+const SMOKE: [&str; 2] = ["soot", "carbon-monoxide"];
 /// The share of a harmful level at which the agent turns back.
 const ALARM: f64 = 0.05;
 /// It keeps this far from where it met gas, for this long.
@@ -72,8 +74,10 @@ impl Roamer {
 
     fn note_gas(&mut self, now: &Perception) -> Option<DVec2> {
         self.gas.retain(|&(_, time_s)| now.time_s - time_s < GAS_MEMORY_S);
+        let has_gear = now.own.value(KIND) == FIRE_BRIGADE;
         let worst = now
             .smells()
+            .filter(|smell| !(has_gear && SMOKE.contains(&&*smell.layer.name)))
             .max_by(|a, b| a.danger().total_cmp(&b.danger()))
             .filter(|smell| smell.danger() >= ALARM)?;
         if self.gas.last().is_none_or(|(place, _)| place.distance(now.position()) > MARK_SPACING_M)

@@ -121,7 +121,7 @@ impl Search {
         let open = self.unsearched.iter().filter(|(id, ..)| !turn.board.fires.contains_key(id));
         let priced = open.filter_map(|&(id, middle, is_mine)| {
             let (minutes, ahead) = turn.weigh(Job::Search(id), middle)?;
-            let trespass = if is_mine { 0.0 } else { TRESPASS };
+            let trespass = if is_mine { 0.0 } else { TRESPASS } - turn.persistence(middle);
             let cost = minutes + trespass
                 - if turn.board.suspects.contains(&id) { SUSPICION } else { 0.0 };
             (ahead == 0).then_some((cost, (cost, Job::Search(id), middle)))
@@ -154,7 +154,8 @@ impl Search {
         cheapest(unseen.filter_map(|&(id, middle, is_mine)| {
             let (minutes, place) = view(id, middle, is_mine)?;
             let is_elsewhere = place.distance(turn.now.position()) > LOOKING_M;
-            is_elsewhere.then_some((self.seen_s(id) / 60.0 + minutes, place))
+            is_elsewhere
+                .then_some((self.seen_s(id) / 60.0 + minutes - turn.persistence(place), place))
         }))
     }
 }

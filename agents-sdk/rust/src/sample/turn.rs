@@ -13,6 +13,7 @@ const DETOUR: f64 = 2.2;
 const SHUNNING_S: f64 = 480.0;
 /// In minutes.
 const RELUCTANCE: f64 = 3.0;
+const PERSISTENCE: f64 = 12.0;
 
 pub struct Turn<'a> {
     pub now: &'a Perception<'a>,
@@ -49,6 +50,11 @@ impl Turn<'_> {
         let minutes = self.minutes_to(place)? + if is_mine { 0.0 } else { RELUCTANCE };
         let is_ahead = |&other: &(u8, Id)| other.1 != me && other < (minutes as u8, me);
         Some((minutes, self.board.claimants(job).filter(is_ahead).count()))
+    }
+
+    /// What a place is worth for being where the agent is going. A way may first lead away from it.
+    pub fn persistence(&self, place: DVec2) -> f64 {
+        if place == self.board.destination { PERSISTENCE } else { 0.0 }
     }
 
     pub fn claim(&mut self, job: Job, place: DVec2) {
