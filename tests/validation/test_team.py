@@ -101,4 +101,4 @@ def test_fires_spread_on_usp_and_it_saves_buildings(play):
     team, none = lost("sample"), lost("none")
     print(f"\nusp: {team} buildings burn out, against {none}")
     assert none > 6, "three are set alight"
-    assert team <= none - 1
+    assert team < 0.7 * none
