@@ -5,7 +5,7 @@ use crate::goals::{Goal, Goals};
 use crate::ground::Ground;
 use crate::walker::{BODY_RADIUS_M, THINNEST_M, Task, Walker};
 use glam::DVec2;
-use rescuesim_sim_sdk::geometry::{Bend, CellId, Segment, SideId, first_bend};
+use rescuesim_sim_sdk::geometry::{Bend, CellId, LEAST_GAP_M, Segment, SideId, first_bend};
 use std::sync::Mutex;
 
 /// How many sides ahead people look.
@@ -192,7 +192,7 @@ fn is_squeezed(walker: &Walker) -> bool {
 
 /// Only walls make it this thin.
 fn is_wedged(walker: &Walker) -> bool {
-    walker.radius_m <= THINNEST_M && walker.thwarted_s > 3.0 * GIVING_UP_S
+    f64::from(walker.radius_m) < LEAST_GAP_M / 2.0 && walker.thwarted_s > 3.0 * GIVING_UP_S
 }
 
 fn brake(walker: &mut Walker, away_m: f64) {

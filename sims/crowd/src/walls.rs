@@ -48,6 +48,8 @@ pub fn keep_clear(
     fit_radius(walker, walls, is_stopped, step_s);
     let deflected = deflect(velocity, walls, walker.radius_m, approach_s);
     // Where two walls push against each other, the body goes on between them.
+    // The nearest has the last word, or the others could pin the body against it.
+    walls.sort_by(|a, b| b.distance_m.total_cmp(&a.distance_m));
     let deflected = deflect(deflected, walls, 1.05 * MARGIN_M, approach_s);
     // Somebody who slides along a wall looks along it, or would not see who is in the way.
     let along =
