@@ -15,6 +15,7 @@ from conftest import BINARY
 # So many people that a snapshot is larger than gRPC's default limit.
 SCENARIO = """
 duration = "3s"
+kernel.join_deadline = "60s"
 map.walkable = "POLYGON ((0 0, 1000 0, 1000 1000, 0 1000, 0 0))"
 group = [{ count = 400_000 }]
 agent = [{ kind = "police", at = [[500, 500]] }]
@@ -97,7 +98,8 @@ def play(tmp_path, target):
         while "team" not in tokens:
             words = kernel.stderr.readline().split()
             tokens[words[0]] = Path(words[-1]).read_text()
-        pool.submit(subprocess.run, [BINARY, "sim", "pheromone", "--kernel", address])
+        for name in ["health", "pheromone"]:
+            pool.submit(subprocess.run, [BINARY, "sim", name, "--kernel", address])
         pool.submit(take_part, address, "ROLE_SIMULATOR", "crowd", tokens["simulator"], teleporter)
         ending = take_part(address, "ROLE_TEAM", "", tokens["team"], team)
     return kernel.returncode, perceptions, ending
