@@ -162,3 +162,13 @@ fn the_pieces_started_by_hand_give_the_same_run() {
         "no token is left behind"
     );
 }
+
+#[test]
+fn a_reader_that_has_gone_does_not_change_the_exit_status() {
+    let desk = Desk::new();
+    for (line, status) in [("check village.toml", 0), ("run nowhere.toml", 2)] {
+        let closed_pipe = || std::io::pipe().unwrap().1;
+        let ended = desk.command(line).stdout(closed_pipe()).stderr(closed_pipe()).status();
+        assert_eq!(ended.unwrap().code(), Some(status), "{line}");
+    }
+}

@@ -3,6 +3,7 @@
 use crate::args::{Compute, Export, Source};
 use crate::scene::{load, scene_of};
 use crate::{catalog, progress};
+use anstream::{eprintln, println};
 use anyhow::{Result, ensure};
 use rescuesim_kernel::{Hub, Kernel, Peer};
 use rescuesim_record::Replay;

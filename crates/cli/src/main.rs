@@ -12,6 +12,8 @@ mod scene;
 mod seating;
 mod tokens;
 
+// The standard macros panic once the reader of a pipe has gone.
+use anstream::eprintln;
 use args::{Cli, Command};
 use clap::Parser;
 use rescuesim_record::BadInput;

@@ -2,6 +2,7 @@
 
 use crate::args::{Compute, Joining};
 use crate::{catalog, children, league, tokens};
+use anstream::eprintln;
 use anyhow::{Context, Result};
 use rescuesim_kernel::Peer;
 use rescuesim_proto::Hello;

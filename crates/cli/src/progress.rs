@@ -1,5 +1,6 @@
 //! What the terminal shows during a run: a bar, who is being waited for, and warnings.
 
+use anstream::eprintln;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rescuesim_kernel::{Peer, Waiting};
 use std::io::{self, Write};

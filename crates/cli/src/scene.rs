@@ -2,6 +2,7 @@
 
 use crate::args::Source;
 use crate::catalog::{self, Contents};
+use anstream::eprintln;
 use anyhow::Result;
 use rescuesim_proto::{Scene, Setup};
 use rescuesim_scenario::Scenario;

@@ -3,6 +3,7 @@
 use crate::args::{RunOptions, TeamChoice};
 use crate::children::Child;
 use crate::{catalog, league, tokens};
+use anstream::eprintln;
 use anyhow::{Context, Result};
 use rescuesim_kernel::{Hub, Peer};
 use rescuesim_proto::{Role, Scene};
