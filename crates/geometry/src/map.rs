@@ -53,11 +53,17 @@ pub struct Area {
     pub shape: Polygon,
     /// For each edge of `shape`, in order, the area that one reaches by crossing it.
     pub neighbours: Vec<Option<AreaId>>,
-    /// The storey; 0 is the street. Bodies on different levels never meet.
+    /// The storey; 0 is the street. A stair has the lower of the two that it joins.
     pub level: i32,
-    /// Height of the floor above the ground.
+    /// Height of the floor above the ground, at the first corner. For water, of its bed.
     pub floor_z: f64,
-    /// Height of the walls above the floor.
+    /// How much the floor rises for each metre along x and along y.
+    pub slope: DVec2,
+    /// What a metre here counts for when people choose their way.
+    pub weight: f64,
+    /// The unit vector that a one-way area is passed along.
+    pub one_way: Option<DVec2>,
+    /// Height of the walls above the floor, or the depth of water.
     pub height: f64,
     pub floors: u32,
     /// People who enter it count as evacuated.
@@ -91,6 +97,9 @@ impl Area {
             neighbours,
             level: 0,
             floor_z: 0.0,
+            slope: DVec2::ZERO,
+            weight: 1.0,
+            one_way: None,
             height,
             floors: 1,
             refuge: false,
@@ -99,6 +108,11 @@ impl Area {
             facility: None,
             importance: 1,
         }
+    }
+
+    /// The height of the floor under a point.
+    pub fn floor_at(&self, point: DVec2) -> f64 {
+        self.floor_z + self.slope.dot(point - self.shape.rings[0][0])
     }
 
     pub fn edges(&self) -> impl Iterator<Item = Edge> + '_ {

@@ -3,6 +3,7 @@
 mod bodies;
 mod buildings;
 mod document;
+mod events;
 mod goals;
 mod league;
 mod overrides;

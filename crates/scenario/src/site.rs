@@ -4,7 +4,7 @@ use crate::document::Document;
 use crate::region::Piece;
 use crate::source::{Excerpt, Result};
 use crate::validity::shown;
-use crate::{buildings, league, shapes};
+use crate::{buildings, events, league, shapes};
 use glam::DVec2;
 use rescuesim_geometry::*;
 use rescuesim_proto::BodyKind;
@@ -43,6 +43,7 @@ impl Site {
         site.add_hydrants(document, settings)?;
         site.house_centres(document, settings)?;
         site.check_hazards(document, settings)?;
+        events::place(document, settings, &site)?;
         Ok(site)
     }
 

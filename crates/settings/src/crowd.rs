@@ -3,17 +3,31 @@
 use crate::*;
 use serde::{Deserialize, Serialize};
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Profile {
+    /// As people walk in experiments.
+    Measured,
+    /// With the lower flows that design rules allow.
+    Cautious,
+}
+
 /// Defaults without a source are our own, chosen against laboratory experiments.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CrowdSettings {
+    pub profile: Profile,
+    /// Of groups that name none.
+    pub path: PathMethod,
     /// The longest step of bodies that are near each other.
     pub substep: Seconds,
     /// The mean of people's unhindered walking speeds, m/s. Default 1.4 (van Toll et al. 2021).
     pub speed: f64,
     /// Their standard deviation, as a share of the mean.
     pub speed_spread: f64,
-    /// The same two for agents.
+    /// The standard deviation of their sizes, as a share.
+    pub variation: f64,
+    /// The mean and the spread of agents' speeds.
     pub agent_speed: f64,
     pub agent_speed_spread: f64,
     /// m/s, and m above the ground.
@@ -36,6 +50,9 @@ pub struct CrowdSettings {
 impl Default for CrowdSettings {
     fn default() -> Self {
         Self {
+            profile: Profile::Measured,
+            path: PathMethod::VariableRotation,
+            variation: 0.05,
             substep: Seconds(0.1),
             speed: 1.4,
             speed_spread: 0.15,
@@ -58,6 +75,7 @@ pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
     Fault::unless_within("crowd.substep", crowd.substep.0, 0.005..=0.5, "s")?;
     Fault::unless_within("crowd.speed", crowd.speed, 0.05..=5.0, "m/s")?;
     Fault::unless_within("crowd.speed_spread", crowd.speed_spread, 0.0..=0.35, "")?;
+    Fault::unless_within("crowd.variation", crowd.variation, 0.0..=0.2, "")?;
     Fault::unless_within("crowd.agent_speed", crowd.agent_speed, 0.05..=10.0, "m/s")?;
     Fault::unless_within("crowd.agent_speed_spread", crowd.agent_speed_spread, 0.0..=0.35, "")?;
     Fault::unless_within("crowd.drone_speed", crowd.drone_speed, 0.1..=100.0, "m/s")?;

@@ -6,12 +6,15 @@ mod burning;
 mod channels;
 mod collapse;
 mod crowd;
+mod events;
 mod fault;
 mod hazards;
 mod health;
+mod kinds;
 mod people;
 mod place;
 mod run;
+mod strategy;
 mod substances;
 mod units;
 mod weather;
@@ -20,12 +23,15 @@ pub use burning::*;
 pub use channels::*;
 pub use collapse::*;
 pub use crowd::*;
+pub use events::*;
 pub use fault::*;
 pub use hazards::*;
 pub use health::*;
+pub use kinds::*;
 pub use people::*;
 pub use place::*;
 pub use run::*;
+pub use strategy::*;
 pub use substances::*;
 pub use units::*;
 pub use weather::*;
@@ -62,6 +68,8 @@ pub struct Settings {
     pub exits: Vec<ExitSettings>,
     #[serde(rename = "hydrant")]
     pub hydrants: Vec<HydrantSettings>,
+    #[serde(rename = "kind")]
+    pub kinds: Vec<KindSettings>,
     #[serde(rename = "group")]
     pub groups: Vec<Group>,
     #[serde(rename = "agent")]
@@ -83,6 +91,11 @@ pub struct Settings {
     pub brigade: BrigadeSettings,
     #[serde(rename = "quake")]
     pub quakes: Vec<Quake>,
+    #[serde(rename = "door")]
+    pub doors: Vec<TimedDoor>,
+    pub falling: Vec<FallingObject>,
+    #[serde(rename = "extrusion")]
+    pub extrusions: Vec<Extrusion>,
     pub collapse: CollapseSettings,
     pub clearing: ClearingSettings,
     pub health: HealthSettings,
@@ -105,6 +118,7 @@ impl Default for Settings {
             buildings: Vec::new(),
             exits: Vec::new(),
             hydrants: Vec::new(),
+            kinds: Vec::new(),
             groups: Vec::new(),
             agents: Vec::new(),
             crowd: CrowdSettings::default(),
@@ -118,6 +132,9 @@ impl Default for Settings {
             burning: BurningSettings::default(),
             brigade: BrigadeSettings::default(),
             quakes: Vec::new(),
+            doors: Vec::new(),
+            falling: Vec::new(),
+            extrusions: Vec::new(),
             collapse: CollapseSettings::default(),
             clearing: ClearingSettings::default(),
             health: HealthSettings::default(),
@@ -131,11 +148,13 @@ impl Settings {
     pub fn check(&self) -> Result<(), Fault> {
         run::check(self)?;
         place::check(self)?;
-        people::check(self)?;
         crowd::check(self)?;
+        kinds::check(self)?;
+        people::check(self)?;
         weather::check(self)?;
         burning::check(self)?;
         collapse::check(self)?;
+        events::check(self)?;
         health::check(self)?;
         channels::check(self)?;
         hazards::check(self)

@@ -11,11 +11,22 @@ pub const MAX_TEAMS: usize = 64;
 pub const DEFAULT_TEAM: &str = "rescue";
 const MAX_GROUPS: usize = 10_000;
 const MAX_ROUTE_POINTS: usize = 10_000;
-const MAX_TEAM_NAME_LENGTH: usize = 64;
+const MAX_NAME_LENGTH: usize = 64;
+/// Of those who walk or swim, m/s.
+pub const FASTEST_PARTICLE: f64 = 10.0;
+const FASTEST_VEHICLE: f64 = 40.0;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Group {
+    /// By which another group calls it its `opponent`.
+    pub name: Option<String>,
+    /// Default: adult.
+    pub kind: Option<String>,
+    /// The storey that `area`, `at`, `from` and `route` are on.
+    pub level: i32,
+    /// Of swimmers: from and to how far under the surface they start, m. Default: anywhere.
+    pub depth: Option<Vec<f64>>,
     pub count: Option<u32>,
     pub area: Option<Shape>,
     /// The id of the building that a `count` starts in.
@@ -32,6 +43,29 @@ pub struct Group {
     pub delay: Seconds,
     /// Everybody's unhindered walking speed, m/s. Default: drawn for each person by the crowd.
     pub speed: Option<f64>,
+    /// With these, each draws a value evenly from `delay` or `speed` up to here.
+    pub delay_up_to: Option<Seconds>,
+    pub speed_up_to: Option<f64>,
+    /// Default: `crowd.path`.
+    pub path: Option<PathMethod>,
+    pub dodge: Dodge,
+    pub strategy: Option<Strategy>,
+    /// Where foragers go.
+    pub food: Option<MapPoint3>,
+    /// The name of the group that it hunts or flees.
+    pub opponent: Option<String>,
+    /// How near an opponent may come before it flees, m.
+    pub alarm: Option<f64>,
+    /// How far the neighbourhood extremum looks, m, and what for.
+    pub neighbourhood: Option<f64>,
+    pub targets: Option<Targets>,
+}
+
+impl Group {
+    /// Whether its strategy keeps it on the map for good.
+    pub fn stays(&self) -> bool {
+        matches!(self.strategy, Some(Strategy::Roam | Strategy::Forage | Strategy::Hunt))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,6 +96,9 @@ pub struct AgentGroup {
     pub building: Option<u32>,
     #[serde(default)]
     pub at: Vec<MapPoint>,
+    /// The storey that `area` and `at` are on.
+    #[serde(default)]
+    pub level: i32,
     #[serde(default = "default_team")]
     pub team: String,
 }
@@ -92,6 +129,17 @@ fn check_group(key: &str, group: &Group, settings: &Settings) -> Result<(), Faul
         ("from", group.from.is_some()),
     ];
     check_start(key, &ways, group.area.is_some(), group.building.is_some())?;
+    if let Some(name) = &group.name {
+        check_name(&format!("{key}.name"), name, "a group", MAX_NAME_LENGTH)?;
+        if settings.group_named(name).is_some_and(|first| format!("group.{first}") != key) {
+            let problem = format!("there is already a group `{name}`");
+            return Err(Fault::new(format!("{key}.name"), problem, "give each a name of its own"));
+        }
+    }
+    if let Some(name) = &group.kind {
+        kinds::check_known(format!("{key}.kind"), name, &settings.kinds)?;
+    }
+    let kind = settings.kind_of(group);
     if let Some(name) = &group.exit {
         settings.exit_number(format!("{key}.exit"), name)?;
     }
@@ -104,13 +152,53 @@ fn check_group(key: &str, group: &Group, settings: &Settings) -> Result<(), Faul
         let problem = "people who repeat their route never make for an exit";
         return Err(Fault::new(format!("{key}.exit"), problem, "remove `exit` or `repeat`"));
     }
-    if group.repeat && settings.until == Until::Evacuated {
+    if group.repeat && kind.person && settings.until == Until::Evacuated {
         let problem = "people who repeat their route never leave, and the run waits for that";
         let remedy = "remove `repeat`, or until = \"evacuated\"";
         return Err(Fault::new(format!("{key}.repeat"), problem, remedy));
     }
+    check_pace(key, group, &kind)?;
+    check_suits(key, group, &kind)?;
+    strategy::check(key, group, settings)
+}
+
+fn check_pace(key: &str, group: &Group, kind: &Kind) -> Result<(), Fault> {
+    let fastest = if kind.moves == Moves::Drives { FASTEST_VEHICLE } else { FASTEST_PARTICLE };
     check_time(format!("{key}.delay"), Some(group.delay), 0.0)?;
-    check_given(format!("{key}.speed"), group.speed, 0.05..=10.0, "m/s")
+    check_time(format!("{key}.delay_up_to"), group.delay_up_to, group.delay.0)?;
+    check_given(format!("{key}.speed"), group.speed, 0.05..=fastest, "m/s")?;
+    let key = format!("{key}.speed_up_to");
+    match group.speed {
+        Some(least) => check_given(key, group.speed_up_to, least..=fastest, "m/s"),
+        None if group.speed_up_to.is_none() => Ok(()),
+        None => Err(Fault::new(key, "there is no lowest speed", "give `speed` as well")),
+    }
+}
+
+/// Whether the keys have an effect on the kind.
+fn check_suits(key: &str, group: &Group, kind: &Kind) -> Result<(), Fault> {
+    let (lies, swims) = (kind.moves == Moves::Never, kind.moves == Moves::Swims);
+    let idle = [
+        ("depth", group.depth.is_some() && !swims),
+        ("path", group.path.is_some() && (lies || swims)),
+        ("exit", group.exit.is_some() && lies),
+        ("route", !group.route.is_empty() && lies),
+        ("speed", group.speed.is_some() && lies),
+        ("delay", group.delay.0 > 0.0 && lies),
+        ("delay_up_to", group.delay_up_to.is_some() && lies),
+    ];
+    if let Some((name, _)) = idle.iter().find(|(_, is_idle)| *is_idle) {
+        let problem = format!("`{name}` has no effect on this kind");
+        return Err(Fault::new(format!("{key}.{name}"), problem, "remove it"));
+    }
+    match group.depth.as_deref() {
+        None => Ok(()),
+        Some(&[top, bottom]) if (0.0..=bottom).contains(&top) && bottom.is_finite() => Ok(()),
+        Some(_) => {
+            let remedy = "give [least, most] in metres under the surface, such as [1, 4]";
+            Err(Fault::new(format!("{key}.depth"), "this is no range of depths", remedy))
+        }
+    }
 }
 
 fn check_agents(key: &str, agents: &AgentGroup) -> Result<(), Fault> {
@@ -119,7 +207,7 @@ fn check_agents(key: &str, agents: &AgentGroup) -> Result<(), Fault> {
         true => check_centre(key, agents)?,
         false => check_start(key, &ways, agents.area.is_some(), agents.building.is_some())?,
     }
-    check_name(&format!("{key}.team"), &agents.team, "a team", MAX_TEAM_NAME_LENGTH)
+    check_name(&format!("{key}.team"), &agents.team, "a team", MAX_NAME_LENGTH)
 }
 
 fn check_centre(key: &str, centre: &AgentGroup) -> Result<(), Fault> {
@@ -188,6 +276,11 @@ fn check_total(
 }
 
 impl Settings {
+    /// Its index.
+    pub fn group_named(&self, name: &str) -> Option<usize> {
+        self.groups.iter().position(|group| group.name.as_deref() == Some(name))
+    }
+
     /// From 1, as in the column `goal`. `key` is where the name stands.
     pub fn exit_number(&self, key: impl Display, name: &str) -> Result<u32, Fault> {
         let names = self.exits.iter().map(|exit| exit.name.as_str());

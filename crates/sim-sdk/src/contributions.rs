@@ -18,7 +18,40 @@ pub struct Emission {
     pub heat_w: f32,
 }
 
-impl Emission {
+/// One row of an `avoid`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Warning {
+    pub position: glam::Vec2,
+    pub radius_m: f32,
+    pub danger: f32,
+    pub noticed_m: f32,
+}
+
+/// One row of a `shake`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Shake {
+    pub acceleration: f32,
+    /// After the start of the cycle.
+    pub start_s: f32,
+    pub duration_s: f32,
+}
+
+/// A row of a contribution without targets, which has `N` fields.
+pub trait Row<const N: usize>: Copy + Default {
+    fn fields(&mut self) -> [(&'static str, &mut f32); N];
+
+    fn all_in(contribution: &Contribution) -> Vec<Self> {
+        let mut rows = vec![Self::default(); contribution.count as usize];
+        for (index, (name, _)) in Self::default().fields().into_iter().enumerate() {
+            for (row, value) in rows.iter_mut().zip(field(contribution, name)) {
+                *row.fields()[index].1 = value;
+            }
+        }
+        rows
+    }
+}
+
+impl Row<8> for Emission {
     fn fields(&mut self) -> [(&'static str, &mut f32); 8] {
         [
             ("x", &mut self.position.x),
@@ -31,15 +64,27 @@ impl Emission {
             ("heat", &mut self.heat_w),
         ]
     }
+}
 
-    pub fn all_in(contribution: &Contribution) -> Vec<Self> {
-        let mut emissions = vec![Self::default(); contribution.count as usize];
-        for (index, (name, _)) in Self::default().fields().into_iter().enumerate() {
-            for (emission, value) in emissions.iter_mut().zip(field(contribution, name)) {
-                *emission.fields()[index].1 = value;
-            }
-        }
-        emissions
+impl Row<5> for Warning {
+    fn fields(&mut self) -> [(&'static str, &mut f32); 5] {
+        [
+            ("x", &mut self.position.x),
+            ("y", &mut self.position.y),
+            ("radius", &mut self.radius_m),
+            ("danger", &mut self.danger),
+            ("noticed", &mut self.noticed_m),
+        ]
+    }
+}
+
+impl Row<3> for Shake {
+    fn fields(&mut self) -> [(&'static str, &mut f32); 3] {
+        [
+            ("acceleration", &mut self.acceleration),
+            ("start_s", &mut self.start_s),
+            ("duration_s", &mut self.duration_s),
+        ]
     }
 }
 
@@ -84,14 +129,28 @@ impl Output<'_> {
     }
 
     pub fn emit(&mut self, substance: &str, emissions: &[Emission]) {
-        let mut contribution = batch(standard::EMIT, substance, emissions.len());
-        for (index, (name, _)) in Emission::default().fields().into_iter().enumerate() {
-            let values: Vec<f32> =
-                emissions.iter().copied().map(|mut row| *row.fields()[index].1).collect();
-            contribution.fields.insert(name.into(), pack(&values));
-        }
-        self.contribute(contribution);
+        self.contribute(of_rows(standard::EMIT, substance, emissions));
     }
+
+    /// Replaces what this simulator has warned of for the same cause.
+    pub fn avoid(&mut self, cause: &str, warnings: &[Warning]) {
+        let all_clear = [Warning::default()];
+        let rows = if warnings.is_empty() { &all_clear } else { warnings };
+        self.contribute(of_rows(standard::AVOID, cause, rows));
+    }
+
+    pub fn shake(&mut self, shakes: &[Shake]) {
+        self.contribute(of_rows(standard::SHAKE, "", shakes));
+    }
+}
+
+fn of_rows<const N: usize, R: Row<N>>(name: &str, subject: &str, rows: &[R]) -> Contribution {
+    let mut contribution = batch(name, subject, rows.len());
+    for (index, (name, _)) in R::default().fields().into_iter().enumerate() {
+        let values: Vec<f32> = rows.iter().copied().map(|mut row| *row.fields()[index].1).collect();
+        contribution.fields.insert(name.into(), pack(&values));
+    }
+    contribution
 }
 
 fn batch(name: &str, subject: &str, count: usize) -> Contribution {

@@ -12,7 +12,7 @@ mod output;
 
 pub use anyhow::{self, Result};
 pub use casualties::Casualties;
-pub use contributions::{Emission, targeted};
+pub use contributions::{Emission, Row, Shake, Warning, targeted};
 pub use exposure::{
     Exposed, Inhaled, exposed, exposure_columns, inhaled_layers, part_layers, steady_layers,
 };

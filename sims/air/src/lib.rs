@@ -23,7 +23,7 @@ use rescuesim_sim_sdk::geometry::Bounds;
 use rescuesim_sim_sdk::proto::{Registration, Schema, Stage, TableSpec};
 use rescuesim_sim_sdk::world::standard::{SENSORS, emit_spec};
 use rescuesim_sim_sdk::world::{Column, Id, World};
-use rescuesim_sim_sdk::{Emission, Output, Result, Setup, Simulator, Step};
+use rescuesim_sim_sdk::{Emission, Output, Result, Row, Setup, Simulator, Step};
 use rescuesim_sim_sdk::{decode_state, encode_state};
 use species::{Species, UNIT};
 use std::ops::Range;

@@ -1,8 +1,10 @@
 //! The names that `proto/rescuesim/v1/standard.proto` agrees on and explains.
 
 mod commands;
+mod events;
 
 pub use commands::*;
+pub use events::*;
 
 use crate::{Column, ListColumn, World};
 use glam::Vec2;
@@ -28,6 +30,11 @@ pub const POLICE_OFFICE: u8 = BodyKind::PoliceOffice as u8;
 /// The agents that walk.
 pub const PLATOONS: [u8; 3] = [FIRE_BRIGADE, AMBULANCE, POLICE];
 pub const CENTRES: [u8; 3] = [FIRE_STATION, AMBULANCE_CENTRE, POLICE_OFFICE];
+pub const OBJECT: u8 = BodyKind::Object as u8;
+pub const VEHICLE: u8 = BodyKind::Vehicle as u8;
+pub const ANIMAL: u8 = BodyKind::Animal as u8;
+/// Neither people nor agents.
+pub const THINGS: [u8; 3] = [OBJECT, VEHICLE, ANIMAL];
 
 pub const WAITING: u8 = BodyStatus::Waiting as u8;
 pub const PRESENT: u8 = BodyStatus::Present as u8;
@@ -58,6 +65,7 @@ pub const DAMAGE: Column<f32> = Column::new(BODIES, "damage", "1/min").seen(50.0
 pub const BURIEDNESS: Column<f32> = Column::new(BODIES, "buriedness", "min").seen(0.0);
 pub const CARRIER: Column<u32> = Column::new(BODIES, "carrier", "").seen(0.0);
 pub const CALL: Column<u8> = Column::new(BODIES, "call", "");
+pub const TRAPPED: Column<u8> = Column::new(BODIES, "trapped", "");
 pub const WATER: Column<f32> = Column::new(BODIES, "water", "kg").felt();
 
 pub const HEAT_RELEASE: Column<f32> = Column::new(BUILDINGS, "heat_release", "W").seen(1e5);
@@ -72,6 +80,8 @@ pub const OUTLINE: ListColumn<Vec2> = ListColumn(Column::new(OBSTACLES, "outline
 pub const OBSTACLE_POSITION: Column<Vec2> = Column::new(OBSTACLES, "position", "m").seen(0.0);
 pub const OBSTACLE_AREA: Column<u32> = Column::new(OBSTACLES, "area", "").seen(0.0);
 pub const RUBBLE: Column<f32> = Column::new(OBSTACLES, "rubble", "m2").seen(0.0);
+pub const BLOCKS_FROM_S: Column<f32> = Column::new(OBSTACLES, "from_s", "s");
+pub const BLOCKS_UNTIL_S: Column<f32> = Column::new(OBSTACLES, "until_s", "s");
 
 pub const OCCUPIED_BEDS: Column<u32> = Column::new(REFUGES, "occupied_beds", "").seen(0.0);
 pub const QUEUE: Column<u32> = Column::new(REFUGES, "queue", "").seen(0.0);
