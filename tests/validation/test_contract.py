@@ -10,7 +10,7 @@ import grpc
 import numpy as np
 import pytest
 
-from conftest import BINARY
+from binary import BINARY
 
 # So many people that a snapshot is larger than gRPC's default limit.
 SCENARIO = """

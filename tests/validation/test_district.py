@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import shapely
 
-from conftest import rescuesim
+from binary import rescuesim
 from recording import Replay
 
 PRESENT = 2

@@ -9,7 +9,7 @@ import pytest
 from google.protobuf.empty_pb2 import Empty
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-from conftest import BINARY
+from binary import BINARY
 
 KINDS = ["ambulance", "fire", "police"]
 SUBSCRIBE = 0x130B

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from conftest import Run, rescuesim
+from binary import Run, rescuesim
 
 SEEDS = range(1, 11)
 MEASURES = ["blockades", "buried", "alive", "score"]

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from conftest import BINARY, Run, rescuesim
+from binary import BINARY, Run, rescuesim
 
 # Cycles, channels, civilians and refuges, counted in the league's files.
 WITHOUT_A_MAP = {

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import shapely
 
-from conftest import Run, rescuesim
+from binary import Run, rescuesim
 from recording import Replay
 
 SEEDS = range(1, 11)
