@@ -86,6 +86,7 @@ impl Folder {
         settings.quakes.extend(self.cast.aftershocks.iter().map(|(cycle, aftershock)| Quake {
             start: Seconds(f64::from(cycle - 1) * CYCLE_S),
             intensity: aftershock.intensity.min(1.0),
+            ..Quake::default()
         }));
         settings.check().map_err(|fault| {
             let index = fault.key.split('.').nth(1).and_then(|index| index.parse::<usize>().ok());
