@@ -4,9 +4,11 @@
 mod rig;
 
 mod air;
+mod bodies;
 mod brigades;
 mod clearing;
 mod collapse;
+mod events;
 mod fire;
 mod gas;
 mod health;
@@ -14,3 +16,4 @@ mod pheromone;
 mod rescue;
 mod smoke;
 mod street;
+mod warnings;

@@ -1,5 +1,5 @@
 //! Steps simulators through their stages on one shared world. It stands in for the crowd as the
-//! owner of positions, `slow` and `carry`.
+//! owner of positions, `slow`, `carry`, `shake` and `avoid`.
 
 use glam::{DVec2, DVec3, Vec2};
 use rescuesim_sim_sdk::geometry::{Area, AreaId, AreaKind, Map, Polygon};
@@ -37,6 +37,8 @@ pub struct Rig {
     pub steps: usize,
     pub tiles_sent: usize,
     pub slows_sent: usize,
+    /// Each `shake` and `avoid`, with the start of the cycle that sent it.
+    pub notices: Vec<(f64, Contribution)>,
     slows: BTreeMap<(Id, String), f32>,
     seats: Vec<Seat>,
     setup: Setup,
@@ -65,6 +67,7 @@ impl Rig {
             steps: 0,
             tiles_sent: 0,
             slows_sent: 0,
+            notices: Vec::new(),
             slows: BTreeMap::new(),
             seats,
             setup,
@@ -225,6 +228,11 @@ impl Rig {
                     .for_each(|(id, carrier)| self.carry(id, carrier as u32));
                 continue;
             }
+            if batch.name != SLOW {
+                let start_s = (f64::from(self.cycle) - 1.0) * self.setup.settings.cycle.0;
+                self.notices.push((start_s, batch));
+                continue;
+            }
             self.slows_sent += batch.count as usize;
             let factors = targeted(&batch, "factor");
             self.slows.extend(factors.map(|(id, factor)| ((id, batch.subject.clone()), factor)));
@@ -258,7 +266,7 @@ fn joint_schema(seats: &[Seat]) -> Schema {
             AREA.spec(),
             CARRIER.spec(),
         ],
-        contributions: vec![slow_spec(), carry_spec()],
+        contributions: vec![slow_spec(), carry_spec(), shake_spec(), avoid_spec()],
         ..Schema::default()
     };
     for part in seats.iter().filter_map(|seat| seat.simulator.register().schema) {
@@ -285,5 +293,6 @@ pub fn assert_restarts_change_nothing(new_rig: impl Fn() -> Rig, stretch_s: f64)
         broken.run(stretch_s).restart();
         assert_eq!(broken.world.hash(), unbroken.world.hash());
     }
+    assert_eq!(broken.notices, unbroken.notices);
     assert_eq!((broken.figures, broken.slows), (unbroken.figures, unbroken.slows));
 }

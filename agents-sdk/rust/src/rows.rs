@@ -3,6 +3,7 @@
 use bytes::Bytes;
 use rescuesim_proto::{Schema, Sighting};
 use rescuesim_world::packed::{lists, unpack, unpack_list};
+use rescuesim_world::standard::RUBBLE;
 use rescuesim_world::{Column, Id, ListColumn, Value};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -87,6 +88,11 @@ impl<'a> Row<'a> {
             Some(Values::Lists(lists)) => unpack_list(&lists[self.index]).collect(),
             _ => Vec::new(),
         }
+    }
+
+    /// Whether it is an obstacle that cannot be cleared, such as a shut door.
+    pub fn is_door(self) -> bool {
+        self.get(RUBBLE) == Some(0.0)
     }
 
     fn values(self, column: &str) -> Option<&'a Values> {

@@ -37,7 +37,7 @@ const SIMULATORS: [BuiltIn; 8] = [
     },
     BuiltIn {
         name: "collapse",
-        is_needed: |run| !run.settings.quakes.is_empty(),
+        is_needed: |run| !run.settings.quakes.is_empty() || run.settings.has_events(),
         host: |_| Host::new(rescuesim_collapse::Collapse::new),
     },
     BuiltIn {

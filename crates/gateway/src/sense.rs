@@ -66,7 +66,8 @@ fn surroundings(atlas: &Atlas, now: &Perception) -> Vec<Entity> {
     let mut blockades_on: BTreeMap<AreaId, Vec<i32>> =
         areas.chain([now.area()]).map(|area| (area, Vec::new())).collect();
     let mut entities = Vec::new();
-    for obstacle in now.seen(OBSTACLES) {
+    // The league has no doors, and its police would try to clear one for ever.
+    for obstacle in now.seen(OBSTACLES).filter(|obstacle| !obstacle.is_door()) {
         let blockade = blockade(atlas, obstacle);
         blockades_on.entry(AreaId(obstacle.value(OBSTACLE_AREA))).or_default().push(blockade.id);
         entities.push(blockade);

@@ -2,7 +2,7 @@
 
 use crate::{Result, required};
 use glam::{DVec3, Vec2, ivec2};
-use rescuesim_geometry::Bounds;
+use rescuesim_geometry::{AreaKind, Bounds, Map};
 use rescuesim_proto::ColumnName;
 use rescuesim_world::standard::*;
 use rescuesim_world::{Id, Layer, TILE_SIDE, World};
@@ -11,7 +11,7 @@ use rescuesim_world::{Id, Layer, TILE_SIDE, World};
 const LONGEST_PART_S: f64 = 3.0;
 const MAX_SCALES: usize = 7;
 
-/// A living body that was on the map during the cycle.
+/// A living person who was on the map during the cycle.
 pub struct Exposed<'a> {
     pub id: Id,
     /// In the table `bodies`.
@@ -37,6 +37,7 @@ impl Exposed<'_> {
 /// What [`exposed`] needs a subscription to.
 pub fn exposure_columns() -> Vec<ColumnName> {
     vec![
+        KIND.full_name(),
         STATUS.full_name(),
         POSITION.full_name(),
         Z.full_name(),
@@ -50,7 +51,8 @@ pub fn exposed(world: &World) -> Result<impl Iterator<Item = Exposed<'_>>> {
     let positions = required(world, POSITION)?;
     let tracks = world.column(TRACK).unwrap_or(positions);
     let (parts, hit_points) = (tracks.len() / ids.len().max(1), hit_points(world));
-    Ok((0..ids.len()).filter_map(move |row| {
+    let kinds = required(world, KIND)?;
+    Ok((0..ids.len()).filter(|&row| !THINGS.contains(&kinds[row])).filter_map(move |row| {
         let track = &tracks[row * parts..][..parts];
         let on_map = match status[row] {
             PRESENT | CARRIED => parts,
@@ -62,6 +64,33 @@ pub fn exposed(world: &World) -> Result<impl Iterator<Item = Exposed<'_>>> {
             Exposed { id: ids[row], row, parts, track: &track[..on_map], feet_z: feet_z[row] };
         (on_map > 0 && hit_points(row) > 0.0).then_some(body)
     }))
+}
+
+/// Tells those who breathe the air from divers.
+pub struct Breathers {
+    /// The ids of the map's waters, ascending.
+    waters: Vec<u32>,
+}
+
+impl Breathers {
+    pub fn new(map: &Map) -> Self {
+        let waters = map.areas.iter().filter(|area| area.kind == AreaKind::Water);
+        Self { waters: waters.map(|area| area.id.0).collect() }
+    }
+
+    /// What [`Self::all_in`] needs a subscription to.
+    pub fn columns(&self) -> Vec<ColumnName> {
+        let area = (!self.waters.is_empty()).then(|| AREA.full_name());
+        exposure_columns().into_iter().chain(area).collect()
+    }
+
+    /// The [`exposed`] who are not under water.
+    pub fn all_in<'a>(&self, world: &'a World) -> Result<impl Iterator<Item = Exposed<'a>>> {
+        let areas = world.column(AREA).unwrap_or_default();
+        let is_in_water =
+            move |row| areas.get(row).is_some_and(|id| self.waters.binary_search(id).is_ok());
+        Ok(exposed(world)?.filter(move |body| !(body.feet_z < 0.0 && is_in_water(body.row))))
+    }
 }
 
 /// The layers that may add up to what stays the same all through a cycle, coarsest first.
@@ -166,7 +195,13 @@ mod tests {
         let names = ["gas", "gas.part1", "gas.part2", "gas.part2.fine1", "gas.steady"];
         let flat = LayerSpec { cell_m: 1.0, heights_m: vec![1.5], ..LayerSpec::default() };
         let mut world = World::new(Schema {
-            columns: vec![STATUS.spec(), POSITION.spec(), Z.spec(), TRACK.spec_repeated(4)],
+            columns: vec![
+                KIND.spec(),
+                STATUS.spec(),
+                POSITION.spec(),
+                Z.spec(),
+                TRACK.spec_repeated(4),
+            ],
             layers: names.map(|name| LayerSpec { name: name.into(), ..flat.clone() }).into(),
             ..Schema::default()
         });

@@ -9,12 +9,14 @@ mod contributions;
 mod exposure;
 mod host;
 mod output;
+mod warnings;
 
 pub use anyhow::{self, Result};
 pub use casualties::Casualties;
 pub use contributions::{Emission, Row, Shake, Warning, targeted};
 pub use exposure::{
-    Exposed, Inhaled, exposed, exposure_columns, inhaled_layers, part_layers, steady_layers,
+    Breathers, Exposed, Inhaled, exposed, exposure_columns, inhaled_layers, part_layers,
+    steady_layers,
 };
 pub use host::Host;
 pub use output::Output;
@@ -23,6 +25,7 @@ pub use rescuesim_proto as proto;
 pub use rescuesim_settings as settings;
 pub use rescuesim_wire as wire;
 pub use rescuesim_world as world;
+pub use warnings::{DEADLY_STAY_MIN, MOST_WARNINGS, Warner};
 
 use anyhow::Context;
 use proto::{Command, Contribution, Registration, Stage};

@@ -96,11 +96,14 @@ impl<'a> Output<'a> {
         }
     }
 
+    /// Whether a simulator of this run takes that contribution.
+    pub fn is_accepted(&self, name: &str) -> bool {
+        self.world.schema().contributions.iter().any(|spec| spec.name == name)
+    }
+
     /// Does nothing if the batch is empty, or if no simulator of this run accepts it.
     pub fn contribute(&mut self, contribution: Contribution) {
-        let accepted =
-            self.world.schema().contributions.iter().any(|spec| spec.name == contribution.name);
-        if accepted && contribution.count > 0 {
+        if self.is_accepted(&contribution.name) && contribution.count > 0 {
             self.result.contributions.push(contribution);
         }
     }

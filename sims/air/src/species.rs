@@ -2,6 +2,8 @@
 
 use crate::grid::{CELL_MEAN, Grid};
 use crate::scales::{LEAST_SIGMA, Ration, for_interpolation};
+use glam::DVec2;
+use rescuesim_sim_sdk::geometry::Map;
 use rescuesim_sim_sdk::proto::LayerSpec;
 use rescuesim_sim_sdk::settings::{SOOT, Settings};
 use rescuesim_sim_sdk::world::standard::HEAD_HEIGHT_M;
@@ -15,6 +17,9 @@ const SOOT_EXTINCTION: f64 = 8700e-6;
 const SOOT_HARMFUL: f64 = 50.0;
 const SOOT_SMELL: f64 = 1.0;
 const SMOKE_HEIGHTS_M: [f64; 6] = [HEAD_HEIGHT_M, 8.0, 20.0, 50.0, 120.0, 300.0];
+/// Each costs as much as the street's does. Floors that are nearer than a storey share one.
+const MOST_NOSE_HEIGHTS: usize = 8;
+const LEAST_STOREY_M: f64 = 1.0;
 /// For a gas that does no harm, mg/m3.
 const DEFAULT_CUT_OFF: f64 = 0.001;
 /// Of the layers that doses come from, on any map. The last resolves the narrowest puff.
@@ -71,9 +76,9 @@ impl Species {
         let heights_m = layer.heights_m.clone();
         let grid = Grid { cell_m, widening: CELL_MEAN, heights_m, bits: LAYER_BITS, cut_off, map };
         let (scales, part_count) = match has_people(settings) {
-            true if poisons => (dose_scales(&grid, DOSE_CELLS_M.len()), usize::MAX),
+            true if poisons => (dose_scales(&grid, &setup.map, DOSE_CELLS_M.len()), usize::MAX),
             // Its effects are nearly linear, so one part will do.
-            true if of_fires => (dose_scales(&grid, SMOKE_SCALES), 1),
+            true if of_fires => (dose_scales(&grid, &setup.map, SMOKE_SCALES), 1),
             _ => (Vec::new(), 0),
         };
         let parts = part_layers(&layer.name, settings.cycle.0).take(part_count).collect();
@@ -110,9 +115,21 @@ impl Species {
     }
 }
 
-fn dose_scales(grid: &Grid, count: usize) -> Vec<Grid> {
-    let breathed = Grid { heights_m: vec![HEAD_HEIGHT_M], bits: PART_BITS, ..grid.clone() };
+fn dose_scales(grid: &Grid, map: &Map, count: usize) -> Vec<Grid> {
+    let breathed = Grid { heights_m: nose_heights_m(map), bits: PART_BITS, ..grid.clone() };
     DOSE_CELLS_M[..count].iter().map(|&cell_m| for_interpolation(&breathed, cell_m)).collect()
+}
+
+/// In the street and on the floors above it. Doses on floors that are left out are interpolated.
+fn nose_heights_m(map: &Map) -> Vec<f64> {
+    let upper = map.areas.iter().filter(|area| area.level > 0 && area.slope == DVec2::ZERO);
+    let mut floors_m: Vec<_> = upper.map(|area| area.floor_z.max(0.0)).chain([0.0]).collect();
+    floors_m.sort_by(f64::total_cmp);
+    floors_m.dedup_by(|higher, lower| *higher - *lower < LEAST_STOREY_M);
+    // The lower floors keep theirs, as a cloud changes most near the ground.
+    let (last, top) = (floors_m.len() - 1, MOST_NOSE_HEIGHTS - 1);
+    let chosen = (0..=last.min(top)).map(|n| n + last.saturating_sub(top) * n.pow(3) / top.pow(3));
+    chosen.map(|floor| floors_m[floor] + HEAD_HEIGHT_M).collect()
 }
 
 /// Far below harm, and below what agents smell.

@@ -1,6 +1,6 @@
 //! The police's two commands.
 
-use crate::outlines;
+use crate::outlines::{self, LEAST_RUBBLE_M2};
 use crate::rubble::{Heap, Rubble};
 use crate::strip::Strip;
 use glam::DVec2;
@@ -81,8 +81,11 @@ impl Clearing {
         let is_near = |heap: &Heap| {
             stance.is_level_with(heap) && heap.shape().distance_to(stance.position) <= self.reach_m
         };
-        let aim = rubble.get(id).is_some_and(is_near).then_some(id);
-        aim.ok_or_else(|| format!("there is no obstacle {id} within {} m", self.reach_m))
+        match rubble.get(id).filter(|heap| is_near(heap)) {
+            Some(heap) if heap.is_door() => Err(no_rubble(id)),
+            Some(_) => Ok(id),
+            None => Err(format!("there is no obstacle {id} within {} m", self.reach_m)),
+        }
     }
 
     fn sweep(
@@ -104,18 +107,29 @@ impl Clearing {
         let core = whole.core().shape();
         let mut near = rubble.near(core.bounds());
         near.retain(|(_, heap)| stance.is_level_with(heap));
+        let doors = near.extract_if(.., |(_, heap)| heap.is_door());
+        let is_met = |heap: &Heap| !overlay::intersection(&heap.shape(), &core).is_empty();
+        let door = doors.filter(|(_, heap)| is_met(heap)).map(|(id, _)| id).min();
         let shapes = near.into_iter().map(|(id, heap)| (id, heap.shape()));
         let met: Vec<_> =
             shapes.map(|(id, shape)| (id, overlay::intersection(&shape, &core), shape)).collect();
         let overlaps: Vec<_> = met.iter().flat_map(|(_, overlap, _)| overlap.clone()).collect();
+        if let Some(door) = door.filter(|_| overlaps.is_empty()) {
+            return Err(no_rubble(door));
+        }
         let shortened = whole.shortened(&overlay::union(&overlaps), self.most_m2);
 
         let strip = shortened.unwrap_or(whole);
         for (id, _, shape) in met.into_iter().filter(|(_, overlap, _)| strip.reaches(overlap)) {
-            rubble.replace(id, outlines::of(overlay::difference(&[shape], &[strip.shape()])));
+            let left = overlay::difference(&[shape], &[strip.shape()]);
+            rubble.replace(id, outlines::of(left, LEAST_RUBBLE_M2));
         }
         let too_much =
             || format!("rubble is left: an agent clears {:.2} m2 in a cycle", self.most_m2);
         Ok(shortened.map_or_else(Outcome::done, |_| Outcome::partial(too_much())))
     }
+}
+
+fn no_rubble(door: Id) -> String {
+    format!("obstacle {door} is a shut door, which cannot be cleared")
 }

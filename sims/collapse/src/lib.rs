@@ -1,29 +1,44 @@
-//! Quakes, the debris that they throw, and its clearing. `docs/rescue.md` has the rules.
+//! Quakes, the debris that they throw, and its clearing; doors, falling objects, and spaces that
+//! cave in. `docs/rescue.md` and `docs/events.md` have the rules.
 
+mod band;
 mod clearing;
+mod doors;
+mod extrusions;
+mod falls;
 mod ground;
 mod occupants;
 mod outlines;
 mod quakes;
 mod rubble;
 mod strip;
+mod timetable;
 
 use clearing::Clearing;
+use doors::Doors;
+use extrusions::Extrusions;
+use falls::Falls;
 use ground::Ground;
 use quakes::{Progress, Quakes};
 use rescuesim_sim_sdk::anyhow::ensure;
-use rescuesim_sim_sdk::geometry::{AreaKind, Map};
 use rescuesim_sim_sdk::proto::{Registration, Schema, Stage, Subscription, TableSpec};
-use rescuesim_sim_sdk::world::World;
 use rescuesim_sim_sdk::world::standard::*;
+use rescuesim_sim_sdk::world::{Id, World};
 use rescuesim_sim_sdk::{Output, Result, Setup, Simulator, Step, decode_state, encode_state};
 use rubble::Rubble;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use timetable::Cycle;
+
+/// It wakes this much before an event, however the kernel rounds the end of a cycle.
+const EARLY_S: f64 = 1e-6;
 
 pub struct Collapse {
-    map: Map,
     ground: Ground,
     quakes: Quakes,
+    doors: Doors,
+    falls: Falls,
+    extrusions: Extrusions,
     clearing: Clearing,
     cycle_s: f64,
     state: State,
@@ -38,21 +53,32 @@ struct State {
     /// The share of each building's height that has come down.
     fallen: Vec<f64>,
     rubble: Rubble,
+    /// Whom a front has buried.
+    overtaken: BTreeSet<Id>,
 }
 
 impl Collapse {
     pub fn new(Setup { map, settings }: Setup) -> Result<Self> {
-        let buildings = map.areas.iter().filter(|area| area.kind == AreaKind::Building);
-        let quakes = Quakes::new(buildings.cloned().collect(), &settings);
+        let ground = Ground::new(map);
+        let quakes = Quakes::new(&ground, &settings);
         let (rows, cycle_s) = (quakes.buildings.len(), settings.cycle.0);
         let state = State {
             shaken: Progress::new(rows),
             felt: Progress::new(rows),
             fallen: vec![0.0; rows],
             rubble: Rubble::default(),
+            overtaken: BTreeSet::new(),
         };
-        let clearing = Clearing::new(&settings.clearing, cycle_s);
-        Ok(Self { ground: Ground::new(&map), map, quakes, clearing, cycle_s, state })
+        Ok(Self {
+            doors: Doors::new(&settings.doors, &ground),
+            falls: Falls::new(&settings.falling, &ground)?,
+            extrusions: Extrusions::new(&settings, ground.map.origin)?,
+            clearing: Clearing::new(&settings.clearing, cycle_s),
+            ground,
+            quakes,
+            cycle_s,
+            state,
+        })
     }
 
     fn shake_buildings(&mut self, cycle: u32, out: &mut Output) {
@@ -61,8 +87,8 @@ impl Collapse {
         while self.quakes.next_s(shaken) < f64::from(cycle) * self.cycle_s {
             let quake = self.quakes.strike(shaken);
             for (building, reach_m) in self.quakes.throws(quake, &shaken.brokenness, fallen) {
-                for (area, outline) in self.ground.debris(&self.map, building, reach_m) {
-                    rubble.pile(area, outline);
+                for (area, outline) in self.ground.debris(building, reach_m) {
+                    rubble.pile(area, outline, 0.0);
                 }
             }
         }
@@ -94,8 +120,24 @@ impl Collapse {
         self.quakes.next_s(&self.state.felt) + self.quakes.settings.delay.0 - self.cycle_s
     }
 
-    fn sleep(&self, out: &mut Output) {
-        out.sleep_until(self.quakes.next_s(&self.state.shaken).min(self.next_hit_s()).max(0.0));
+    /// Publishes what will happen within the cycle, for the crowd to meet at the right moment.
+    fn announce(&mut self, cycle: Cycle, world: &World, out: &mut Output) {
+        self.doors.shut(cycle, &mut self.state.rubble);
+        self.falls.publish(cycle, &self.ground.map, world, out);
+        self.extrusions.publish(cycle, out);
+        self.extrusions.pile(cycle, &self.ground, &mut self.state.rubble);
+    }
+
+    /// Until the next quake, or the first event from this time on.
+    fn sleep(&self, from_s: f64, world: &World, out: &mut Output) {
+        let events_s = [
+            self.doors.next_s(from_s),
+            self.state.rubble.next_opening_s(),
+            self.falls.next_s(from_s, world),
+            self.extrusions.next_s(from_s),
+        ];
+        let quake_s = self.quakes.next_s(&self.state.shaken).min(self.next_hit_s());
+        out.sleep_until(events_s.into_iter().fold(quake_s, |a, b| a.min(b - EARLY_S)).max(0.0));
     }
 }
 
@@ -103,12 +145,23 @@ impl Simulator for Collapse {
     fn register(&self) -> Registration {
         let obstacles =
             [OUTLINE.spec(), OBSTACLE_POSITION.spec(), OBSTACLE_AREA.spec(), RUBBLE.spec()];
-        let schema = Schema {
+        let mut schema = Schema {
             tables: vec![TableSpec::new(OBSTACLES)],
             columns: obstacles.into_iter().chain([BROKENNESS.spec()]).collect(),
             commands: self.clearing.command_specs(),
             ..Schema::default()
         };
+        if !(self.doors.is_empty() && self.extrusions.is_empty()) {
+            schema.columns.extend([BLOCKS_FROM_S.spec(), BLOCKS_UNTIL_S.spec()]);
+        }
+        if !self.falls.is_empty() {
+            schema.tables.push(TableSpec::new(FALLING));
+            schema.columns.extend(Fall::columns());
+        }
+        if !self.extrusions.is_empty() {
+            schema.tables.push(TableSpec::new(FRONTS));
+            schema.columns.extend(Front::columns());
+        }
         let reads = [KIND.full_name(), STATUS.full_name(), POSITION.full_name(), AREA.full_name()];
         Registration {
             schema: Some(schema),
@@ -122,21 +175,29 @@ impl Simulator for Collapse {
         let of_table = world.ids(BUILDINGS).iter().map(|id| id.0);
         ensure!(of_map.eq(of_table), "the table `buildings` does not match the map");
         out.report("broken_buildings", 0.0);
+        let cycle = Cycle::new(0, self.cycle_s);
+        self.doors.shut(cycle, &mut self.state.rubble);
         self.state.rubble.publish(world, out);
         self.hit_occupants(0, world, out)?;
-        self.sleep(out);
+        self.sleep(cycle.end_s, world, out);
         Ok(())
     }
 
     fn step(&mut self, step: &Step, out: &mut Output) -> Result<()> {
+        let (cycle, world) = (Cycle::new(step.cycle, self.cycle_s), step.world);
         if step.stage == Stage::Sources {
-            self.clearing.obey(step, &self.map, &mut self.state.rubble, out);
+            self.clearing.obey(step, &self.ground.map, &mut self.state.rubble, out);
             self.shake_buildings(step.cycle, out);
-            self.state.rubble.publish(step.world, out);
+            self.announce(cycle, world, out);
+            self.sleep(cycle.start_s, world, out);
         } else {
-            self.hit_occupants(step.cycle, step.world, out)?;
+            self.hit_occupants(step.cycle, world, out)?;
+            self.extrusions.bury(cycle, &self.ground.map, world, &mut self.state.overtaken, out)?;
+            // Now, so that agents never see a door that has opened.
+            self.state.rubble.open_doors(cycle.end_s);
+            self.sleep(cycle.end_s, world, out);
         }
-        self.sleep(out);
+        self.state.rubble.publish(world, out);
         Ok(())
     }
 

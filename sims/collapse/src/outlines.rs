@@ -5,7 +5,7 @@ use rescuesim_sim_sdk::geometry::{Bounds, Polygon, Segment, overlay};
 use rstar::AABB;
 use rstar::primitives::{GeomWithData, Rectangle};
 
-/// Smaller pieces vanish.
+/// Smaller heaps vanish.
 pub const LEAST_RUBBLE_M2: f64 = 1.0;
 /// Rounding makes details of this size, and each cut would add more of them.
 pub const GRAIN_M: f64 = 0.000_5;
@@ -21,10 +21,11 @@ pub fn envelope(bounds: Bounds) -> AABB<[f64; 2]> {
     AABB::from_corners(bounds.min.into(), bounds.max.into())
 }
 
-pub fn of(mut pieces: Vec<Polygon>) -> Vec<Outline> {
+/// Without the pieces under `least_m2`.
+pub fn of(mut pieces: Vec<Polygon>, least_m2: f64) -> Vec<Outline> {
     let mut outlines = Vec::new();
     while let Some(piece) = pieces.pop() {
-        if piece.area_m2() < LEAST_RUBBLE_M2 {
+        if piece.area_m2() < least_m2 {
             continue;
         }
         match halves(&piece) {

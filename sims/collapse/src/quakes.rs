@@ -1,10 +1,12 @@
 //! What each quake does to the buildings. It depends on the seed alone, so it can be drawn ahead.
 
+use crate::ground::Ground;
 use rand::RngExt;
-use rescuesim_sim_sdk::geometry::Area;
+use rescuesim_sim_sdk::geometry::{Area, AreaId, AreaKind, Polygon};
 use rescuesim_sim_sdk::settings::{CollapseSettings, Quake, Settings};
 use rescuesim_sim_sdk::world::random::{Stream, normal, stream};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// A quake on the border of two cycles belongs to the later one, however the times are rounded.
 const SLACK_S: f64 = 1e-6;
@@ -12,6 +14,8 @@ const SLACK_S: f64 = 1e-6;
 pub struct Quakes {
     /// By row of the table `buildings`.
     pub buildings: Vec<Area>,
+    /// The row of each building, also under the ids of its upper floors and stairs.
+    pub rows: BTreeMap<AreaId, usize>,
     pub settings: CollapseSettings,
     /// In order of time.
     quakes: Vec<Quake>,
@@ -33,10 +37,17 @@ impl Progress {
 }
 
 impl Quakes {
-    pub fn new(buildings: Vec<Area>, settings: &Settings) -> Self {
+    pub fn new(ground: &Ground, settings: &Settings) -> Self {
+        let areas = ground.map.areas.iter();
+        let buildings: Vec<_> = areas.clone().filter(|area| is_building(area)).cloned().collect();
+        let mut rows: BTreeMap<_, _> = buildings.iter().map(|area| area.id).zip(0..).collect();
+        for room in areas.filter(|area| matches!(area.kind, AreaKind::Room | AreaKind::Stair)) {
+            let row = building_of(room, ground).map(|building| rows[&building]);
+            rows.extend(row.map(|row| (room.id, row)));
+        }
         let mut quakes = settings.quakes.clone();
         quakes.sort_by(|a, b| a.start.0.total_cmp(&b.start.0));
-        Self { buildings, settings: settings.collapse.clone(), quakes, seed: settings.seed }
+        Self { buildings, rows, settings: settings.collapse.clone(), quakes, seed: settings.seed }
     }
 
     /// Infinite after the last.
@@ -80,6 +91,18 @@ impl Quakes {
     pub fn stream(&self, purpose: &str, quake: usize, id: u32) -> Stream {
         stream(self.seed, purpose, (quake as u64) << 32 | u64::from(id))
     }
+}
+
+fn is_building(area: &Area) -> bool {
+    area.kind == AreaKind::Building
+}
+
+/// The one that most of a room lies over, if more than a sliver does.
+fn building_of(room: &Area, ground: &Ground) -> Option<AreaId> {
+    let overlaps = ground.under(&room.shape, is_building).into_iter();
+    let overlaps =
+        overlaps.map(|(id, parts)| (id, parts.iter().map(Polygon::area_m2).sum::<f64>()));
+    overlaps.filter(|&(_, m2)| m2 >= 1.0).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| id)
 }
 
 /// One of some outcomes that rule each other out, or none of them.

@@ -1,4 +1,4 @@
-//! The heaps that make up the table `obstacles`, and the account of what came and went.
+//! The heaps and shut doors that make up the table `obstacles`, and the account of what came and went.
 
 use crate::outlines::{Boxed, LEAST_RUBBLE_M2, Outline, boxed, envelope};
 use rescuesim_sim_sdk::anyhow::Context;
@@ -9,19 +9,27 @@ use rescuesim_sim_sdk::{Output, Result};
 use rstar::RTree;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 #[derive(Serialize, Deserialize)]
 pub struct Heap {
     pub area: AreaId,
-    /// More than the outline holds, once the heap has been shrunk.
+    /// More than the outline holds, once the heap has been shrunk. 0 for a door.
     pub rubble_m2: f64,
+    /// As in the table: 0 if it has no end.
+    from_s: f32,
+    until_s: f32,
     #[serde(skip)]
     outline: Outline,
 }
 
 impl Heap {
-    fn new(area: AreaId, outline: Outline) -> Self {
-        Self { area, rubble_m2: shape_of(&outline).area_m2(), outline }
+    fn new(area: AreaId, outline: Outline, from_s: f32) -> Self {
+        Self { area, rubble_m2: shape_of(&outline).area_m2(), from_s, until_s: 0.0, outline }
+    }
+
+    pub fn is_door(&self) -> bool {
+        self.rubble_m2 == 0.0
     }
 
     pub fn shape(&self) -> Polygon {
@@ -34,6 +42,8 @@ pub struct Rubble {
     heaps: BTreeMap<Id, Heap>,
     last_id: u32,
     fallen_m2: f64,
+    /// Of the doors that will open, by the bits of that time, which sort as it does.
+    openings: BTreeSet<(u32, Id)>,
     #[serde(skip)]
     index: RTree<Boxed<Id>>,
     /// Since the table was last written.
@@ -55,10 +65,31 @@ impl Rubble {
     }
 
     /// Adds fresh debris.
-    pub fn pile(&mut self, area: AreaId, outline: Outline) {
-        let heap = Heap::new(area, outline);
+    pub fn pile(&mut self, area: AreaId, outline: Outline, from_s: f64) {
+        let heap = Heap::new(area, outline, from_s as f32);
         self.fallen_m2 += heap.rubble_m2;
         self.add(heap);
+    }
+
+    /// Adds a door for the time that it is shut.
+    pub fn shut(&mut self, area: AreaId, outline: Outline, spell_s: &Range<f64>) {
+        let until_s = if spell_s.end.is_finite() { spell_s.end as f32 } else { 0.0 };
+        self.add(Heap { area, rubble_m2: 0.0, from_s: spell_s.start as f32, until_s, outline });
+        self.openings.extend((until_s > 0.0).then_some((until_s.to_bits(), Id(self.last_id))));
+    }
+
+    /// When a door that is in the table next opens; infinite if none does.
+    pub fn next_opening_s(&self) -> f64 {
+        self.openings.first().map_or(f64::INFINITY, |&(bits, _)| f32::from_bits(bits).into())
+    }
+
+    /// Takes out the doors that are open again by this time.
+    pub fn open_doors(&mut self, time_s: f64) {
+        while self.next_opening_s() <= time_s
+            && let Some((_, id)) = self.openings.pop_first()
+        {
+            self.take(id);
+        }
     }
 
     /// The outline shrinks towards the centroid by the share of the rubble that goes.
@@ -75,10 +106,12 @@ impl Rubble {
 
     /// A heap that stays in one piece keeps its id.
     pub fn replace(&mut self, id: Id, pieces: Vec<Outline>) {
-        let Some(Heap { area, .. }) = self.take(id) else { return };
+        let Some(Heap { area, from_s, .. }) = self.take(id) else { return };
         match <[Outline; 1]>::try_from(pieces) {
-            Ok([only]) => self.put(id, Heap::new(area, only)),
-            Err(pieces) => pieces.into_iter().for_each(|piece| self.add(Heap::new(area, piece))),
+            Ok([only]) => self.put(id, Heap::new(area, only, from_s)),
+            Err(pieces) => {
+                pieces.into_iter().for_each(|piece| self.add(Heap::new(area, piece, from_s)))
+            }
         }
     }
 
@@ -117,9 +150,18 @@ impl Rubble {
         out.write_rows(OBSTACLE_POSITION, centroids);
         out.write_rows(OBSTACLE_AREA, new.iter().map(|id| (*id, self.heaps[id].area.0)));
         out.write_rows(RUBBLE, rows().map(|(id, heap)| (id, heap.rubble_m2 as f32)));
+        if world
+            .schema()
+            .columns
+            .iter()
+            .any(|spec| spec.table == OBSTACLES && spec.name == BLOCKS_FROM_S.name)
+        {
+            out.write_rows(BLOCKS_FROM_S, new.iter().map(|id| (*id, self.heaps[id].from_s)));
+            out.write_rows(BLOCKS_UNTIL_S, new.iter().map(|id| (*id, self.heaps[id].until_s)));
+        }
 
         let left_m2 = self.heaps.values().fold(0.0, |sum, heap| sum + heap.rubble_m2);
-        out.report("blockades", self.heaps.len() as f64);
+        out.report("blockades", self.heaps.values().filter(|heap| !heap.is_door()).count() as f64);
         out.report("rubble_m2", left_m2);
         out.report("cleared_m2", (self.fallen_m2 - left_m2).max(0.0));
     }

@@ -9,6 +9,7 @@ mod hearth;
 mod sparks;
 mod spread;
 mod view;
+mod warnings;
 mod wind;
 
 use brigades::Brigades;
@@ -17,8 +18,8 @@ use rescuesim_sim_sdk::anyhow::ensure;
 use rescuesim_sim_sdk::proto::{Registration, Schema, Stage, Subscription};
 use rescuesim_sim_sdk::world::World;
 use rescuesim_sim_sdk::world::standard::*;
-use rescuesim_sim_sdk::{Output, Result, Setup, Simulator, Step};
-use rescuesim_sim_sdk::{decode_state, encode_state, exposed, exposure_columns};
+use rescuesim_sim_sdk::{Output, Result, Setup, Simulator, Step, Warner};
+use rescuesim_sim_sdk::{decode_state, encode_state, exposed, exposure_columns, required};
 use spread::{Amounts, Spread};
 use std::{mem, ops::Range};
 
@@ -32,6 +33,7 @@ pub struct Fire {
     cycle_s: f64,
     /// In this cycle, from its first stage to its second, J.
     released_j: Amounts,
+    warner: Warner,
 }
 
 impl Fire {
@@ -39,7 +41,13 @@ impl Fire {
         let cycle_s = settings.cycle.0;
         let brigades = Brigades::new(&map, settings.brigade.clone(), cycle_s);
         let spread = Spread::new(District::new(map.areas), settings)?;
-        Ok(Self { spread, brigades, cycle_s, released_j: Amounts::new() })
+        Ok(Self {
+            spread,
+            brigades,
+            cycle_s,
+            released_j: Amounts::new(),
+            warner: Warner::default(),
+        })
     }
 
     fn times_s(&self, cycle: u32) -> Range<f64> {
@@ -84,6 +92,14 @@ impl Fire {
         out.report("fire.heat_released_j", released_j);
     }
 
+    fn warn(&mut self, step: &Step, out: &mut Output) -> Result<()> {
+        let all = self.spread.district.buildings.iter().zip(required(step.world, HEAT_RELEASE)?);
+        let fires =
+            all.filter(|(_, heat_w)| **heat_w > 0.0).map(|(it, &heat_w)| (it, heat_w.into()));
+        self.warner.warn("fire", step, out, || warnings::of(&Vec::from_iter(fires)));
+        Ok(())
+    }
+
     fn burn_those_inside(&mut self, world: &World, out: &mut Output) -> Result<()> {
         let (released_j, district) = (mem::take(&mut self.released_j), &self.spread.district);
         if released_j.is_empty() {
@@ -111,7 +127,7 @@ impl Simulator for Fire {
         let columns =
             [HEAT_RELEASE.spec(), BURNT.spec(), FIERYNESS.spec(), TEMPERATURE.spec(), WATER.spec()];
         let commands = vec![self.brigades.command_spec()];
-        let reads = [exposure_columns(), vec![KIND.full_name(), BROKENNESS.full_name()]].concat();
+        let reads = [exposure_columns(), vec![BROKENNESS.full_name()]].concat();
         Registration {
             schema: Some(Schema { columns: columns.into(), commands, ..Schema::default() }),
             stages: vec![Stage::Sources.into(), Stage::Exposure.into()],
@@ -133,22 +149,23 @@ impl Simulator for Fire {
             self.burn(step, out);
             return Ok(());
         }
-        if self.brigades.are_full() {
-            // A fire's heat is published a cycle ahead, so it needs a step before it starts.
-            out.sleep_until((self.spread.next_change_s() - 2.0 * self.cycle_s).max(0.0));
-        } else {
+        self.warn(step, out)?;
+        if !self.brigades.are_full() {
             self.brigades.refill(step.world)?;
             self.brigades.publish(step.world, out);
+        } else if self.warner.is_all_clear() {
+            // A fire's heat is published a cycle ahead, so it needs a step before it starts.
+            out.sleep_until((self.spread.next_change_s() - 2.0 * self.cycle_s).max(0.0));
         }
         self.burn_those_inside(step.world, out)
     }
 
     fn save(&self) -> Result<Vec<u8>> {
-        encode_state(&(&self.spread.state, &self.brigades.tanks))
+        encode_state(&(&self.spread.state, &self.brigades.tanks, &self.warner))
     }
 
     fn restore(&mut self, _: &World, state: &[u8]) -> Result<()> {
-        (self.spread.state, self.brigades.tanks) = decode_state(state)?;
+        (self.spread.state, self.brigades.tanks, self.warner) = decode_state(state)?;
         Ok(())
     }
 }

@@ -8,8 +8,8 @@ use poison::{Poison, Tolerances};
 use rescuesim_sim_sdk::proto::{Registration, Schema, Stage, Subscription};
 use rescuesim_sim_sdk::settings::CARBON_MONOXIDE;
 use rescuesim_sim_sdk::world::{World, standard::BODIES};
-use rescuesim_sim_sdk::{Casualties, Output, Result, Setup, Simulator, Step};
-use rescuesim_sim_sdk::{decode_state, encode_state, exposure_columns, inhaled_layers};
+use rescuesim_sim_sdk::{Breathers, Casualties, Output, Result, Setup, Simulator, Step, Warner};
+use rescuesim_sim_sdk::{decode_state, encode_state, inhaled_layers};
 use std::collections::BTreeMap;
 
 /// However ill, the living keep this share of their speed. Our own guess.
@@ -24,7 +24,10 @@ pub struct Gas {
     first_poison_s: f64,
     cycle_s: f64,
     tolerances: Tolerances,
+    breathers: Breathers,
     casualties: Casualties,
+    /// One for each poison.
+    warners: Vec<Warner>,
 }
 
 impl Gas {
@@ -41,6 +44,8 @@ impl Gas {
         Ok(Self {
             first_poison_s: earliest(leaked.chain(fires.map(|fire| fire.start.0))),
             leaks,
+            warners: vec![Warner::default(); poisons.len()],
+            breathers: Breathers::new(&setup.map),
             poisons,
             cycle_s: settings.cycle.0,
             tolerances: Tolerances::new(settings.seed),
@@ -58,8 +63,9 @@ impl Gas {
     }
 
     fn expose(&mut self, step: &Step, out: &mut Output) -> Result<()> {
-        for poison in &self.poisons {
-            let injuries = poison.add_loads(step, &mut self.tolerances, out)?;
+        for (poison, warner) in self.poisons.iter().zip(&mut self.warners) {
+            warner.warn(&poison.name, step, out, || poison.warnings(step.world));
+            let injuries = poison.add_loads(step, &self.breathers, &mut self.tolerances, out)?;
             self.casualties.hurt(&poison.name, &injuries, out);
         }
         // Our own guess: half speed at a quarter of the lethal load.
@@ -85,7 +91,7 @@ impl Simulator for Gas {
             schema: Some(Schema { columns, ..Schema::default() }),
             stages: vec![Stage::Sources.into(), Stage::Exposure.into()],
             subscription: Some(Subscription {
-                columns: exposure_columns(),
+                columns: self.breathers.columns(),
                 layers: layers.collect(),
                 ..Subscription::default()
             }),
@@ -104,11 +110,11 @@ impl Simulator for Gas {
     }
 
     fn save(&self) -> Result<Vec<u8>> {
-        encode_state(&self.casualties)
+        encode_state(&(&self.casualties, &self.warners))
     }
 
     fn restore(&mut self, _: &World, state: &[u8]) -> Result<()> {
-        self.casualties = decode_state(state)?;
+        (self.casualties, self.warners) = decode_state(state)?;
         Ok(())
     }
 }

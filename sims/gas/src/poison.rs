@@ -3,16 +3,24 @@
 use libm::{cos, exp, log, pow};
 use rand::RngExt;
 use rescuesim_sim_sdk::settings::{Probit, Settings};
-use rescuesim_sim_sdk::world::{Column, Id, random, standard::BODIES};
-use rescuesim_sim_sdk::{Inhaled, Output, Result, Step, exposed, required};
+use rescuesim_sim_sdk::world::{Column, Id, World, random, standard::BODIES};
+use rescuesim_sim_sdk::{
+    Breathers, DEADLY_STAY_MIN, Inhaled, Output, Result, Step, Warning, required,
+};
 use std::{collections::BTreeMap, f64::consts::TAU};
 
 const PURE_GAS_PPM: f64 = 1e6;
+/// Our own guesses: how far beyond its harmful part a cloud is smelt, and what share of the deadly
+/// level is harmful if the gas does not say.
+const SMELT_M: f32 = 10.0;
+const HARMFUL_SHARE: f64 = 0.01;
 
 pub struct Poison {
     pub name: String,
     probit: Probit,
     mg_m3_per_ppm: f64,
+    harmful_ppm: Option<f64>,
+    has_smell: bool,
     column_name: String,
     unit: String,
 }
@@ -25,6 +33,8 @@ impl Poison {
         Some(Self {
             probit,
             mg_m3_per_ppm: settings.weather.gas_density(gas.molar_mass),
+            harmful_ppm: gas.harmful_ppm,
+            has_smell: gas.smell_ppm.is_some(),
             column_name: format!("toxic_load.{name}"),
             unit: format!("ppm^{} min", probit.n),
             name: gas.name,
@@ -39,6 +49,7 @@ impl Poison {
     pub fn add_loads(
         &self,
         step: &Step,
+        breathers: &Breathers,
         tolerances: &mut Tolerances,
         out: &mut Output,
     ) -> Result<Vec<(Id, f64)>> {
@@ -49,7 +60,7 @@ impl Poison {
         let per_minute =
             |mg_m3: f64| pow((mg_m3 / self.mg_m3_per_ppm).min(PURE_GAS_PPM), self.probit.n);
         let mut loads = required(step.world, self.load_column())?.to_vec();
-        for body in exposed(step.world)? {
+        for body in breathers.all_in(step.world)? {
             let load = gas.mean(&body, per_minute) * step.cycle_s / 60.0;
             if load > 0.0 {
                 loads[body.row] += load as f32;
@@ -58,6 +69,17 @@ impl Poison {
         }
         out.write(self.load_column(), &loads);
         Ok(injuries)
+    }
+
+    /// A gas without a smell is noticed only by those who are in it.
+    pub fn warnings(&self, world: &World) -> Vec<Warning> {
+        let deadly_ppm = pow(self.lethal_load(0.0) / DEADLY_STAY_MIN, 1.0 / self.probit.n);
+        let deadly_ppm = deadly_ppm.clamp(1.0 / PURE_GAS_PPM, PURE_GAS_PPM);
+        let harmful_ppm = self.harmful_ppm.unwrap_or(HARMFUL_SHARE * deadly_ppm);
+        let [harmful, deadly] = [harmful_ppm, deadly_ppm].map(|ppm| ppm * self.mg_m3_per_ppm);
+        let noticed_m = if self.has_smell { SMELT_M } else { 0.0 };
+        let cloud = world.layer(&self.name);
+        cloud.map_or(Vec::new(), |layer| Warning::of_cloud(layer, harmful, deadly, noticed_m))
     }
 
     /// The load at which the probit reaches a person who is `tolerance` deviations above the mean.

@@ -64,7 +64,8 @@ impl State {
     fn suffer(&mut self, batch: &Contribution, scene: &Scene) {
         let bodies = |field| {
             let rows = targeted(batch, field).filter(|&(_, amount)| amount > 0.0);
-            rows.filter_map(|(id, amount)| Some((scene.body(id)?, f64::from(amount))))
+            let bodies = rows.filter_map(|(id, amount)| Some((scene.body(id)?, f64::from(amount))));
+            bodies.filter(|(body, _)| !THINGS.contains(&body.kind))
         };
         let (register, cause) = (&mut self.register, batch.subject.as_str());
         match (batch.name.as_str(), WOUND_CAUSES.iter().position(|&known| known == cause)) {

@@ -1,6 +1,8 @@
 //! What smoke does to a person.
 
 use rescuesim_sim_sdk::settings::{CARBON_MONOXIDE, SOOT};
+use rescuesim_sim_sdk::world::Layer;
+use rescuesim_sim_sdk::{DEADLY_STAY_MIN, Warning};
 
 /// The dose at which a person collapses, by Purser's definition.
 const COLLAPSE_DOSE: f64 = 1.0;
@@ -9,6 +11,10 @@ pub const LETHAL_DOSE: f64 = 2.0;
 /// The soot that, with the irritants that come with it, makes a person collapse, mg min/m3. Our own
 /// guess.
 const COLLAPSE_SOOT: f64 = 3000.0;
+/// Our own guesses: the soot that people turn back from, in which they see 10 m, mg/m3; and from how
+/// far they see smoke.
+const SHUNNED_SOOT: f64 = 35.0;
+const SEEN_M: f32 = 200.0;
 
 /// What counts towards the dose.
 pub enum Toxicant {
@@ -44,6 +50,11 @@ pub fn groping(extinction: f64) -> f64 {
 pub fn vigour(dose: f64) -> f64 {
     let spent = (dose / COLLAPSE_DOSE).min(1.0);
     1.0 - spent * spent
+}
+
+/// From where sight fails to where a stay would kill.
+pub fn warnings(soot: &Layer) -> Vec<Warning> {
+    Warning::of_cloud(soot, SHUNNED_SOOT, LETHAL_DOSE * COLLAPSE_SOOT / DEADLY_STAY_MIN, SEEN_M)
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 mod effects;
 mod plume;
 
-use effects::{LETHAL_DOSE, Toxicant, groping, vigour};
+use effects::{LETHAL_DOSE, Toxicant, groping, vigour, warnings};
 use plume::{Outlets, YIELDS};
 use rescuesim_sim_sdk::anyhow::Context;
 use rescuesim_sim_sdk::geometry::AreaKind;
@@ -12,8 +12,8 @@ use rescuesim_sim_sdk::proto::{Registration, Schema, Stage, Subscription};
 use rescuesim_sim_sdk::settings::{CARBON_MONOXIDE, SOOT};
 use rescuesim_sim_sdk::world::standard::{BODIES, BUILDINGS, FIRE_BRIGADE, HEAT_RELEASE, KIND};
 use rescuesim_sim_sdk::world::{Column, Id, World};
+use rescuesim_sim_sdk::{Breathers, Warner, decode_state, encode_state, exposed, required};
 use rescuesim_sim_sdk::{Casualties, Emission, Inhaled, Output, Result, Setup, Simulator, Step};
-use rescuesim_sim_sdk::{decode_state, encode_state, exposed, exposure_columns, required};
 use std::collections::BTreeMap;
 
 const SMOKE_DOSE: Column<f32> = Column::new(BODIES, "smoke_dose", "").felt();
@@ -27,7 +27,9 @@ pub struct Smoke {
     /// The share of a dose that gets through a fire brigade's gear.
     brigade_exposure: f64,
     cycle_s: f64,
+    breathers: Breathers,
     casualties: Casualties,
+    warner: Warner,
 }
 
 impl Smoke {
@@ -47,7 +49,9 @@ impl Smoke {
             comes_unannounced: settings.is_released(SOOT) || !settings.weather.changes.is_empty(),
             brigade_exposure: settings.brigade.exposure,
             cycle_s: settings.cycle.0,
+            breathers: Breathers::new(&setup.map),
             casualties: Casualties::default(),
+            warner: Warner::default(),
         })
     }
 
@@ -79,7 +83,8 @@ impl Smoke {
         let sight = |id| 1.0 - hindrances.get(&id).unwrap_or(&0.0);
         self.casualties.slow(CAUSE, |id, injury| sight(id) * vigour(injury * LETHAL_DOSE), out);
         out.report("smoke.exposed_people", self.casualties.count() as f64);
-        if self.is_over(step.world)? {
+        self.warner.warn(CAUSE, step, out, || step.world.layer(SOOT).map_or(Vec::new(), warnings));
+        if self.warner.is_all_clear() && self.is_over(step.world)? {
             out.sleep_until(f64::INFINITY);
         }
         Ok(())
@@ -93,7 +98,7 @@ impl Smoke {
         let (in_the_air, mut injuries): (Vec<_>, _) = (in_the_air.collect(), Vec::new());
         let mut doses = required(step.world, SMOKE_DOSE)?.to_vec();
         let kinds = step.world.column(KIND).unwrap_or_default();
-        for body in exposed(step.world)? {
+        for body in self.breathers.all_in(step.world)? {
             let rates = in_the_air.iter().map(|(toxicant, inhaled)| {
                 inhaled.mean(&body, |mg_m3| toxicant.dose_per_minute(mg_m3))
             });
@@ -125,8 +130,7 @@ fn hindrances(step: &Step, in_smoke: &[(Id, f64)]) -> Result<BTreeMap<Id, f64>> 
 
 impl Simulator for Smoke {
     fn register(&self) -> Registration {
-        let columns =
-            [exposure_columns(), vec![HEAT_RELEASE.full_name(), KIND.full_name()]].concat();
+        let columns = [self.breathers.columns(), vec![HEAT_RELEASE.full_name()]].concat();
         let layers = self
             .toxicants
             .iter()
@@ -149,11 +153,11 @@ impl Simulator for Smoke {
     }
 
     fn save(&self) -> Result<Vec<u8>> {
-        encode_state(&self.casualties)
+        encode_state(&(&self.casualties, &self.warner))
     }
 
     fn restore(&mut self, _: &World, state: &[u8]) -> Result<()> {
-        self.casualties = decode_state(state)?;
+        (self.casualties, self.warner) = decode_state(state)?;
         Ok(())
     }
 }

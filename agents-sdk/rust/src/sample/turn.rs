@@ -11,6 +11,9 @@ use rescuesim_world::standard::*;
 const DETOUR: f64 = 2.2;
 /// After rubble has stopped it, an agent tries other places for this long.
 const SHUNNING_S: f64 = 480.0;
+/// The same for a shut door, which has stopped it if it is this near, m, and nearer than any rubble.
+const DOOR_SHUNNING_S: f64 = 120.0;
+const AT_DOOR_M: f64 = 3.0;
 /// In minutes.
 const RELUCTANCE: f64 = 3.0;
 const PERSISTENCE: f64 = 12.0;
@@ -30,8 +33,20 @@ impl Turn<'_> {
         self.now.outcomes().iter().find(|outcome| outcome.command == command)
     }
 
+    /// By rubble.
     pub fn is_blocked(&self) -> bool {
+        self.is_stopped() && !self.is_at_door()
+    }
+
+    fn is_stopped(&self) -> bool {
         self.outcome(MOVE).is_some_and(|outcome| outcome.reason.starts_with(BLOCKED))
+    }
+
+    fn is_at_door(&self) -> bool {
+        let (obstacles, here) = (|| self.now.seen(OBSTACLES), self.now.position());
+        let gaps = obstacles().map(|it| (shape_of(&it.list(OUTLINE)).distance_to(here), it));
+        obstacles().any(Row::is_door)
+            && cheapest(gaps.filter(|&(gap_m, _)| gap_m < AT_DOOR_M)).is_some_and(Row::is_door)
     }
 
     /// A guess; `None` for a place that the agent keeps away from.
@@ -79,6 +94,8 @@ impl Turn<'_> {
         } else if needs_police {
             self.board.shunned.push((place, 0.0, self.now.time_s + SHUNNING_S));
             self.board.tell(Note::Blocked(here.as_vec2(), place.as_vec2()), self.now);
+        } else if self.is_stopped() && self.is_at_door() {
+            self.board.shunned.push((place, 0.0, self.now.time_s + DOOR_SHUNNING_S));
         }
     }
 

@@ -47,6 +47,17 @@ fn a_road_comes_with_its_blockades_and_a_building_with_its_condition() {
 }
 
 #[test]
+fn doors_and_things_are_left_out() {
+    let (mut street, [mut police]) = Street::manned([POLICE], |_| {});
+    let mut door = sighting(OBSTACLES, &[1], &[4]);
+    fill(&mut door, OBSTACLE_AREA, [WEST_ROAD as u32]);
+    fill(&mut door, RUBBLE, [0.0]);
+    let things = [Body::new(10, OBJECT), Body::new(11, VEHICLE), Body::new(12, ANIMAL)];
+    show(&mut street, &mut police, vec![door, bodies(&[3], &things)]);
+    assert_eq!(Vec::from_iter(police.entities.keys().copied()), [WEST_ROAD, BODY + 1]);
+}
+
+#[test]
 fn a_carried_civilian_is_placed_by_a_carrier_that_is_in_the_same_sense() {
     let (mut street, [mut ambulance]) = Street::manned([AMBULANCE], |_| {});
     let carried = |id, carrier| Body { carrier, ..Body::new(id, CIVILIAN) };
