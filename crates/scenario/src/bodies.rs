@@ -2,15 +2,9 @@
 
 use crate::site::Site;
 use glam::Vec2;
-use rescuesim_geometry::CellId;
+use rescuesim_geometry::AreaId;
 use rescuesim_proto::{ColumnDelta, ColumnSpec, Delta, Schema, TableDelta, TableSpec};
 use rescuesim_world::{Column, Value, packed::pack, standard::*};
-
-#[derive(Clone, Copy)]
-pub(crate) struct Spot {
-    pub position: Vec2,
-    pub cell: CellId,
-}
 
 /// Who somebody is, in the terms of the columns of the same names.
 #[derive(Clone, Copy, Default)]
@@ -36,14 +30,14 @@ impl Role {
 #[derive(Clone, Copy)]
 pub(crate) struct Body {
     pub role: Role,
-    pub spot: Spot,
+    pub position: Vec2,
+    pub z: f32,
+    pub area: AreaId,
     pub is_waiting: bool,
 }
 
 pub(crate) fn tables(bodies: &[Body], site: &Site, drone_height_m: f64) -> (Schema, Delta) {
-    let area_of = |body: &Body| site.mesh.area_of(body.spot.cell);
-    let floor_z = |body: &Body| site.map.area(area_of(body)).map_or(0.0, |area| area.floor_z);
-    let z = |body: &Body| if body.role.kind == DRONE { drone_height_m } else { floor_z(body) };
+    let z = |body: &Body| if body.role.kind == DRONE { drone_height_m as f32 } else { body.z };
     let (specs, columns) = [
         column(KIND, bodies, |body| body.role.kind),
         column(TEAM, bodies, |body| body.role.team),
@@ -51,9 +45,9 @@ pub(crate) fn tables(bodies: &[Body], site: &Site, drone_height_m: f64) -> (Sche
         column(GOAL, bodies, |body| body.role.goal),
         column(APPEAR_S, bodies, |body| body.role.appear_s),
         column(STATUS, bodies, |body| if body.is_waiting { WAITING } else { body.role.status() }),
-        column(POSITION, bodies, |body| body.spot.position),
-        column(Z, bodies, |body| z(body) as f32),
-        column(AREA, bodies, |body| area_of(body).0),
+        column(POSITION, bodies, |body| body.position),
+        column(Z, bodies, z),
+        column(AREA, bodies, |body| body.area.0),
     ]
     .into_iter()
     .unzip();

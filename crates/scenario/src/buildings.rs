@@ -1,25 +1,23 @@
 //! A map that is drawn in the scenario: ground, with buildings cut out of it and joined by doors.
 
+use crate::boxes::Boxes;
 use crate::document::Document;
 use crate::overlay::{self, on_grid, snapped};
-use crate::shapes::{self, to_local};
+use crate::shapes;
 use crate::site::{self, Site};
 use crate::source::Result;
+use crate::terrain::Plan;
 use crate::validity::shown;
 use glam::DVec2;
-use rescuesim_geometry::{
-    Area, AreaId, AreaKind, Bounds, Facility, Map, NavMesh, Polygon, Segment,
-};
+use rescuesim_geometry::{Area, AreaId, AreaKind, Facility, Map, NavMesh, Polygon, Segment};
 use rescuesim_settings::{AMPLE_BEDS, Building, Door, Fault, Shape};
-use rstar::primitives::{GeomWithData, Rectangle};
-use rstar::{RTree, RTreeObject};
 use std::collections::BTreeMap;
 
 /// How far a door's point may lie from the outline, m.
 const DOOR_REACH_M: f64 = 0.25;
 /// Less than these is rounding.
 const HAIR_M: f64 = 0.001;
-const SLIVER_M2: f64 = 0.01;
+pub(crate) const SLIVER_M2: f64 = 0.01;
 
 struct Doorway {
     /// The index of its building, and its own among that building's doors.
@@ -29,16 +27,19 @@ struct Doorway {
 
 pub(crate) fn read_site(
     document: &Document,
-    walkable: &Shape,
+    walkable: Option<&Shape>,
+    plan: &Plan,
     buildings: &[Building],
 ) -> Result<Site> {
-    let mut whole = shapes::read(document, "map.walkable", walkable)?;
+    let mut whole =
+        walkable.map_or(Ok(vec![]), |all| shapes::read(document, "map.walkable", all))?;
+    whole.extend(plan.ground().cloned());
     let first_outline = whole.len();
     for (index, building) in buildings.iter().enumerate() {
         whole.push(shapes::read_one(document, &format!("building.{index}.area"), &building.area)?);
     }
-    let origin = site::origin_of(whole.iter(), &document.at("map.walkable"))?;
-    let whole: Vec<_> = whole.into_iter().map(|shape| to_local(shape, origin)).collect();
+    let origin = site::origin_of(whole.iter().chain(plan.shapes()), &document.at("map.walkable"))?;
+    let whole = shapes::all_to_local(whole, origin);
     let areas = lay_out(&whole, &whole[first_outline..], buildings, origin);
     let areas = areas.map_err(|fault| document.report(fault))?;
     let map = Map { origin, areas, ..Map::default() };
@@ -47,7 +48,7 @@ pub(crate) fn read_site(
         let key = index.map_or("map.walkable".into(), |index| format!("building.{index}.area"));
         document.refuse(&key, format!("`{key}` {}", error.problem), "keep its walls 1 mm apart")
     })?;
-    Ok(Site { map, mesh, residents: Vec::new() })
+    Ok(Site::new(map, mesh))
 }
 
 /// `whole` includes the `outlines`, so that a building may also fill a hole in the ground.
@@ -75,7 +76,7 @@ fn lay_out(
     let first_id = buildings.iter().map(|building| building.id).max().unwrap_or(0) + 1;
     let mut areas: Vec<_> = cut.into_iter().zip(buildings).map(building_area).collect();
     areas.extend(ground.zip(first_id..).map(|(s, id)| Area::new(AreaId(id), AreaKind::Ground, s)));
-    if areas.len() == buildings.len() {
+    if areas.len() == buildings.len() && !whole.is_empty() {
         let remedy = "draw a walkable area that has some width and reaches beyond the buildings";
         return Err(Fault::new("map.walkable", "there is no ground to walk on", remedy));
     }
@@ -102,16 +103,10 @@ fn door_key((building, door): (usize, usize)) -> String {
 }
 
 fn refuse_overlaps(outlines: &[Polygon], buildings: &[Building]) -> Result<(), Fault> {
-    let boxed = |(index, outline): (usize, &Polygon)| {
-        let Bounds { min, max } = outline.bounds();
-        GeomWithData::new(Rectangle::<[f64; 2]>::from_corners(min.into(), max.into()), index)
-    };
-    let boxes: Vec<_> = outlines.iter().enumerate().map(boxed).collect();
-    let tree = RTree::bulk_load(boxes.clone());
-    for (index, own) in boxes.iter().enumerate() {
-        let near = tree.locate_in_envelope_intersecting(own.envelope()).map(|other| other.data);
-        for other in near.filter(|&other| other < index) {
-            let shared = overlay::intersection(&outlines[index], &outlines[other]);
+    let boxes = Boxes::new(outlines.iter().map(Polygon::bounds));
+    for (index, own) in outlines.iter().enumerate() {
+        for other in boxes.meeting(own.bounds()).into_iter().filter(|&other| other < index) {
+            let shared = overlay::intersection(own, &outlines[other]);
             if shared.iter().any(|part| part.area_m2() > SLIVER_M2) {
                 let [own, other] = [index, other].map(|index| buildings[index].id);
                 let problem = format!("building {own} overlaps building {other}");

@@ -1,31 +1,41 @@
-//! From where people can reach their exit, a refuge or their route.
+//! From where bodies can reach their exit, a refuge, their route or their food.
 
+use crate::bodies::Role;
 use crate::document::Document;
-use crate::parties::Party;
+use crate::realms::Medium;
 use crate::site::Site;
 use crate::source::Result;
-use rescuesim_geometry::{CellId, Field};
-use rescuesim_settings::{Group, Settings, Until};
+use rescuesim_geometry::CellId;
+use rescuesim_settings::{Group, MapPoint3};
+use rescuesim_world::standard::CIVILIAN;
 use std::collections::BTreeSet;
 
 /// Parts of the mesh with no way between them, by number.
-pub(crate) type Components = BTreeSet<u32>;
+type Components = BTreeSet<u32>;
 
 pub(crate) const CONNECT: &str = "open a way between the two, or move one of them";
 
 pub(crate) struct Goals<'a> {
-    site: &'a Site,
+    pub site: &'a Site,
     /// Indexed like the column `goal`: first those with any exit or refuge, then those of each exit.
     components: Vec<Components>,
+}
+
+/// What a body needs a way to.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Aim {
+    /// The component of its route or its food, and which of the two that is.
+    via: Option<(u32, &'static str)>,
+    /// As in the column `goal`.
+    pub goal: Option<u32>,
 }
 
 impl<'a> Goals<'a> {
     pub fn new(site: &'a Site) -> Self {
         let Site { map, mesh, .. } = site;
         let of_cells = |cells: Vec<CellId>| cells.into_iter().map(|cell| mesh.component(cell));
-        let is_refuge = |&cell: &CellId| map.area(mesh.area_of(cell)).is_some_and(|a| a.refuge);
-        let mut components: Vec<Components> =
-            vec![of_cells(mesh.cells().filter(is_refuge).collect()).collect()];
+        let refuges = mesh.cells().filter(|&cell| site.area_of(cell).refuge);
+        let mut components: Vec<Components> = vec![of_cells(refuges.collect()).collect()];
         for exit in &map.exits {
             let own: Components = of_cells(mesh.cells_touching(&exit.shape, exit.level)).collect();
             components[0].extend(&own);
@@ -34,93 +44,89 @@ impl<'a> Goals<'a> {
         Self { site, components }
     }
 
-    /// From `component` to the component of the route or, without one, to the goal. On a map with
-    /// nowhere to go, nobody needs a way.
-    pub fn has_way(&self, component: u32, goal: u32, route: Option<u32>) -> bool {
-        let of_goal = &self.components[goal as usize];
-        route.map_or(of_goal.is_empty() || of_goal.contains(&component), |route| route == component)
+    pub fn exists(&self, goal: u32) -> bool {
+        !self.components[goal as usize].is_empty()
     }
 
-    pub fn describe(&self, goal: u32, route: Option<u32>) -> String {
-        match (route, goal.checked_sub(1)) {
-            (Some(_), _) => "the route".into(),
+    /// On a map with nowhere to go, nobody needs a way.
+    pub fn has_way(&self, cell: CellId, goal: u32) -> bool {
+        self.components[goal as usize].contains(&self.site.mesh.component(cell))
+            || (goal == 0 && !self.exists(0))
+    }
+
+    pub fn reaches(&self, cell: CellId, aim: Aim) -> bool {
+        self.is_via(cell, aim) && aim.goal.is_none_or(|goal| self.has_way(cell, goal))
+    }
+
+    fn is_via(&self, cell: CellId, aim: Aim) -> bool {
+        aim.via.is_none_or(|(component, _)| component == self.site.mesh.component(cell))
+    }
+
+    /// The indices of the exits that can be reached from any of these cells.
+    pub fn exits_from(&self, cells: &[CellId]) -> Vec<usize> {
+        let own: Components = cells.iter().map(|&cell| self.site.mesh.component(cell)).collect();
+        let exits = self.components[1..].iter().enumerate();
+        exits.filter(|(_, of_exit)| !of_exit.is_disjoint(&own)).map(|(index, _)| index).collect()
+    }
+
+    /// What there is no way to from the cell; without one, from anywhere.
+    pub fn describe(&self, aim: Aim, cell: Option<CellId>) -> String {
+        let via = aim.via.filter(|_| cell.is_none_or(|cell| !self.is_via(cell, aim)));
+        let what = match (via, aim.goal.and_then(|goal| goal.checked_sub(1))) {
+            (Some((_, name)), _) => name.into(),
             (_, Some(index)) => format!("the exit `{}`", self.site.map.exits[index as usize].name),
             _ => "any exit or refuge".into(),
-        }
+        };
+        what + ["", " by road", " by water"][self.site.medium as usize]
     }
 
-    /// The component that the group's route lies in, if it has one.
-    pub fn route(&self, document: &Document, key: &str, group: &Group) -> Result<Option<u32>> {
+    pub fn aim(&self, document: &Document, key: &str, group: &Group, role: Role) -> Result<Aim> {
+        let must_leave = role.kind == CIVILIAN && !group.stays() && !group.repeat;
+        let mut aim = Aim { via: None, goal: (must_leave || role.goal > 0).then_some(role.goal) };
+        let refuse = |name: &str, (problem, remedy): (String, String)| {
+            document.refuse(&format!("{key}.{name}"), problem, remedy)
+        };
+        let no_way = |from: &str, aim: Aim| {
+            (format!("there is no way from {from} to {}", self.describe(aim, None)), CONNECT.into())
+        };
+        if role.goal > 0 && !self.exists(role.goal) {
+            return Err(refuse("exit", no_way("anywhere", aim)));
+        }
+        if let Some(food) = group.food {
+            let cell = self.locate_food(food, group.level).map_err(|why| refuse("food", why))?;
+            aim.via = Some((self.site.mesh.component(cell), "the food"));
+        }
         let mut first = None;
         for (index, point) in group.route.iter().enumerate() {
-            let refuse = |(problem, remedy): (String, String)| {
-                document.refuse(&format!("{key}.route.{index}"), problem, remedy)
-            };
+            let refuse = |why| refuse(&format!("route.{index}"), why);
             let point = point.local(self.site.map.origin);
-            let component = self.site.mesh.component(self.site.locate(point).map_err(refuse)?);
-            if *first.get_or_insert(component) != component {
+            let cell = self.site.locate_near(point, group.level).map_err(refuse)?;
+            let component = self.site.mesh.component(cell);
+            if self.site.mesh.component(*first.get_or_insert(cell)) != component {
                 let point = self.site.shown(point);
                 let problem = format!("there is no way to {point} from the route's point before");
                 return Err(refuse((problem, CONNECT.into())));
             }
         }
-        Ok(first)
+        match first {
+            Some(cell) if !self.reaches(cell, aim) => {
+                Err(refuse("route", no_way("this route", aim)))
+            }
+            Some(cell) => {
+                Ok(Aim { via: Some((self.site.mesh.component(cell), "the route")), ..aim })
+            }
+            None => Ok(aim),
+        }
     }
 
-    /// The crowd keeps a field for each goal in use and for each point of a route.
-    pub fn check_number(
-        &self,
-        document: &Document,
-        groups: &[Group],
-        people: &[Party],
-    ) -> Result<()> {
-        let most = Field::most(&self.site.mesh);
-        let refuse = |key: &str| {
-            let problem = format!("this map has room for {most} different exits and route points");
-            let remedy = "use fewer, let groups share them, or simplify the map";
-            Err(document.refuse(key, problem + ", and this is one too many", remedy))
-        };
-        let (mut goals, mut points) = (BTreeSet::new(), BTreeSet::new());
-        for party in people {
-            goals.extend(party.goals());
-            if goals.len() > most {
-                return refuse(&party.key);
-            }
+    fn locate_food(&self, food: MapPoint3, level: i32) -> Result<CellId, (String, String)> {
+        let food = food.local(self.site.map.origin);
+        let cell = self.site.locate_near(food.truncate(), level)?;
+        let bed_z = self.site.area_of(cell).floor_z;
+        if self.site.medium == Medium::Water && !(bed_z..=0.0).contains(&food.z) {
+            let remedy = format!("give a height from {bed_z}, the bed, to 0, the surface");
+            return Err((format!("food at a height of {} m is not in the water", food.z), remedy));
         }
-        for (number, group) in groups.iter().enumerate() {
-            for (index, point) in group.route.iter().enumerate() {
-                points.insert(point.local(self.site.map.origin).to_array().map(f64::to_bits));
-                if goals.len() + points.len() > most {
-                    return refuse(&format!("group.{number}.route.{index}"));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// `peopled` are the components in which people may start.
-    pub fn check_use(
-        &self,
-        document: &Document,
-        settings: &Settings,
-        peopled: &Components,
-    ) -> Result<()> {
-        let wait_for = |problem: &str, wanted: &str| {
-            Err(document.refuse("until", problem, format!("add {wanted}, or remove `until`")))
-        };
-        if settings.until == Until::Evacuated && self.components[0].is_empty() {
-            return wait_for("people have nowhere to go", "an [[exit]] or a refuge");
-        }
-        if settings.until == Until::Evacuated && peopled.is_empty() {
-            return wait_for("there is nobody to evacuate", "a [[group]]");
-        }
-        match self.components[1..].iter().position(|own| own.is_disjoint(peopled)) {
-            Some(index) if !peopled.is_empty() => {
-                let problem = format!("nobody can reach {}", self.describe(index as u32 + 1, None));
-                let remedy = "open a way to it from where people start, move it, or remove it";
-                Err(document.refuse(&format!("exit.{index}.area"), problem, remedy))
-            }
-            _ => Ok(()),
-        }
+        Ok(cell)
     }
 }

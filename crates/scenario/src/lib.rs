@@ -1,6 +1,8 @@
 //! Reads and checks a scenario, and places its people.
 
 mod bodies;
+mod boxes;
+mod build;
 mod buildings;
 mod document;
 mod events;
@@ -9,19 +11,25 @@ mod league;
 mod overrides;
 mod parties;
 mod placement;
+mod reach;
+mod realms;
 mod region;
 mod roster;
+mod scatter;
 mod shapes;
 mod site;
 mod source;
 mod spacing;
+mod starts;
 mod survey;
+mod terrain;
 mod validity;
 mod wording;
 
 pub use source::ScenarioError;
 
 use document::Document;
+use realms::Realms;
 use rescuesim_geometry::Map;
 use rescuesim_geometry::overlay;
 use rescuesim_proto::{Delta, Schema};
@@ -66,8 +74,9 @@ pub fn load(source: &str, overrides: &[String]) -> Result<Scenario, ScenarioErro
     let document = Document::parse(&file, &base, &overrides, folder)?;
     let mut settings = document.settings()?;
     let site = Site::read(&document, &mut settings, league.as_ref())?;
-    let (parties, teams) = parties::gather(&document, &settings, &site, &mut notes)?;
-    let bodies = placement::place(&document, &site, &parties, settings.seed, &mut notes)?;
+    let realms = Realms::new(&site, &settings);
+    let (parties, teams) = parties::gather(&document, &settings, &realms, &mut notes)?;
+    let bodies = placement::place(&document, &realms, &parties, settings.seed, &mut notes)?;
     let (schema, world) = bodies::tables(&bodies, &site, settings.crowd.drone_height);
     Ok(Scenario { name, settings, map: site.map, schema, world, teams, notes })
 }

@@ -1,30 +1,39 @@
 //! Gives every body a spot that is clear of walls and of other bodies.
-//!
-//! Spots are drawn at random one after another. That jams at about 4.3 bodies to the m2 (random
-//! sequential adsorption), so denser crowds stand on a shaken honeycomb.
 
-use crate::bodies::{Body, Role, Spot};
+use crate::bodies::{Body, Role};
+use crate::build::Build;
 use crate::document::Document;
 use crate::parties::{Party, Start};
-use crate::region::{Lattice, Region};
+use crate::realms::Realms;
+use crate::region::Region;
+use crate::scatter::{self, Exits, Scatterer};
 use crate::site::Site;
 use crate::source::Result;
-use crate::spacing::{SPACING_M, Spacing, curve_index};
-use glam::{DVec2, Vec2};
-use rand::{RngExt, seq::SliceRandom};
-use rescuesim_geometry::{AreaId, Bounds, CellId, Polygon};
+use crate::spacing::{LEVEL_GAP_M, Spacing, curve_index};
+use glam::{Vec2, Vec3};
+use rand::RngExt;
+use rescuesim_geometry::{AreaId, Bounds, CellId};
 use rescuesim_world::random::{Stream, stream};
 use rescuesim_world::standard::{FIXED, PRESENT};
 
-const WALL_GAP_M: f64 = 0.2;
 /// More than rounding to `f32` can take from a distance.
-const ROUNDING_M: f64 = 0.003;
-const TIGHTEST_PITCH_M: f64 = SPACING_M + ROUNDING_M;
-/// Up to this many bodies to the m2 are drawn at random.
-const RANDOM_DENSITY: f64 = 3.2;
-/// Random draws stop after this many failures in a row.
-const MAX_MISSES: u32 = 1000;
+pub(crate) const ROUNDING_M: f64 = 0.003;
 const SETTLING_TRIES: usize = 200;
+const DIVING_TRIES: usize = 30;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Spot {
+    pub position: Vec2,
+    pub cell: CellId,
+    /// Of a swimmer's middle.
+    depth_m: f32,
+}
+
+impl Spot {
+    pub fn new(position: Vec2, cell: CellId) -> Self {
+        Self { position, cell, depth_m: 0.0 }
+    }
+}
 
 /// The first party that does not fit. The greater of two has got further.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -36,32 +45,37 @@ struct Shortfall {
 /// In the order of the parties.
 pub(crate) fn place(
     document: &Document,
-    site: &Site,
+    realms: &Realms,
     parties: &[Party],
     seed: u64,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Body>> {
-    // Those with the least choice go first.
+    // Those with the least choice go first, and then the largest.
     let choice_m2 = |index: usize| match &parties[index].start {
         Start::Scattered { region, .. } => region.area_m2(),
         _ => 0.0,
     };
     let mut turns: Vec<_> = (0..parties.len()).collect();
-    turns.sort_by(|&a, &b| choice_m2(a).total_cmp(&choice_m2(b)));
-    let attempt = |grid| Placer::new(site, parties, grid).place_all(parties, &turns, seed);
+    turns.sort_by(|&a, &b| {
+        let larger = parties[b].build.radius_m.total_cmp(&parties[a].build.radius_m);
+        choice_m2(a).total_cmp(&choice_m2(b)).then(larger)
+    });
+    let attempt = |grid| place_all(realms, parties, &turns, grid, seed);
     // A party that stands at random wastes room that a later one on the same ground may need.
     let has_rival = |turn: usize| turns[..turn].iter().any(|&index| choice_m2(index) > 0.0);
     let placed = attempt(None).or_else(|first| match has_rival(first.turn) {
-        true => attempt(Some(tightest(site.map.bounds()))).map_err(|second| second.max(first)),
+        true => attempt(Some(realms.whole.map.bounds())).map_err(|second| second.max(first)),
         false => Err(first),
     });
     let placed = placed.map_err(|Shortfall { turn, fitting }| {
         let party = &parties[turns[turn]];
         let (count, area_m2) = (party.size(), choice_m2(turns[turn]));
         let problem = format!("{count} do not fit on these {area_m2:.1} m2: only {fitting} do");
+        let [apart_m, gap_m] = [2.0 * party.build.radius_m, party.build.wall_gap_m]
+            .map(|length_m| (length_m * 100.0).round() / 100.0);
         let remedy = format!(
-            "lower the count or widen the area; bodies stand {SPACING_M} m apart and \
-             {WALL_GAP_M} m from walls, and not in exits"
+            "lower the count or widen the area; bodies stand {apart_m} m apart and {gap_m} m from \
+             walls, and not in exits"
         );
         document.refuse(&format!("{}.count", party.key), problem, remedy)
     })?;
@@ -79,67 +93,61 @@ pub(crate) fn place(
     Ok(placed.concat())
 }
 
-fn tightest(bounds: Bounds) -> Lattice {
-    Lattice { anchor: bounds.min + WALL_GAP_M + ROUNDING_M, pitch_m: TIGHTEST_PITCH_M }
-}
-
-struct Placer<'a> {
-    site: &'a Site,
-    /// By cell. Whoever started in one would be out before the run began.
-    exits: Vec<Vec<(Bounds, &'a Polygon)>>,
-    spacing: Spacing,
-    /// If set, every scattered party stands on this.
-    grid: Option<Lattice>,
-}
-
-impl<'a> Placer<'a> {
-    fn new(site: &'a Site, parties: &[Party], grid: Option<Lattice>) -> Self {
-        let mut exits = vec![Vec::new(); site.mesh.cells().len()];
-        for exit in &site.map.exits {
-            for cell in site.mesh.cells_touching(&exit.shape, exit.level) {
-                exits[cell.0 as usize].push((exit.shape.bounds(), &exit.shape));
+/// With a `grid`, every scattered party stands on the tightest honeycomb from its corner.
+fn place_all(
+    realms: &Realms,
+    parties: &[Party],
+    turns: &[usize],
+    grid: Option<Bounds>,
+    seed: u64,
+) -> Result<Vec<Vec<Body>>, Shortfall> {
+    let spacing = &mut Spacing::for_bodies(parties.iter().map(|party| (party.build, party.size())));
+    let (exits, mut placed) = (realms.each(Exits::new), vec![Vec::new(); parties.len()]);
+    for (turn, &index) in turns.iter().enumerate() {
+        let Party { ref key, role, build, ref start } = parties[index];
+        let rng = &mut stream(seed, &format!("place {key}"), 0);
+        let mut placer = Placer { site: realms.of(build.medium), build, spacing };
+        placed[index] = match start {
+            Start::Given(all) => all.iter().map(|&(r, spot)| placer.admit(r, spot, rng)).collect(),
+            Start::Middles(all) => all.iter().map(|&(r, id)| placer.settle(r, id, rng)).collect(),
+            Start::Scattered { count, region } => {
+                let grid = grid.map(|bounds| scatter::tightest(bounds, &build));
+                let exits = &exits[&build.medium];
+                let spots =
+                    Scatterer { placer: &mut placer, exits, grid, region }.fill(*count, rng);
+                let mut spots = spots.map_err(|fitting| Shortfall { turn, fitting })?;
+                spots.sort_by_cached_key(|spot| curve_index(spot.position));
+                spots.into_iter().map(|spot| placer.body(role, spot, false)).collect()
             }
-        }
-        let spacing = Spacing::for_bodies(parties.iter().map(Party::size).sum());
-        Self { site, exits, spacing, grid }
+        };
+    }
+    Ok(placed)
+}
+
+/// For one party.
+pub(crate) struct Placer<'a> {
+    pub site: &'a Site,
+    pub build: Build,
+    pub spacing: &'a mut Spacing,
+}
+
+impl Placer<'_> {
+    fn body(&self, role: Role, Spot { position, cell, depth_m }: Spot, is_waiting: bool) -> Body {
+        let area = self.site.area_of(cell);
+        let z = if self.build.swims() { -depth_m } else { area.floor_at(position.into()) as f32 };
+        Body { role, position, z, area: area.id, is_waiting }
     }
 
-    fn place_all(
-        mut self,
-        parties: &[Party],
-        turns: &[usize],
-        seed: u64,
-    ) -> Result<Vec<Vec<Body>>, Shortfall> {
-        let mut placed = vec![Vec::new(); parties.len()];
-        for (turn, &index) in turns.iter().enumerate() {
-            let Party { ref key, role, ref start } = parties[index];
-            let rng = &mut stream(seed, &format!("place {key}"), 0);
-            placed[index] = match start {
-                Start::Given(bodies) => bodies.iter().map(|&body| self.admit(body)).collect(),
-                Start::Middles(all) => {
-                    all.iter().map(|&(role, area)| self.settle(role, area, rng)).collect()
-                }
-                Start::Scattered { count, region } => {
-                    let spots = self.scatter(region, *count, rng);
-                    let mut spots = spots.map_err(|fitting| Shortfall { turn, fitting })?;
-                    spots.sort_by_cached_key(|spot| curve_index(spot.position));
-                    spots.into_iter().map(|spot| Body { role, spot, is_waiting: false }).collect()
-                }
-            };
+    /// A body with a spot of its own waits if it is not due yet, or if the spot is not clear.
+    fn admit(&mut self, role: Role, spot: Spot, rng: &mut Stream) -> Body {
+        if role.status() != PRESENT {
+            return self.body(role, spot, false);
         }
-        Ok(placed)
-    }
-
-    /// A walker with a spot of its own waits if it is not due yet, or if the spot is not clear.
-    fn admit(&mut self, body: Body) -> Body {
-        if body.role.status() != PRESENT {
-            return body;
-        }
-        let is_waiting = body.is_waiting || !self.is_clear(body.spot, ROUNDING_M);
-        if !is_waiting {
-            self.spacing.take(body.spot.position);
-        }
-        Body { is_waiting, ..body }
+        let tries = if self.build.swims() { DIVING_TRIES } else { 1 };
+        let mut tries = (0..tries).map(|_| self.dive(spot, rng));
+        let clear = tries.find(|&spot| role.appear_s == 0.0 && self.is_clear(spot, ROUNDING_M));
+        clear.inspect(|&spot| self.take(spot));
+        self.body(role, clear.unwrap_or_else(|| self.dive(spot, rng)), clear.is_none())
     }
 
     /// At the area's centroid or as near to it as a few tries find room. Nobody waits for room, and
@@ -148,23 +156,23 @@ impl<'a> Placer<'a> {
         let Site { map, mesh, .. } = self.site;
         let centroid = map.area(id).expect("residents are in the map's areas").shape.centroid();
         let position = centroid.as_vec2();
-        let middle = mesh.locate_in(centroid, id).map(|cell| Spot { position, cell });
+        let middle = mesh.locate_in(centroid, id).map(|cell| Spot::new(position, cell));
         let spot = if role.status() == FIXED {
-            Spot { position, cell: self.site.cells_of(id).next().expect("every area has a cell") }
+            Spot::new(position, self.site.cells_of(id).next().expect("every area has a cell"))
         } else {
             let middle = middle.filter(|&spot| self.is_clear(spot, 0.0));
             middle.unwrap_or_else(|| self.spot_near(position, id, rng))
         };
-        if role.status() == PRESENT && self.spacing.is_free(spot.position, SPACING_M) {
-            self.spacing.take(spot.position);
+        if role.status() == PRESENT && self.spacing.is_free(self.place(spot), &self.build, 0.0) {
+            self.take(spot);
         }
-        Body { role, spot, is_waiting: false }
+        self.body(role, spot, false)
     }
 
     fn spot_near(&self, wanted: Vec2, id: AreaId, rng: &mut Stream) -> Spot {
         let region: Region = self.site.pieces_of(id).collect();
         let tries = (0..SETTLING_TRIES).map(|_| region.random_point(rng));
-        let tries = Vec::from_iter(tries.map(|(cell, at)| Spot { position: at.as_vec2(), cell }));
+        let tries = Vec::from_iter(tries.map(|(cell, at)| Spot::new(at.as_vec2(), cell)));
         let away = |spot: &Spot| spot.position.distance_squared(wanted);
         let mut nearest = tries.clone();
         nearest.sort_by(|a, b| away(a).total_cmp(&away(b)));
@@ -173,83 +181,31 @@ impl<'a> Placer<'a> {
         clear.or_else(off_walls).unwrap_or(tries[0])
     }
 
-    /// Or else how many fit.
-    fn scatter(
-        &mut self,
-        region: &Region,
-        count: usize,
-        rng: &mut Stream,
-    ) -> Result<Vec<Spot>, usize> {
-        let (taken_before, mut spots, mut misses) = (self.spacing.len(), Vec::new(), 0);
-        let is_sparse = count as f64 <= RANDOM_DENSITY * region.area_m2();
-        while is_sparse && spots.len() < count && misses < MAX_MISSES {
-            let (cell, point) = region.random_point(rng);
-            let spot = self.vacancy(cell, self.grid.map_or(point, |grid| grid.round(point)));
-            spot.inspect(|spot| self.spacing.take(spot.position));
-            spots.extend(spot);
-            misses = if spot.is_some() { 0 } else { misses + 1 };
+    /// Draws a depth for a swimmer, and nothing for others.
+    pub fn dive(&self, spot: Spot, rng: &mut Stream) -> Spot {
+        if !self.build.swims() {
+            return spot;
         }
-        if spots.len() == count {
-            return Ok(spots);
-        }
-        self.spacing.truncate(taken_before);
-        self.pack(region, count, rng).map_err(|fitting| fitting.max(spots.len()))
+        let depths_m = self.build.depths_in(self.site.area_of(spot.cell));
+        Spot { depth_m: rng.random_range(depths_m) as f32, ..spot }
     }
 
-    /// On the widest honeycomb that holds them all. Or else how many the tightest holds.
-    fn pack(
-        &mut self,
-        region: &Region,
-        count: usize,
-        rng: &mut Stream,
-    ) -> Result<Vec<Spot>, usize> {
-        let even_pitch_m = (region.area_m2() / count as f64 / Lattice::ROW_SHARE).sqrt();
-        let pitch_m = even_pitch_m.max(TIGHTEST_PITCH_M);
-        let mut lattice = self.grid.unwrap_or(Lattice { pitch_m, ..tightest(region.bounds()) });
-        let mut spots = loop {
-            let points = region.lattice_points(lattice);
-            let mut spots: Vec<_> =
-                points.filter_map(|(c, point)| self.vacancy(c, point)).collect();
-            let key = |spot: &Spot| spot.position.to_array().map(f32::to_bits);
-            spots.sort_by_key(key);
-            spots.dedup_by_key(|spot| key(spot));
-            if spots.len() >= count {
-                break spots;
-            } else if lattice.pitch_m == TIGHTEST_PITCH_M {
-                return Err(spots.len());
-            }
-            let shrink = (spots.len() as f64 / count as f64).sqrt().min(0.99);
-            lattice.pitch_m = (lattice.pitch_m * shrink).max(TIGHTEST_PITCH_M);
-        };
-        spots.shuffle(rng);
-        spots.truncate(count);
-        // Two neighbours that both move this far along each axis still keep their distance.
-        let play_m = (lattice.pitch_m - TIGHTEST_PITCH_M) / 8.0_f64.sqrt();
-        for spot in &mut spots {
-            let shake = (DVec2::new(rng.random(), rng.random()) * 2.0 - 1.0) * play_m;
-            *spot = self.vacancy(spot.cell, spot.position.as_dvec2() + shake).unwrap_or(*spot);
-            self.spacing.take(spot.position);
-        }
-        Ok(spots)
+    pub fn take(&mut self, spot: Spot) {
+        let place = self.place(spot);
+        self.spacing.of(&self.build).take(place);
     }
 
-    fn vacancy(&self, cell: CellId, point: DVec2) -> Option<Spot> {
-        let spot = Spot { position: point.as_vec2(), cell };
-        let point = spot.position.as_dvec2();
-        let holds =
-            |(bounds, exit): &(Bounds, &Polygon)| bounds.contains(point) && exit.contains(point);
-        let is_vacant = self.is_clear(spot, 0.0)
-            && self.site.mesh.contains(cell, point)
-            && !self.exits[cell.0 as usize].iter().any(holds);
-        is_vacant.then_some(spot)
+    pub fn is_clear(&self, spot: Spot, slack_m: f64) -> bool {
+        self.spacing.is_free(self.place(spot), &self.build, slack_m)
+            && self.is_off_walls(spot, slack_m)
     }
 
-    fn is_clear(&self, spot: Spot, slack_m: f64) -> bool {
-        self.spacing.is_free(spot.position, SPACING_M - slack_m) && self.is_off_walls(spot, slack_m)
-    }
-
-    fn is_off_walls(&self, Spot { position, cell }: Spot, slack_m: f64) -> bool {
-        let gap_m = WALL_GAP_M - slack_m;
+    fn is_off_walls(&self, Spot { position, cell, .. }: Spot, slack_m: f64) -> bool {
+        let gap_m = self.build.wall_gap_m - slack_m;
         self.site.mesh.wall_clearance(cell, position.as_dvec2(), gap_m) >= gap_m
+    }
+
+    fn place(&self, spot: Spot) -> Vec3 {
+        spot.position.extend(self.site.mesh.level_of(spot.cell) as f32 * LEVEL_GAP_M - spot.depth_m)
     }
 }

@@ -7,7 +7,6 @@ use crate::{overlay, shapes};
 use glam::DVec2;
 use rand::RngExt;
 use rescuesim_geometry::{Area, AreaId, AreaKind, Bounds, CellId, Map, NavError, NavMesh, Polygon};
-use rescuesim_settings::Shape;
 use rescuesim_world::random::Stream;
 
 /// A convex part of a cell.
@@ -20,36 +19,34 @@ pub(crate) struct Region {
     areas_m2: Vec<f64>,
 }
 
-/// The walkable ground under the shape that stands at `key`.
-pub(crate) fn read(
+/// The ground of one level under local shapes, which `key` gives.
+pub(crate) fn under(
     document: &Document,
     site: &Site,
     key: &str,
-    area: &Shape,
+    shapes: &[Polygon],
+    level: i32,
 ) -> Result<Vec<Piece>> {
-    let shapes = shapes::read(document, key, area)?.into_iter();
-    let shapes: Vec<_> = shapes.map(|s| shapes::to_local(s, site.map.origin)).collect();
-    let mut corners = shapes.iter().flat_map(|shape| shape.rings.iter().flatten());
-    let is_near = corners.all(|corner: &DVec2| corner.abs().max_element() < overlay::REACH_M);
-    let pieces = if is_near { covered(&site.mesh, &shapes) } else { Ok(vec![]) };
+    let is_near = shapes.iter().all(shapes::is_within_reach);
+    let pieces = if is_near { covered(&site.mesh, shapes, level) } else { Ok(vec![]) };
     let problem = match pieces {
         Ok(pieces) if !pieces.is_empty() => return Ok(pieces),
         Ok(_) if !is_near => format!("`{key}` reaches far beyond the map"),
-        Ok(_) => format!("`{key}` lies outside the walkable area"),
+        Ok(_) => format!("`{key}` lies {}", site.outside(level)),
         Err(error) => format!("`{key}` {}", error.problem),
     };
-    let remedy = format!("draw it over ground that people walk on; {}", site.extent());
+    let remedy = format!("draw it over {}; {}", site.medium.ground(), site.extent());
     Err(document.refuse(key, problem, remedy))
 }
 
-fn covered(mesh: &NavMesh, shapes: &[Polygon]) -> Result<Vec<Piece>, NavError> {
+fn covered(mesh: &NavMesh, shapes: &[Polygon], level: i32) -> Result<Vec<Piece>, NavError> {
     let as_area = |(shape, id)| Area::new(AreaId(id), AreaKind::Ground, shape);
     let areas = overlay::union(shapes).into_iter().zip(1..).map(as_area).collect();
     let convex = NavMesh::new(&Map { areas, ..Map::default() })?;
     let outline = |mesh: &NavMesh, cell| Polygon { rings: vec![mesh.corners(cell)] };
     let mut pieces = Vec::new();
     for part in convex.cells().map(|cell| outline(&convex, cell)) {
-        for cell in mesh.cells_touching(&part, 0) {
+        for cell in mesh.cells_touching(&part, level) {
             let shared = overlay::intersection(&part, &outline(mesh, cell));
             pieces.extend(shared.into_iter().map(|mut shape| (cell, shape.rings.swap_remove(0))));
         }

@@ -1,6 +1,7 @@
 //! Polygons from WKT, inline or in a file.
 
 use crate::document::Document;
+use crate::overlay::REACH_M;
 use crate::source::{Excerpt, Result};
 use crate::validity::{self, shown};
 use glam::DVec2;
@@ -35,6 +36,15 @@ pub(crate) fn read_one(document: &Document, key: &str, shape: &Shape) -> Result<
 pub(crate) fn to_local(mut polygon: Polygon, origin: DVec2) -> Polygon {
     polygon.rings.iter_mut().flatten().for_each(|corner| *corner -= origin);
     polygon
+}
+
+pub(crate) fn all_to_local(polygons: Vec<Polygon>, origin: DVec2) -> Vec<Polygon> {
+    polygons.into_iter().map(|polygon| to_local(polygon, origin)).collect()
+}
+
+/// Whether a local shape can be overlaid with others.
+pub(crate) fn is_within_reach(polygon: &Polygon) -> bool {
+    polygon.rings.iter().flatten().all(|corner| corner.abs().max_element() < REACH_M)
 }
 
 /// `written` is `text` as it stands in its source, perhaps in quotes.

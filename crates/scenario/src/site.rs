@@ -1,8 +1,10 @@
 //! The map of a scenario, and whether everything that has a place is on it.
 
 use crate::document::Document;
+use crate::realms::Medium;
 use crate::region::Piece;
 use crate::source::{Excerpt, Result};
+use crate::terrain::Plan;
 use crate::validity::shown;
 use crate::{buildings, events, league, shapes};
 use glam::DVec2;
@@ -22,23 +24,31 @@ pub(crate) struct Site {
     pub mesh: NavMesh,
     /// The people and agents that come with a league map, and where each starts.
     pub residents: Vec<(BodyKind, AreaId)>,
+    /// What its messages call its areas.
+    pub medium: Medium,
 }
 
 impl Site {
+    pub fn new(map: Map, mesh: NavMesh) -> Self {
+        Self { map, mesh, residents: Vec::new(), medium: Medium::Ground }
+    }
+
     /// Adds the map's own fires to `settings`.
     pub fn read(
         document: &Document,
         settings: &mut Settings,
         league: Option<&league::Folder>,
     ) -> Result<Self> {
-        let mut site = match (&settings.map.walkable, league) {
-            (Some(walkable), _) => buildings::read_site(document, walkable, &settings.buildings)?,
+        let plan = Plan::read(document, settings)?;
+        let mut site = match (settings.map.walkable.as_ref(), league) {
             (_, Some(folder)) => folder.read_site(document, settings)?,
-            (None, None) => {
+            (None, _) if settings.floors.is_empty() && settings.waters.is_empty() => {
                 let remedy = "add [map] with walkable = \"POLYGON ((...))\" or league = \"FOLDER\"";
                 return Err(document.refuse("map", "this scenario has no map", remedy));
             }
+            (walkable, _) => buildings::read_site(document, walkable, &plan, &settings.buildings)?,
         };
+        plan.build_on(&mut site, document, settings)?;
         site.add_exits(document, settings)?;
         site.add_hydrants(document, settings)?;
         site.house_centres(document, settings)?;
@@ -52,12 +62,13 @@ impl Site {
             let key = format!("exit.{index}.area");
             let shape = shapes::read_one(document, &key, &exit.area)?;
             let shape = shapes::to_local(shape, self.map.origin);
-            if self.mesh.cells_touching(&shape, 0).is_empty() {
-                let problem = format!("the exit `{}` is outside the walkable area", exit.name);
+            self.check_level(document, &format!("exit.{index}.level"), exit.level)?;
+            if self.mesh.cells_touching(&shape, exit.level).is_empty() {
+                let problem = format!("the exit `{}` is {}", exit.name, self.outside(exit.level));
                 let remedy = format!("let it cover ground that people walk on; {}", self.extent());
                 return Err(document.refuse(&key, problem, remedy));
             }
-            self.map.exits.push(Exit { name: exit.name.clone(), shape, level: 0 });
+            self.map.exits.push(Exit { name: exit.name.clone(), shape, level: exit.level });
         }
         Ok(())
     }
@@ -125,12 +136,45 @@ impl Site {
         })
     }
 
-    /// The cell under a point, or else the problem and its remedy.
+    /// `key` is where the level stands.
+    pub fn check_level(&self, document: &Document, key: &str, level: i32) -> Result<()> {
+        if self.map.areas.iter().any(|area| area.level == level) {
+            return Ok(());
+        }
+        let (name, table) = (self.medium.name(), self.medium.table());
+        let remedy = match self.map.areas.iter().map(|a| a.level).min_by_key(|l| l.abs_diff(level))
+        {
+            Some(nearest) => format!("give another `level`, such as {nearest}, or add {table}"),
+            None => format!("add {table}"),
+        };
+        Err(document.refuse(key, format!("there is no {name} on level {level}"), remedy))
+    }
+
+    /// At street level.
     pub fn locate(&self, point: DVec2) -> Result<CellId, (String, String)> {
-        self.mesh.locate(point, 0).ok_or_else(|| {
-            let problem = format!("{} is outside the walkable area", self.shown(point));
-            (problem, format!("move it onto ground that people walk on; {}", self.extent()))
+        self.locate_on(point, 0)
+    }
+
+    /// The cell under a point, or else the problem and its remedy.
+    pub fn locate_on(&self, point: DVec2, level: i32) -> Result<CellId, (String, String)> {
+        self.mesh.locate(point, level).ok_or_else(|| {
+            let problem = format!("{} is {}", self.shown(point), self.outside(level));
+            (problem, format!("move it onto {}; {}", self.medium.ground(), self.extent()))
         })
+    }
+
+    /// On the nearest level that has the point.
+    pub fn locate_near(&self, point: DVec2, level: i32) -> Result<CellId, (String, String)> {
+        let levels = self.mesh.cells_at(point).map(|cell| self.mesh.level_of(cell));
+        self.locate_on(point, levels.min_by_key(|&l| (l.abs_diff(level), l)).unwrap_or(level))
+    }
+
+    pub fn outside(&self, level: i32) -> String {
+        format!("outside the {}{}", self.medium.name(), on_level(level))
+    }
+
+    pub fn area_of(&self, cell: CellId) -> &Area {
+        self.map.area(self.mesh.area_of(cell)).expect("the mesh is of this map")
     }
 
     /// Their ids, ascending.
@@ -157,6 +201,11 @@ impl Site {
         let Bounds { min, max } = self.map.bounds();
         format!("the map reaches from {} to {}", self.shown(min), self.shown(max))
     }
+}
+
+/// Reads on from a place's name, and is empty for the street.
+pub(crate) fn on_level(level: i32) -> String {
+    if level == 0 { String::new() } else { format!(" on level {level}") }
 }
 
 /// The local origin for a map of these shapes, unless the map is past a limit.

@@ -2,12 +2,13 @@
 
 use crate::Scenario;
 use crate::goals::Goals;
+use crate::realms::Medium;
 use crate::region::Region;
-use crate::site::Site;
+use crate::site::{Site, on_level};
 use glam::DVec2;
-use rescuesim_geometry::{AreaId, CellId, LEAST_GAP_M, NavMesh, Segment};
+use rescuesim_geometry::{AreaId, CellId, LEAST_GAP_M, Segment};
 use rescuesim_world::World;
-use rescuesim_world::standard::{CIVILIAN, KIND};
+use rescuesim_world::standard::{CIVILIAN, GROUP, KIND};
 use rstar::RTree;
 use std::collections::BTreeMap;
 
@@ -23,8 +24,7 @@ const LEAST_PART_M2: f64 = 1.0;
 impl Scenario {
     /// A line for each kind of finding, with a count and the first few.
     pub fn survey(&self) -> Vec<String> {
-        let mesh = NavMesh::new(&self.map).expect("the map has been meshed before");
-        let site = Site { map: self.map.clone(), mesh, residents: Vec::new() };
+        let site = Medium::Ground.part_of(&self.map);
         let sealed = site.mesh.sealed_gaps().iter().map(|&gap| (None, gap));
         let narrow = self.settings.map.league.iter().flat_map(|_| {
             let narrows = site.mesh.narrows(LEAGUE_AGENT_WIDTH_M - ROUNDING_M);
@@ -51,7 +51,9 @@ impl Scenario {
         let mut world = World::new(self.schema.clone());
         world.apply(&self.world).expect("we made both");
         let kinds = world.column(KIND).unwrap_or_default();
-        let people = kinds.iter().filter(|&&kind| kind == CIVILIAN).count();
+        let stays = |group: u32| group > 0 && self.settings.groups[group as usize - 1].stays();
+        let bodies = kinds.iter().zip(world.column(GROUP).unwrap_or_default());
+        let people = bodies.filter(|&(&kind, &group)| kind == CIVILIAN && !stays(group)).count();
         (!has_goal && people > 0).then(|| {
             format!("people with no refuge or exit to go to, as the map has none: {people}")
         })
@@ -88,13 +90,14 @@ fn cut_off(site: &Site) -> Vec<String> {
     let mut areas = BTreeMap::<AreaId, (Vec<CellId>, bool)>::new();
     for cell in mesh.cells() {
         let (cells, is_reached) = areas.entry(mesh.area_of(cell)).or_default();
-        match goals.has_way(mesh.component(cell), 0, None) {
+        match goals.has_way(cell, 0) {
             true => *is_reached = true,
             false => cells.push(cell),
         }
     }
     let name = |(id, (cells, is_reached)): (AreaId, (Vec<CellId>, bool))| {
-        let at = site.shown(rounded(mesh.middle(*cells.first()?)));
+        let &first = cells.first()?;
+        let at = site.shown(rounded(mesh.middle(first))) + &on_level(mesh.level_of(first));
         let area_m2 = Region::from_iter(cells.iter().map(|&c| (c, mesh.corners(c)))).area_m2();
         let part = if is_reached { format!("{area_m2:.0} m2 of ") } else { String::new() };
         (!is_reached || area_m2 >= LEAST_PART_M2).then(|| format!("{part}area {} at {at}", id.0))

@@ -16,6 +16,7 @@ mod place;
 mod run;
 mod strategy;
 mod substances;
+mod terrain;
 mod units;
 mod weather;
 
@@ -33,6 +34,7 @@ pub use place::*;
 pub use run::*;
 pub use strategy::*;
 pub use substances::*;
+pub use terrain::*;
 pub use units::*;
 pub use weather::*;
 
@@ -64,6 +66,14 @@ pub struct Settings {
     pub map: MapSource,
     #[serde(rename = "building")]
     pub buildings: Vec<Building>,
+    #[serde(rename = "floor")]
+    pub floors: Vec<FloorSettings>,
+    #[serde(rename = "stair")]
+    pub stairs: Vec<StairSettings>,
+    #[serde(rename = "zone")]
+    pub zones: Vec<ZoneSettings>,
+    #[serde(rename = "water")]
+    pub waters: Vec<WaterSettings>,
     #[serde(rename = "exit")]
     pub exits: Vec<ExitSettings>,
     #[serde(rename = "hydrant")]
@@ -116,6 +126,10 @@ impl Default for Settings {
             kernel: KernelSettings::default(),
             map: MapSource::default(),
             buildings: Vec::new(),
+            floors: Vec::new(),
+            stairs: Vec::new(),
+            zones: Vec::new(),
+            waters: Vec::new(),
             exits: Vec::new(),
             hydrants: Vec::new(),
             kinds: Vec::new(),
@@ -148,6 +162,7 @@ impl Settings {
     pub fn check(&self) -> Result<(), Fault> {
         run::check(self)?;
         place::check(self)?;
+        terrain::check(self)?;
         crowd::check(self)?;
         kinds::check(self)?;
         people::check(self)?;

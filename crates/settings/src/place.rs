@@ -69,6 +69,8 @@ fn default_door_width() -> f64 {
 pub struct ExitSettings {
     pub name: String,
     pub area: Shape,
+    #[serde(default)]
+    pub level: i32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

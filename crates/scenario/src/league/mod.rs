@@ -129,7 +129,7 @@ impl Folder {
             let remedy = format!("give at most {MAX_AGENTS}; a [[group]] adds larger crowds");
             return Err(self.xml.whole().refuse(problem, remedy));
         }
-        Ok(Site { map, mesh, residents })
+        Ok(Site { residents, ..Site::new(map, mesh) })
     }
 
     /// Configs are often passed round without their map, so say what was found all the same.

@@ -2,16 +2,21 @@
 
 mod configs;
 mod faults;
+mod floors;
+mod kinds;
 mod league;
 mod maps;
 mod matches;
 mod placement;
 mod rosters;
 mod survey;
+mod zones;
 
-use glam::Vec2;
+use glam::{Vec2, dvec2};
+use rescuesim_geometry::{Area, Map, NavMesh};
 use rescuesim_scenario::{Scenario, ScenarioError};
 use rescuesim_world::{Column, Value, World, standard::POSITION};
+use std::collections::BTreeSet;
 use std::fs;
 
 /// Lines 1 to 5: a hall of 20 x 10 m with an exit, and apart from it a closed yard.
@@ -66,4 +71,21 @@ fn assert_refused(
 
 fn rectangle(x0: i32, y0: i32, x1: i32, y1: i32) -> String {
     format!("'POLYGON (({x0} {y0}, {x1} {y0}, {x1} {y1}, {x0} {y1}, {x0} {y0}))'")
+}
+
+/// How many parts of the map have no way between them. Every opening must be named from both sides.
+fn components(map: &Map) -> usize {
+    for area in &map.areas {
+        for (edge, id) in area.edges().filter_map(|edge| Some((edge.segment, edge.neighbour?))) {
+            let mut back = map.area(id).unwrap().edges().filter(|e| e.neighbour == Some(area.id));
+            let middle = edge.from.midpoint(edge.to);
+            assert!(back.any(|back| back.segment.distance_to(middle) < 0.003), "{edge:?} {id:?}");
+        }
+    }
+    let mesh = NavMesh::new(map).unwrap();
+    BTreeSet::from_iter(mesh.cells().map(|cell| mesh.component(cell))).len()
+}
+
+fn area_at(map: &Map, x: f64, y: f64, level: i32) -> Option<&Area> {
+    map.areas.iter().find(|area| area.level == level && area.shape.contains(dvec2(x, y)))
 }
