@@ -65,7 +65,7 @@ fn draw_objects(
     let key = |name| format!("falling.{index}.{name}");
     let mut ground = Region::default();
     if let Some(area) = &entry.area {
-        ground = region::read(document, site, &key("area"), area)?.into_iter().collect();
+        ground = region::read(document, site, &key("area"), area, 0)?.into_iter().collect();
     } else if let Some(at) = entry.at {
         let point = at.local(site.map.origin);
         let cells = site.mesh.cells_near(Bounds::around([point.truncate()]));

@@ -7,6 +7,7 @@ use crate::{overlay, shapes};
 use glam::DVec2;
 use rand::RngExt;
 use rescuesim_geometry::{Area, AreaId, AreaKind, Bounds, CellId, Map, NavError, NavMesh, Polygon};
+use rescuesim_settings::Shape;
 use rescuesim_world::random::Stream;
 
 /// A convex part of a cell.
@@ -19,7 +20,19 @@ pub(crate) struct Region {
     areas_m2: Vec<f64>,
 }
 
-/// The ground of one level under local shapes, which `key` gives.
+/// The ground of one level under the shape that stands at `key`.
+pub(crate) fn read(
+    document: &Document,
+    site: &Site,
+    key: &str,
+    area: &Shape,
+    level: i32,
+) -> Result<Vec<Piece>> {
+    let shapes = shapes::all_to_local(shapes::read(document, key, area)?, site.map.origin);
+    under(document, site, key, &shapes, level)
+}
+
+/// The same under local shapes, which `key` gives.
 pub(crate) fn under(
     document: &Document,
     site: &Site,

@@ -8,9 +8,9 @@ use crate::parties::Start;
 use crate::placement::Spot;
 use crate::realms::Medium;
 use crate::region::{self, Piece, Region};
+use crate::roster;
 use crate::site::{Site, on_level};
 use crate::source::Result;
-use crate::{roster, shapes};
 use rescuesim_geometry::{AreaId, AreaKind, CellId, Exit, Polygon};
 use rescuesim_settings::{MapPoint, Settings, Shape};
 use rescuesim_world::standard::OBJECT;
@@ -81,9 +81,7 @@ impl Starter<'_> {
 
     pub fn in_area(&self, area: &Shape, notes: &mut Vec<String>) -> Result<Rc<Region>> {
         let (site, key) = (self.goals.site, format!("{}.area", self.key));
-        let shapes =
-            shapes::all_to_local(shapes::read(self.document, &key, area)?, site.map.origin);
-        self.among("area", region::under(self.document, site, &key, &shapes, self.level)?, notes)
+        self.among("area", region::read(self.document, site, &key, area, self.level)?, notes)
     }
 
     /// On another level than the street's: over or under it.
