@@ -7,7 +7,7 @@ use rescuesim_collapse::Collapse;
 use rescuesim_sim_sdk::geometry::{Area, AreaId, AreaKind, overlay};
 use rescuesim_sim_sdk::proto::{Command, OutcomeStatus, Registration, Schema, Stage};
 use rescuesim_sim_sdk::world::{World, standard::*};
-use rescuesim_sim_sdk::{Output, Result, Setup, Simulator, Step};
+use rescuesim_sim_sdk::{Output, Result, Row, Setup, Shake, Simulator, Step};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
@@ -169,6 +169,21 @@ fn a_front_buries_the_people_that_it_overtakes_in_any_cycle() {
     });
     // Health learns of it in the next cycle, so the wounds have had a minute less to grow.
     assert!(damage[1] > 0.0 && damage[0] - damage[1] <= 2.0, "{damage:?}");
+}
+
+#[test]
+fn the_ground_shakes_on_time_in_any_cycle() {
+    let quakes =
+        "quake = [{ start = '70.5s', intensity = 0.5 }, { start = '9s', acceleration = 0 },
+        { acceleration = 8, duration = '2s' }]";
+    for cycle_s in [0.25, 60.0] {
+        let mut rig = street(&format!("cycle = '{cycle_s}s'\n{quakes}"), &[]);
+        let shakes = rig.run(180.0).notices.iter().map(|(cycle_start_s, batch)| {
+            let Shake { acceleration, start_s, duration_s } = Shake::all_in(batch)[0];
+            [*cycle_start_s as f32 + start_s, acceleration, duration_s]
+        });
+        assert_eq!(Vec::from_iter(shakes), [[0.0, 8.0, 2.0], [70.5, 1.5, 10.0]]);
+    }
 }
 
 #[test]

@@ -19,6 +19,11 @@ const MAX_SPACE_CORNERS: usize = 10_000;
 const MARGIN_M: f64 = 1000.0;
 
 pub(crate) fn place(document: &Document, settings: &mut Settings, site: &Site) -> Result<()> {
+    if settings.rules == Rules::League {
+        // The league's quakes shake nobody, unless a scenario asks for it.
+        let plain = settings.quakes.iter_mut().filter(|quake| quake.duration.is_none());
+        plain.for_each(|quake| _ = quake.acceleration.get_or_insert(0.0));
+    }
     for (index, door) in settings.doors.iter().enumerate() {
         let keys = ["from", "level"].map(|name| format!("door.{index}.{name}"));
         check_on_ground(document, site, keys, "door", &door.leaf(site.map.origin), door.level)?;

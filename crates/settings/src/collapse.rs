@@ -12,11 +12,26 @@ pub struct Quake {
     pub start: Seconds,
     /// Scales how far debris is thrown, up to 1.
     pub intensity: f64,
+    /// The peak of the ground's shaking, m/s2, and its length. Default: by the intensity.
+    pub acceleration: Option<f64>,
+    pub duration: Option<Seconds>,
 }
 
 impl Default for Quake {
     fn default() -> Self {
-        Self { start: Seconds(0.0), intensity: 1.0 }
+        Self { start: Seconds(0.0), intensity: 1.0, acceleration: None, duration: None }
+    }
+}
+
+impl Quake {
+    /// m/s2 and s. At an intensity of 1 or more the defaults are 3 and 20, our own guess for a
+    /// quake that breaks houses.
+    pub fn shaking(&self) -> (f64, f64) {
+        let share = self.intensity.min(1.0);
+        (
+            self.acceleration.unwrap_or(3.0 * share),
+            self.duration.map_or(20.0 * share, |time| time.0),
+        )
     }
 }
 
@@ -131,12 +146,28 @@ pub(crate) fn check(Settings { quakes, collapse, clearing, .. }: &Settings) -> R
     for (index, quake) in quakes.iter().enumerate() {
         check_time(format!("quake.{index}.start"), Some(quake.start), 0.0)?;
         Fault::unless_within(format!("quake.{index}.intensity"), quake.intensity, 0.0..=100.0, "")?;
+        check_shaking(index, quake)?;
     }
     check_damage(collapse)?;
     check_casualties(collapse)?;
     Fault::unless_within("clearing.rate", clearing.rate, 0.0..=1e4, "m2/s")?;
     Fault::unless_within("clearing.reach", clearing.reach, 0.0..=1000.0, "m")?;
     Fault::unless_within("clearing.half_width", clearing.half_width, 0.3..=100.0, "m")
+}
+
+fn check_shaking(index: usize, quake: &Quake) -> Result<(), Fault> {
+    let key = |name| format!("quake.{index}.{name}");
+    check_given(key("acceleration"), quake.acceleration, 0.0..=50.0, "m/s2")?;
+    check_given(key("duration"), quake.duration.map(|time| time.0), 0.01..=3600.0, "s")?;
+    let (acceleration, duration_s) = quake.shaking();
+    let (name, remedy) = if acceleration == 0.0 && quake.duration.is_some() {
+        ("duration", "give an `acceleration` above 0, or remove `duration`")
+    } else if acceleration > 0.0 && duration_s == 0.0 {
+        ("acceleration", "add a `duration`, or remove `acceleration`")
+    } else {
+        return Ok(());
+    };
+    Err(Fault::new(key(name), "this quake does not shake the ground", remedy))
 }
 
 fn check_damage(collapse: &CollapseSettings) -> Result<(), Fault> {

@@ -81,11 +81,12 @@ impl Collapse {
         })
     }
 
-    fn shake_buildings(&mut self, cycle: u32, out: &mut Output) {
+    fn shake_buildings(&mut self, cycle: Cycle, out: &mut Output) {
         let State { shaken, fallen, rubble, .. } = &mut self.state;
         let before = shaken.quakes;
-        while self.quakes.next_s(shaken) < f64::from(cycle) * self.cycle_s {
+        while self.quakes.next_s(shaken) < cycle.end_s {
             let quake = self.quakes.strike(shaken);
+            out.shake(self.quakes.shake(quake, cycle.start_s).as_slice());
             for (building, reach_m) in self.quakes.throws(quake, &shaken.brokenness, fallen) {
                 for (area, outline) in self.ground.debris(building, reach_m) {
                     rubble.pile(area, outline, 0.0);
@@ -187,7 +188,7 @@ impl Simulator for Collapse {
         let (cycle, world) = (Cycle::new(step.cycle, self.cycle_s), step.world);
         if step.stage == Stage::Sources {
             self.clearing.obey(step, &self.ground.map, &mut self.state.rubble, out);
-            self.shake_buildings(step.cycle, out);
+            self.shake_buildings(cycle, out);
             self.announce(cycle, world, out);
             self.sleep(cycle.start_s, world, out);
         } else {

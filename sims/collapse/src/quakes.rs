@@ -2,6 +2,7 @@
 
 use crate::ground::Ground;
 use rand::RngExt;
+use rescuesim_sim_sdk::Shake;
 use rescuesim_sim_sdk::geometry::{Area, AreaId, AreaKind, Polygon};
 use rescuesim_sim_sdk::settings::{CollapseSettings, Quake, Settings};
 use rescuesim_sim_sdk::world::random::{Stream, normal, stream};
@@ -68,6 +69,16 @@ impl Quakes {
         }
         progress.quakes += 1;
         quake
+    }
+
+    /// For the cycle that begins at this time; `None` if the ground stays still.
+    pub fn shake(&self, quake: usize, cycle_start_s: f64) -> Option<Shake> {
+        let (acceleration, duration_s) = self.quakes[quake].shaking();
+        (acceleration > 0.0).then(|| Shake {
+            acceleration: acceleration as f32,
+            start_s: (self.quakes[quake].start.0 - cycle_start_s).max(0.0) as f32,
+            duration_s: duration_s as f32,
+        })
     }
 
     /// The buildings that throw debris, and how far in metres. Adds to what has fallen of each.

@@ -24,6 +24,16 @@ fn doors_that_make_no_sense() {
 }
 
 #[test]
+fn a_quake_shakes_unless_it_is_the_leagues() {
+    let shaking = |set: &[&str]| load(&format!("{HALL}[[quake]]"), &[], set).settings.quakes[0].shaking();
+    assert_eq!(shaking(&[]), (3.0, 20.0));
+    assert_eq!(shaking(&["rules=league"]).0, 0.0);
+    assert_eq!(shaking(&["rules=league", "quake.0.duration=5s"]), (3.0, 5.0));
+    refuses("quake", "acceleration = 0, duration = '5s'", "does not shake", "above 0");
+    refuses("quake", "acceleration = 2, intensity = 0", "does not shake", "add a `duration`");
+}
+
+#[test]
 fn falling_objects_that_make_no_sense() {
     let falling = |keys: &str, problem, remedy| refuses("falling", keys, problem, remedy);
     let area = format!("area = {}", rectangle(2, 2, 4, 4));
