@@ -3,6 +3,7 @@
 //! [`Kernel`] is a synchronous state machine. It reaches simulators and teams through a [`Hub`],
 //! which calls them directly or serves them over gRPC.
 
+mod blockage;
 mod commands;
 mod error;
 mod grpc;

@@ -1,5 +1,6 @@
 //! Counts the civilians and scores the run.
 
+use crate::blockage::count_blockades;
 use rescuesim_geometry::{AreaId, Map};
 use rescuesim_proto::Tally;
 use rescuesim_settings::Score;
@@ -25,10 +26,10 @@ impl Scorer {
         Self { formula, worths: worths.collect() }
     }
 
-    pub fn tally(&self, world: &World) -> Tally {
+    pub fn tally(&self, world: &World, time_s: f64) -> Tally {
         let tally = Tally {
             buildings: self.buildings_left(world),
-            blockades: world.ids(OBSTACLES).len() as u32,
+            blockades: count_blockades(world, time_s),
             ..count_civilians(world)
         };
         let alive = f64::from(tally.alive);

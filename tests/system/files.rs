@@ -78,20 +78,6 @@ fn the_tables_have_a_row_for_each_cycle_and_agree_with_the_summary() {
     assert!(readings.len() == 150 && readings[0] == 0.0 && readings[149] > 100.0, "{readings:?}");
 }
 
-/// The grid's value at a point of the map.
-fn grid_value(grid: &str, x: f64, y: f64) -> f64 {
-    let lines: Vec<Vec<&str>> = grid.lines().map(|line| line.split(' ').collect()).collect();
-    let [columns, rows, west, south, cell] =
-        [0, 1, 2, 3, 4].map(|line| lines[line][1].parse::<f64>().unwrap());
-    assert!(
-        lines.len() == 6 + rows as usize
-            && lines[6..].iter().all(|row| row.len() == columns as usize)
-    );
-    lines[lines.len() - 1 - ((y - south) / cell) as usize][((x - west) / cell) as usize]
-        .parse()
-        .unwrap()
-}
-
 #[test]
 fn exports_land_on_the_maps_own_coordinates_however_far_out() {
     let desk = Desk::new();

@@ -3,6 +3,7 @@
 mod determinism;
 mod files;
 mod gateway;
+mod measures;
 mod outcomes;
 #[cfg(target_os = "linux")]
 mod processes;

@@ -106,3 +106,13 @@ fn the_sample_team_explores_marks_its_way_and_takes_less_gas_than_one_that_stand
     assert!(marked > 0 && unmarked == 0);
     assert!(load < standing_load / 10.0, "{load} against {standing_load}");
 }
+
+#[test]
+fn the_summary_says_who_is_buried_and_where() {
+    let desk = Desk::new();
+    let printed = desk.expect(0, "run lane.toml --out out --team none --set duration=2min");
+    assert_mentions(&printed, &["buried alive     1 near (5, 5) in area 7, level 0: id 4"]);
+    let place =
+        serde_json::json!({ "area": 7, "level": 0, "at": [5.0, 5.0], "count": 1, "ids": [4] });
+    assert_eq!(desk.summary("out")["buried"], serde_json::json!({ "count": 1, "places": [place] }));
+}

@@ -103,3 +103,17 @@ pub fn printed(status: i32, output: Output) -> String {
 pub fn assert_mentions(text: &str, parts: &[&str]) {
     assert!(parts.iter().all(|part| text.contains(part)), "one of {parts:?} is not in:\n{text}");
 }
+
+/// The grid's value at a point of the map.
+pub fn grid_value(grid: &str, x: f64, y: f64) -> f64 {
+    let lines: Vec<Vec<&str>> = grid.lines().map(|line| line.split(' ').collect()).collect();
+    let [columns, rows, west, south, cell] =
+        [0, 1, 2, 3, 4].map(|line| lines[line][1].parse::<f64>().unwrap());
+    assert!(
+        lines.len() == 6 + rows as usize
+            && lines[6..].iter().all(|row| row.len() == columns as usize)
+    );
+    lines[lines.len() - 1 - ((y - south) / cell) as usize][((x - west) / cell) as usize]
+        .parse()
+        .unwrap()
+}

@@ -1,7 +1,9 @@
 use crate::catalog;
+use crate::measure::MeasureOptions;
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use rescuesim_crowd::SimdLevel;
+use rescuesim_record::Selection;
 use rescuesim_settings::Seconds;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
@@ -70,6 +72,8 @@ pub enum Command {
         #[command(subcommand)]
         what: Export,
     },
+    /// Measure the crowd of a recording: egress, flow, density, entropy or bias
+    Measure(MeasureOptions),
 }
 
 #[derive(Args)]
@@ -175,8 +179,12 @@ pub struct Joining {
 
 #[derive(Subcommand)]
 pub enum Export {
-    /// Every body's position in every cycle, as text that PedPy loads
-    Trajectories { file: PathBuf },
+    /// Where people and agents are in every cycle, as text that PedPy loads
+    Trajectories {
+        file: PathBuf,
+        #[command(flatten)]
+        whom: Whom,
+    },
     /// A layer at 1.5 m in the last cycle, as an ESRI ASCII grid
     Layer {
         name: String,
@@ -188,6 +196,22 @@ pub enum Export {
         #[arg(long, conflicts_with = "peak")]
         time: Option<Seconds>,
     },
+}
+
+#[derive(Args)]
+pub struct Whom {
+    /// Only this group, of any kind: its name, or its index from 0. May be repeated
+    #[arg(long = "group", value_name = "GROUP", global = true)]
+    groups: Vec<String>,
+    /// Only this storey
+    #[arg(long, value_name = "N", global = true, allow_negative_numbers = true)]
+    level: Option<i32>,
+}
+
+impl From<Whom> for Selection {
+    fn from(Whom { groups, level }: Whom) -> Self {
+        Self { groups, level }
+    }
 }
 
 fn loopback(text: &str) -> Result<SocketAddr, String> {

@@ -9,7 +9,7 @@ use rescuesim_kernel::{Hub, Kernel, Peer};
 use rescuesim_record::Replay;
 use rescuesim_record::export::{self, Moment};
 use rescuesim_world::World;
-use rescuesim_world::standard::{BUILDINGS, CIVILIAN, KIND};
+use rescuesim_world::standard::{BUILDINGS, CIVILIAN, KIND, THINGS};
 use std::path::Path;
 
 pub fn check(source: &Source) -> Result<()> {
@@ -18,6 +18,7 @@ pub fn check(source: &Source) -> Result<()> {
     world.apply(&scenario.world)?;
     let kinds = world.column(KIND).unwrap_or_default();
     let people = kinds.iter().filter(|&&kind| kind == CIVILIAN).count();
+    let things = kinds.iter().filter(|kind| THINGS.contains(kind)).count();
     let (map, settings, size) = (&scenario.map, &scenario.settings, scenario.map.bounds().size());
     let (buildings, refuges) =
         (world.ids(BUILDINGS).len(), map.areas.iter().filter(|area| area.refuge).count());
@@ -28,7 +29,8 @@ pub fn check(source: &Source) -> Result<()> {
         size.y,
         map.exits.len()
     );
-    println!("  bodies      people {people}, agents {}", kinds.len() - people);
+    let others = if things > 0 { format!(", others {things}") } else { String::new() };
+    println!("  bodies      people {people}, agents {}{others}", kinds.len() - people - things);
     println!("  clock       {} cycles of {} s", settings.cycles(), settings.cycle.0);
     println!("  simulators  {}", scene_of(&scenario)?.simulators.join(", "));
     scenario.survey().iter().for_each(|finding| println!("{finding}"));
@@ -73,7 +75,9 @@ fn simulate_again(replay: &mut Replay, hub: &mut Hub) -> Result<()> {
 pub fn export(run: &Path, what: Export) -> Result<()> {
     let mut replay = Replay::open(run)?;
     match what {
-        Export::Trajectories { file } => export::trajectories(&mut replay, &file)?,
+        Export::Trajectories { file, whom } => {
+            export::trajectories(&mut replay, &whom.into(), &file)?
+        }
         Export::Layer { name, file, peak, time } => {
             let moment = if peak {
                 Moment::Peak
@@ -87,7 +91,7 @@ pub fn export(run: &Path, what: Export) -> Result<()> {
     Ok(())
 }
 
-fn warn_if_cut_off(replay: &Replay) {
+pub fn warn_if_cut_off(replay: &Replay) {
     if replay.is_cut_off() {
         eprintln!("note: the recording is cut off; its last whole cycle is {}", replay.cycle());
     }

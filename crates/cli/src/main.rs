@@ -5,6 +5,7 @@ mod catalog;
 mod children;
 mod inspect;
 mod league;
+mod measure;
 mod participate;
 mod progress;
 mod run;
@@ -47,5 +48,6 @@ fn execute(command: Command) -> anyhow::Result<()> {
         Command::Check(source) => inspect::check(&source),
         Command::Verify { run, compute } => inspect::verify(&run, &compute),
         Command::Export { run, what } => inspect::export(&run, what),
+        Command::Measure(options) => measure::measure(options),
     }
 }

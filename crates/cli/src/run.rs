@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use rescuesim_kernel::{Hub, Kernel};
 use rescuesim_proto::{CycleRecord, Scene};
 use rescuesim_record::{
-    People, Recorder, RunFolder, ScoreParts, SimulatorSummary, Summary, Tables, WallTimes,
+    People, Recorder, RunFolder, ScoreParts, SimulatorSummary, Stranded, Summary, Tables, WallTimes,
 };
 use rescuesim_scenario::Scenario;
 use std::io::{self, Write};
@@ -115,6 +115,7 @@ impl Run<'_> {
                 SimulatorSummary { wall_s: waited.as_secs_f64(), figures: figures.clone() },
             )
         });
+        let trapped = Stranded::trapped(kernel.world(), &self.scenario.map);
         Summary {
             scenario: self.scenario.name.clone(),
             seed: self.scenario.settings.seed,
@@ -134,7 +135,10 @@ impl Run<'_> {
                 dead: tally.total - tally.alive,
                 evacuated: tally.evacuated,
                 buried: tally.buried,
+                trapped: trapped.count as u32,
             },
+            trapped,
+            buried: Stranded::buried(kernel.world(), &self.scenario.map),
             wall_s,
             simulators: simulators.collect(),
         }

@@ -1,15 +1,21 @@
-//! Recordings, result files and exports.
+//! Recordings, result files, exports and measures.
 
 pub mod export;
 mod folder;
+pub mod measure;
+mod output;
 mod reader;
 mod recorder;
+mod sampler;
+mod stranded;
 mod summary;
 mod tables;
 
 pub use folder::RunFolder;
 pub use reader::{Frame, Replay};
 pub use recorder::Recorder;
+pub use sampler::{Selection, Window};
+pub use stranded::Stranded;
 pub use summary::{People, ScoreParts, SimulatorSummary, Summary, WallTimes};
 pub use tables::Tables;
 

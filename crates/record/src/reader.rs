@@ -8,7 +8,9 @@ use bytes::Bytes;
 use mcap::sans_io::{LinearReadEvent, LinearReader, LinearReaderOptions};
 use mcap::{McapError, records::Record};
 use prost::Message;
+use rescuesim_geometry::Map;
 use rescuesim_proto::{Commands, CycleRecord, Header, Keyframe, Scene};
+use rescuesim_wire::decode_map;
 use rescuesim_world::World;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -28,6 +30,7 @@ pub struct Replay {
     scene: Scene,
     world: World,
     cycle: u32,
+    time_s: f64,
 }
 
 impl Replay {
@@ -44,7 +47,7 @@ impl Replay {
         let (scene, world) = read_start(&mut messages).map_err(|error| {
             BadInput(format!("{} is not a usable recording: {error:#}", path.display()))
         })?;
-        Ok(Self { path, messages, scene, world, cycle: 0 })
+        Ok(Self { path, messages, scene, world, cycle: 0, time_s: 0.0 })
     }
 
     pub fn path(&self) -> &Path {
@@ -61,6 +64,19 @@ impl Replay {
 
     pub fn cycle(&self) -> u32 {
         self.cycle
+    }
+
+    /// When the cycle ends.
+    pub fn time_s(&self) -> f64 {
+        self.time_s
+    }
+
+    pub fn cycle_s(&self) -> f64 {
+        self.scene.setup.as_ref().map_or(1.0, |setup| setup.cycle_s)
+    }
+
+    pub fn map(&self) -> Result<Map> {
+        decode_map(self.scene.setup.as_ref().and_then(|setup| setup.map.as_ref()))
     }
 
     /// Once [`Self::advance`] has reached the end: whether the file stops short, as after a crash.
@@ -92,7 +108,7 @@ impl Replay {
                     self.world.hash() == record.hash,
                     "the next cycle's changes do not give its hash"
                 );
-                self.cycle = record.cycle;
+                (self.cycle, self.time_s) = (record.cycle, record.time_s);
                 return Ok(Some(Frame { commands, record }));
             }
         }

@@ -1,9 +1,9 @@
 //! `summary.json`, and its short form for the terminal.
 
-use crate::{RunFolder, folder};
+use crate::{RunFolder, Stranded, folder};
 use anyhow::{Context, Result};
 use serde::Serialize;
-use std::{collections::BTreeMap, fmt, io::Write};
+use std::{collections::BTreeMap, fmt, io::Write, iter};
 
 const LABEL_WIDTH: usize = 16;
 
@@ -21,6 +21,8 @@ pub struct Summary {
     pub score: f64,
     pub score_parts: ScoreParts,
     pub people: People,
+    pub trapped: Stranded,
+    pub buried: Stranded,
     pub wall_s: WallTimes,
     pub simulators: BTreeMap<String, SimulatorSummary>,
 }
@@ -33,6 +35,8 @@ pub struct People {
     pub evacuated: u32,
     /// Alive or dead.
     pub buried: u32,
+    /// Alive, with no way out.
+    pub trapped: u32,
 }
 
 #[derive(Debug, Serialize)]
@@ -91,6 +95,11 @@ impl fmt::Display for Summary {
             let ScoreParts { health, buildings, .. } = self.score_parts;
             let parts = format!("{alive} alive, health {health:.3}, buildings {buildings:.3}");
             writeln!(f, "  {:<LABEL_WIDTH$} {:.2}: {parts}", "score", self.score)?;
+        }
+        for (label, stranded) in [("trapped", &self.trapped), ("buried alive", &self.buried)] {
+            for (label, line) in iter::once(label).chain(iter::repeat("")).zip(stranded.lines()) {
+                writeln!(f, "  {label:<LABEL_WIDTH$} {line}")?;
+            }
         }
         for (subject, figures) in self.figures_by_subject() {
             writeln!(f, "  {subject:<LABEL_WIDTH$} {}", figures.join(", "))?;

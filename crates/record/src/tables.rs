@@ -1,5 +1,6 @@
 //! `cycles.csv` and `sensors.csv`.
 
+use crate::output::as_text;
 use crate::{RunFolder, folder};
 use anyhow::{Context, Result};
 use rescuesim_proto::{CycleRecord, Tally};
@@ -56,10 +57,4 @@ impl Tables {
         self.cycles.flush().context("cannot write cycles.csv")?;
         self.sensors.flush().context("cannot write sensors.csv")
     }
-}
-
-/// Keeps a spreadsheet from taking a name for a formula.
-fn as_text(name: &str) -> String {
-    let guard = if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-    format!("{guard}{name}")
 }

@@ -6,6 +6,7 @@ mod stages;
 mod start;
 mod turn;
 
+use crate::blockage::count_blockades;
 use crate::perception::Senses;
 use crate::simulator_seat::SimulatorSeat;
 use crate::talk::Talk;
@@ -61,7 +62,12 @@ impl Kernel<'_> {
                 record.outcomes.iter().filter(|outcome| team.has(outcome.agent)).cloned().collect();
             team.outcomes.extend(own);
         }
-        (self.cycle, self.tally) = (record.cycle, self.scorer.tally(&self.world));
+        self.cycle = record.cycle;
+        // A million who are trapped may wait for hours, and need not be counted in every cycle.
+        self.tally = match record.changes.is_empty() {
+            true => Tally { blockades: count_blockades(&self.world, record.time_s), ..self.tally },
+            false => self.scorer.tally(&self.world, record.time_s),
+        };
         CycleRecord { hash: self.world.hash(), tally: Some(self.tally), ..record }
     }
 

@@ -8,7 +8,7 @@ use crate::tally::Scorer;
 use crate::team_seat::TeamSeat;
 use crate::{Hub, KernelError, Peer, registry};
 use rescuesim_proto::{
-    Checkpoint, CycleRecord, FromKernel, Scene, Schema, Setup, Stage, Start, ToKernel,
+    Checkpoint, CycleRecord, FromKernel, Scene, Schema, Setup, Stage, Start, Tally, ToKernel,
 };
 use rescuesim_settings::Settings;
 use rescuesim_wire::decode_map;
@@ -43,7 +43,7 @@ impl<'h> Kernel<'h> {
                 .map(|(name, n)| TeamSeat::new(name, n, &world))
                 .collect(),
             cycle: keyframe.map_or(0, |keyframe| keyframe.cycle),
-            tally: scorer.tally(&world),
+            tally: Tally::default(),
             scorer,
             setup,
             hub,
@@ -55,6 +55,7 @@ impl<'h> Kernel<'h> {
         if let Some(checkpoint) = checkpoint {
             kernel.restore_seats(checkpoint)?;
         }
+        kernel.tally = kernel.scorer.tally(&kernel.world, kernel.end_of(kernel.cycle));
         kernel.brief_teams()?;
         Ok(kernel)
     }

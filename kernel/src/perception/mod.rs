@@ -1,5 +1,6 @@
 //! What agents see and smell. It follows the schema alone, so it carries any simulator's data.
 
+mod floors;
 mod haze;
 mod nearby;
 mod obstacles;
@@ -7,11 +8,12 @@ mod sighting;
 
 pub(crate) use nearby::Nearby;
 
+use floors::{AreaFacts, Floors};
 use glam::{DVec2, DVec3, Vec2};
 use haze::Haze;
 use obstacles::Obstacles;
 use rayon::prelude::*;
-use rescuesim_geometry::{AreaId, AreaKind, Map, Sight};
+use rescuesim_geometry::{AreaId, Map, Sight};
 use rescuesim_proto::{Perception, Sighting, Visibility};
 use rescuesim_settings::KernelSettings;
 use rescuesim_world::standard::*;
@@ -23,18 +25,9 @@ const AGENTS_PER_TASK: usize = 32;
 
 pub(crate) struct Senses {
     sight: Sight,
-    /// In order of id.
-    areas: Vec<AreaFacts>,
+    floors: Floors,
     /// On foot, and from the air.
     ranges_m: [f64; 2],
-}
-
-#[derive(Clone, Copy)]
-struct AreaFacts {
-    id: u32,
-    level: i32,
-    kind: AreaKind,
-    is_refuge: bool,
 }
 
 /// The standard columns that say where bodies are.
@@ -90,15 +83,9 @@ const SEEN_TABLES: [&str; 4] = [BODIES, BUILDINGS, OBSTACLES, REFUGES];
 
 impl Senses {
     pub fn new(map: &Map, settings: &KernelSettings) -> Self {
-        let areas = map.areas.iter().map(|area| AreaFacts {
-            id: area.id.0,
-            level: area.level,
-            kind: area.kind,
-            is_refuge: area.refuge,
-        });
         Self {
             sight: Sight::new(map, settings.sight_rays),
-            areas: areas.collect(),
+            floors: Floors::new(map),
             ranges_m: [settings.sight_range, settings.drone_sight_range],
         }
     }
@@ -109,7 +96,7 @@ impl Senses {
     }
 
     /// Leaves the cycle, the time, the outcomes and what is heard to the caller.
-    pub fn perceive(&self, world: &World, agents: &[Id]) -> Perception {
+    pub fn perceive(&self, world: &World, time_s: f64, agents: &[Id]) -> Perception {
         let bodies = Bodies::of(world);
         let aware = bodies.aware_rows(world, agents);
         let nose = |row| Nose { at: bodies.head(row), is_flying: bodies.status[row] == FLYING };
@@ -118,7 +105,7 @@ impl Senses {
         let scene = Scene {
             world,
             nearby: self.bodies_near(&bodies, &aware),
-            obstacles: Obstacles::new(world, |area| self.area(area).kind == AreaKind::Road),
+            obstacles: Obstacles::new(world, time_s, &self.floors),
             bodies,
         };
         let look = |row: &Option<usize>| row.map(|row| self.look(&scene, row)).unwrap_or_default();
@@ -133,7 +120,7 @@ impl Senses {
 
     fn bodies_near(&self, bodies: &Bodies, aware: &[Option<usize>]) -> Nearby {
         let agents = aware.iter().flatten().copied();
-        let in_refuge = |&area: &u32| self.area(area).is_refuge;
+        let in_refuge = |&area: &u32| self.floors.area(area).is_refuge;
         let refuges: Vec<u32> =
             agents.clone().map(|row| bodies.area[row]).filter(in_refuge).collect();
         let can_be_seen = |&(row, _): &(u32, Vec2)| match bodies.status[row as usize] {
@@ -147,22 +134,24 @@ impl Senses {
 
     fn look(&self, scene: &Scene, agent: usize) -> Look {
         let Scene { world, bodies, .. } = scene;
-        let (eye, range_m, here) =
-            (bodies.head(agent), self.range_m(bodies, agent), self.area(bodies.area[agent]));
+        let (eye, range_m) = (bodies.head(agent), self.range_m(bodies, agent));
+        let (here, level) = (self.floors.area(bodies.area[agent]), self.level(bodies, agent));
         let is_flying = bodies.status[agent] == FLYING;
         let (view, haze) =
-            (self.sight.view(eye, here.level, range_m), Haze::around(world, eye, range_m));
+            (self.sight.view(eye, level, range_m), Haze::around(world, eye, range_m));
         let is_indoors = |row: usize| {
-            bodies.status[row] != FLYING && self.area(bodies.area[row]).kind == AreaKind::Building
+            bodies.status[row] != FLYING && self.floors.area(bodies.area[row]).has_roof()
         };
         let is_seen = |&row: &usize| {
             let is_behind_a_roof = (is_flying || bodies.status[row] == FLYING)
-                && (is_indoors(row) || is_indoors(agent));
+                && (is_indoors(row)
+                    || is_indoors(agent)
+                    || self.floors.part(eye, bodies.head(row)));
             let is_sheltered = bodies.status[row] == EVACUATED && bodies.area[row] != here.id;
             row != agent
                 && view.shows(bodies.head(row))
                 && !(is_behind_a_roof || is_sheltered)
-                && self.area(bodies.area[row]).level == here.level
+                && (bodies.area[row] == here.id || self.level(bodies, row) == level)
                 && haze.is_clear_to(bodies.head(row))
         };
         let around = scene.nearby.around(bodies.position[agent]);
@@ -175,9 +164,13 @@ impl Senses {
         if let (Err(index), false) = (areas.binary_search(&here.id), is_flying) {
             areas.insert(index, here.id);
         }
-        let shows = |point: DVec2| {
-            let point = view.in_front_of(point).extend(eye.z.min(HEAD_HEIGHT_M));
-            view.shows(point) && haze.is_clear_to(point)
+        let shows = |point: DVec2, area: &AreaFacts| {
+            let point = view.in_front_of(point).extend(eye.z.min(area.z + HEAD_HEIGHT_M));
+            let is_on_the_floor = area.level_at(eye.z - HEAD_HEIGHT_M) == level;
+            is_on_the_floor
+                && view.shows(point)
+                && haze.is_clear_to(point)
+                && !(is_flying && self.floors.part(eye, point))
         };
         let obstacles = scene.obstacles.seen(&areas, eye.truncate(), range_m, shows);
         let buildings = areas.iter().filter_map(|&id| world.row_of(BUILDINGS, Id(id))).collect();
@@ -192,12 +185,12 @@ impl Senses {
         self.ranges_m[usize::from(bodies.status[agent] == FLYING)]
     }
 
-    /// Open ground for an id that the map lacks.
-    fn area(&self, id: u32) -> AreaFacts {
-        let unknown = AreaFacts { id, level: 0, kind: AreaKind::Ground, is_refuge: false };
-        self.areas
-            .binary_search_by_key(&id, |area| area.id)
-            .map_or(unknown, |index| self.areas[index])
+    /// A drone looks at the street.
+    fn level(&self, bodies: &Bodies, row: usize) -> i32 {
+        match bodies.status[row] {
+            FLYING => 0,
+            _ => self.floors.area(bodies.area[row]).level_at(bodies.feet_z[row].into()),
+        }
     }
 }
 

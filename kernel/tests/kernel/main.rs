@@ -3,6 +3,7 @@
 mod clocks;
 mod cycle;
 mod faults;
+mod floors;
 mod perception;
 mod score;
 mod sessions;

@@ -4,18 +4,19 @@ use rescuesim_proto::Tally;
 use rescuesim_settings::{Score, Settings};
 use rescuesim_world::standard::*;
 
-/// Three buildings worth 100, 200 and 100, one agent and four civilians.
+/// Three buildings worth 100, 200 and 100, one agent, four civilians and three things.
 fn tally(score: Score) -> Tally {
     let shed = |id, x: f64| area(id, AreaKind::Building, [x, 10.0], [x + 5.0, 20.0]);
     let sheds =
         [Area { floors: 2, importance: 2, ..shed(3, 20.0) }, Area { floors: 2, ..shed(4, 30.0) }];
     let (here, out) =
         (Body::civilian(5.0, 5.0), Body { status: EVACUATED, ..Body::civilian(0.0, 5.0) });
-    let bodies = [Body::agent(POLICE, 5.0, 5.0), here, here, out, out];
+    let [table, car, fish] = THINGS.map(|kind| Body { kind, ..here });
+    let bodies = [Body::agent(POLICE, 5.0, 5.0), here, here, out, out, table, car, fish];
     let settings = Settings { score, ..Settings::default() };
     let mut rig = Rig::of(&settings, [street(), sheds.into()].concat(), &bodies);
-    rig.set(HIT_POINTS, &[0.0, 10_000.0, 0.0, 6_000.0, 0.0]);
-    rig.set(BURIEDNESS, &[5.0, 5.0, 5.0, 0.0, 0.0]);
+    rig.set(HIT_POINTS, &[0.0, 10_000.0, 0.0, 6_000.0, 0.0, 1.0, 1.0, 1.0]);
+    rig.set(BURIEDNESS, &[5.0, 5.0, 5.0, 0.0, 0.0, 5.0, 0.0, 0.0]);
     rig.set(FIERYNESS, &[0, 8, 6]);
     rig.run(1).unwrap()[0].tally.unwrap()
 }

@@ -26,7 +26,7 @@ fn block(bodies: &[Body]) -> Rig {
 }
 
 /// Squares of 2 m, numbered from 1, each given by its area and its south-west corner.
-fn add_rubble(rig: &mut Rig, heaps: &'static [(u32, f32, f32)]) {
+pub fn add_rubble(rig: &mut Rig, heaps: &'static [(u32, f32, f32)]) {
     let schema = Schema {
         tables: vec![TableSpec::new(OBSTACLES)],
         ..columns(vec![OUTLINE.spec(), OBSTACLE_AREA.spec()])
@@ -42,11 +42,11 @@ fn add_rubble(rig: &mut Rig, heaps: &'static [(u32, f32, f32)]) {
         out.write_lists(OUTLINE, ids.iter().copied().zip(outlines.iter().map(|all| &all[..])));
         out.sleep_until(f64::INFINITY);
     });
-    rig.add("rubble", rubble);
+    rig.add("heaps", rubble);
 }
 
 /// For each agent.
-fn seen(perception: &Perception, table: &str) -> Vec<Vec<u32>> {
+pub fn seen(perception: &Perception, table: &str) -> Vec<Vec<u32>> {
     let sighting = perception.seen.iter().find(|sighting| sighting.table == table).unwrap();
     by_agent(&sighting.counts, &sighting.ids)
 }

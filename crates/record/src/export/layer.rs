@@ -1,18 +1,14 @@
 //! A layer at head height over the whole map, as an ESRI ASCII grid.
 
-use super::{cycle_s, map_origin, to_file};
+use crate::output::{Raster, to_file};
 use crate::{BadInput, Replay};
 use anyhow::{Result, bail};
-use glam::IVec2;
 use rescuesim_proto::LayerSpec;
 use rescuesim_settings::suggest;
-use rescuesim_wire::decode_map;
 use rescuesim_world::standard::HEAD_HEIGHT_M;
 use rescuesim_world::{Layer, TileKey, Tiles};
 use std::collections::BTreeSet;
 use std::path::Path;
-
-const MAX_CELLS: i64 = 1_000_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Moment {
@@ -28,46 +24,17 @@ pub fn layer(replay: &mut Replay, name: &str, moment: Moment, path: &Path) -> Re
         let known = replay.world().layers().map(|layer| &*layer.spec.name);
         bail!(BadInput(format!("the run has no layer `{name}`: {}", suggest(name, known))));
     };
-    let bounds =
-        decode_map(replay.scene().setup.as_ref().and_then(|setup| setup.map.as_ref()))?.bounds();
-    let (first, end) = (
-        (bounds.min / spec.cell_m).floor().as_ivec2(),
-        (bounds.max / spec.cell_m).ceil().as_ivec2(),
-    );
-    let (size, corner) = (end - first, first.as_dvec2() * spec.cell_m + map_origin(replay));
-    if i64::from(size.x) * i64::from(size.y) > MAX_CELLS {
-        bail!(BadInput(format!(
-            "the map has {size} cells of `{name}`, and the limit is {MAX_CELLS}"
-        )));
-    }
+    let raster = Raster::over(&replay.map()?, spec.cell_m)?;
     let flat = Layer::new(
         LayerSpec { heights_m: vec![HEAD_HEIGHT_M], ..spec },
         play(replay, name, moment)?,
     );
-    to_file(replay, path, |_, file| {
-        writeln!(
-            file,
-            "ncols {}\nnrows {}\nxllcorner {}\nyllcorner {}",
-            size.x, size.y, corner.x, corner.y
-        )?;
-        writeln!(file, "cellsize {}\nNODATA_value -9999", flat.spec.cell_m)?;
-        for y in (first.y..end.y).rev() {
-            for x in first.x..end.x {
-                write!(
-                    file,
-                    "{}{}",
-                    flat.cell(IVec2::new(x, y), 0),
-                    if x + 1 < end.x { ' ' } else { '\n' }
-                )?;
-            }
-        }
-        Ok(())
-    })
+    to_file(replay.path(), path, |file| raster.write(file, |cell| flat.cell(cell, 0)))
 }
 
 fn play(replay: &mut Replay, name: &str, moment: Moment) -> Result<Tiles> {
     let last_cycle = match moment {
-        Moment::Time(time_s) => Some((time_s / cycle_s(replay) - 1e-6).ceil() as u32),
+        Moment::Time(time_s) => Some((time_s / replay.cycle_s() - 1e-6).ceil() as u32),
         _ => None,
     };
     let mut flat = Tiles::new();
@@ -85,10 +52,7 @@ fn play(replay: &mut Replay, name: &str, moment: Moment) -> Result<Tiles> {
         }
     }
     if last_cycle.is_some() {
-        bail!(BadInput(format!(
-            "the recording ends at {:.3} s",
-            f64::from(replay.cycle()) * cycle_s(replay)
-        )));
+        bail!(BadInput(format!("the recording ends at {:.3} s", replay.time_s())));
     }
     raise(&mut flat, replay.world().layer(name).expect("the schema never changes"));
     Ok(flat)

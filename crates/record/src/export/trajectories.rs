@@ -1,58 +1,42 @@
 //! Everybody's path, in the text form that PedPy loads.
 
-use super::{cycle_s, map_origin, to_file};
-use crate::Replay;
-use anyhow::{Context, Result};
-use glam::DVec2;
-use rescuesim_world::World;
-use rescuesim_world::standard::{BODIES, EVACUATED, KIND, POSITION, STATUS, WAITING, Z};
+use crate::output::to_file;
+use crate::sampler::{Sampler, Snapshot};
+use crate::{Replay, Selection, Window};
+use anyhow::Result;
+use rescuesim_world::standard::{BODIES, KIND, THINGS};
 use std::path::Path;
 
 /// Frame 0 is the start and frame n the end of cycle n. A body's last frame shows where it got out.
-pub fn trajectories(replay: &mut Replay, path: &Path) -> Result<()> {
-    let (origin, rate) = (map_origin(replay), 1.0 / cycle_s(replay));
-    to_file(replay, path, |replay, file| {
+pub fn trajectories(replay: &mut Replay, selection: &Selection, path: &Path) -> Result<()> {
+    let sampler = Sampler::new(replay, selection, |kind| !THINGS.contains(&kind))?;
+    let (recording, rate) = (replay.path().to_owned(), 1.0 / replay.cycle_s());
+    to_file(&recording, path, |file| {
         writeln!(file, "# framerate: {rate} fps\n# id frame x/m y/m z/m kind")?;
-        let (mut is_out, mut lines) = (Vec::new(), Vec::new());
-        loop {
+        let mut lines = Vec::new();
+        sampler.play(replay, Window::default(), |snapshot| {
             lines.clear();
-            frame(replay.world(), replay.cycle(), origin, &mut is_out, &mut lines)
-                .context("it has no bodies")?;
-            file.write_all(&lines)?;
-            if replay.advance()?.is_none() {
-                return Ok(());
-            }
-        }
+            push_frame(&sampler, snapshot, &mut lines);
+            Ok(file.write_all(&lines)?)
+        })
     })
 }
 
-fn frame(
-    world: &World,
-    frame: u32,
-    origin: DVec2,
-    is_out: &mut Vec<bool>,
-    lines: &mut Vec<u8>,
-) -> Option<()> {
-    let (status, kind) = (world.column(STATUS)?, world.column(KIND)?);
-    let (position, z, ids) = (world.column(POSITION)?, world.column(Z)?, world.ids(BODIES));
-    is_out.resize(ids.last().map_or(0, |id| id.0 as usize + 1), false);
+fn push_frame(sampler: &Sampler, snapshot: &Snapshot, lines: &mut Vec<u8>) {
+    let (ids, kinds) =
+        (snapshot.world.ids(BODIES), snapshot.world.column(KIND).unwrap_or_default());
     let mut digits = itoa::Buffer::new();
-    for (row, id) in ids.iter().enumerate().filter(|&(row, _)| status[row] != WAITING) {
-        let is_evacuated = status[row] == EVACUATED;
-        if std::mem::replace(&mut is_out[id.0 as usize], is_evacuated) && is_evacuated {
-            continue;
-        }
-        for whole in [id.0, frame] {
+    for sample in snapshot.samples.iter().filter(|sample| sampler.covers(sample.spot)) {
+        for whole in [ids[sample.row].0, snapshot.cycle] {
             lines.extend(digits.format(whole).as_bytes());
             lines.push(b' ');
         }
-        for length in (position[row].as_dvec2() + origin).extend(z[row].into()).to_array() {
+        for length in sample.spot.at.to_array() {
             push_metres(length, lines);
         }
-        lines.extend(digits.format(kind[row]).as_bytes());
+        lines.extend(digits.format(kinds[sample.row]).as_bytes());
         lines.push(b'\n');
     }
-    Some(())
 }
 
 /// To the millimetre, and many times faster than `{:.3}`.
