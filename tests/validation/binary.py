@@ -52,10 +52,25 @@ class Run:
     def sensors(self) -> pd.DataFrame:
         return pd.read_csv(self.folder / "sensors.csv")
 
-    def trajectories(self, *options: object) -> pedpy.TrajectoryData:
+    def trajectories(self) -> pedpy.TrajectoryData:
+        return pedpy.load_trajectory(trajectory_file=self._export_trajectories())
+
+    def positions(self, *options: object) -> pd.DataFrame:
+        """The same rows with heights and times, and many times sooner."""
+        file, summary = self._export_trajectories(*options), self.summary
+        columns = ["id", "frame", "x", "y", "z", "kind"]
+        rows = pd.read_csv(file, sep=" ", comment="#", names=columns)
+        return rows.assign(time_s=rows.frame * summary["simulated_s"] / summary["cycles"])
+
+    def _export_trajectories(self, *options: object) -> Path:
         file = self.folder / "trajectories.txt"
         rescuesim("export", self.folder, "trajectories", file, *options, binary=self.binary)
-        return pedpy.load_trajectory(trajectory_file=file)
+        return file
+
+    def measure(self, *arguments: object) -> pd.DataFrame:
+        file = self.folder / "measure.csv"
+        rescuesim("measure", self.folder, *arguments, "--csv", file, binary=self.binary)
+        return pd.read_csv(file)
 
     def layer(self, name: str, *options: object) -> Grid:
         file = self.folder / f"{name}.asc"

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from binary import ROOT, Run, rescuesim
+from lab import Lab
 
 
 @pytest.fixture(scope="session")
@@ -21,6 +22,11 @@ def run(reference, tmp_path_factory):
         return Run(folder)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory):
+    return Lab(tmp_path_factory.mktemp("lab"))
 
 
 @pytest.fixture(scope="session")

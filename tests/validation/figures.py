@@ -17,11 +17,7 @@ def figures(setup: Setup, trajectories: pedpy.TrajectoryData) -> dict[str, float
     speeds = individual_speeds(trajectories)
     if setup["start"] == "ring":
         return {"speed": middle_half_speed(speeds)}
-    frames = crossing_frames(trajectories, setup["line"])
-    steady = np.sort(frames)[len(frames) // 10 : 9 * len(frames) // 10 + 1]
-    if len(set(steady)) < 2:
-        return dict.fromkeys(["flow", "density", "speed"], np.nan)
-    first, last = steady[[0, -1]]
+    flow_per_frame, first, last = steady_flow(crossing_frames(trajectories, setup["line"]))
     area = shapely.box(*setup["area"])
     densities = pedpy.compute_classic_density(
         traj_data=trajectories, measurement_area=pedpy.MeasurementArea(area)
@@ -29,10 +25,18 @@ def figures(setup: Setup, trajectories: pedpy.TrajectoryData) -> dict[str, float
     moving = speeds.merge(trajectories.data[["id", "frame", "x", "y"]])
     counted = shapely.contains_xy(area, moving.x, moving.y) & moving.frame.between(first, last)
     return {
-        "flow": (len(steady) - 1) * trajectories.frame_rate / (last - first),
+        "flow": flow_per_frame * trajectories.frame_rate,
         "density": densities.density[densities.frame.between(first, last)].mean(),
         "speed": moving.speed[counted].mean(),
     }
+
+
+def steady_flow(times: pd.Series) -> tuple[float, float, float]:
+    """The flow between the crossings at 10 % and 90 %, and their times. NaN for too few."""
+    steady = np.sort(times)[len(times) // 10 : 9 * len(times) // 10 + 1]
+    if len(set(steady)) < 2:
+        return np.nan, np.nan, np.nan
+    return (len(steady) - 1) / (steady[-1] - steady[0]), steady[0], steady[-1]
 
 
 def crossing_frames(trajectories: pedpy.TrajectoryData, line: list[list[float]]) -> pd.Series:
