@@ -44,6 +44,9 @@ fn a_quake_buries_people_on_every_floor_and_no_furniture() {
         .map
         .areas
         .extend([upstairs(6, [10.0, 10.0, 15.0, 20.0]), upstairs(7, [30.0, 10.0, 40.0, 20.0])]);
+    let stair = area(8, AreaKind::Stair, [24.0, 12.0, 28.0, 14.0]);
+    setup.map.areas[3].shape.rings.push(stair.shape.rings[0].clone());
+    setup.map.areas.push(stair);
     let (above, next_door) = (vec2(12.0, 15.0), vec2(35.0, 15.0));
     let bodies = [
         (CIVILIAN, above),
@@ -51,10 +54,11 @@ fn a_quake_buries_people_on_every_floor_and_no_furniture() {
         (OBJECT, IN_HOUSE),
         (AMBULANCE, ON_ROAD),
         (VEHICLE, ON_ROAD),
+        (CIVILIAN, vec2(26.0, 13.0)),
     ];
     setup.settings.quakes[0].start.0 = 2.0;
     let mut rig = peopled(setup, &bodies);
-    assert_eq!(rig.run(4.0).values(BODIES, "buriedness"), [60.0, 0.0, 0.0, 0.0, 0.0]);
+    assert_eq!(rig.run(4.0).values(BODIES, "buriedness"), [60.0, 0.0, 0.0, 0.0, 0.0, 60.0]);
     let load = Command::new(LOAD).with_numbers("body", [5.0]);
     assert_refused(&rig.order(&[(4, &load)]), &["not a civilian"]);
 }

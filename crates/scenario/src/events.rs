@@ -47,16 +47,13 @@ fn check_on_ground(
     shape: &Polygon,
     level: i32,
 ) -> Result<()> {
-    if !site.mesh.cells_touching(shape, level).is_empty() {
-        Ok(())
-    } else if site.map.areas.iter().all(|area| area.level != level) {
-        let remedy = "give the level of one of its floors; the street is 0";
-        Err(document.refuse(&level_key, format!("the map has no level {level}"), remedy))
-    } else {
-        let problem = format!("this {thing} is outside the walkable area of level {level}");
+    site.check_level(document, &level_key, level)?;
+    if site.mesh.cells_touching(shape, level).is_empty() {
+        let problem = format!("this {thing} is {}", site.outside(level));
         let remedy = format!("move it onto ground that people walk on; {}", site.extent());
-        Err(document.refuse(&place_key, problem, remedy))
+        return Err(document.refuse(&place_key, problem, remedy));
     }
+    Ok(())
 }
 
 /// One entry for each object, with its own place and time.
@@ -70,11 +67,13 @@ fn draw_objects(
     let key = |name| format!("falling.{index}.{name}");
     let mut ground = Region::default();
     if let Some(area) = &entry.area {
-        ground = region::read(document, site, &key("area"), area, 0)?.into_iter().collect();
+        let level = entry.level.unwrap_or(0);
+        site.check_level(document, &key("level"), level)?;
+        ground = region::read(document, site, &key("area"), area, level)?.into_iter().collect();
     } else if let Some(at) = entry.at {
         let point = at.local(site.map.origin);
         let cells = site.mesh.cells_near(Bounds::around([point.truncate()]));
-        let areas = cells.filter_map(|cell| site.map.area(site.mesh.area_of(cell)));
+        let areas = cells.map(|cell| site.area_of(cell));
         floor_under(point, areas).ok_or_else(|| {
             let spot = site.shown(point.truncate());
             let problem = format!("there is no floor at {spot} below a height of {} m", point.z);
@@ -86,7 +85,7 @@ fn draw_objects(
         ["falling.places", "falling.times"].map(|purpose| stream(seed, purpose, index as u64));
     let mut random_place = || {
         let (cell, spot) = ground.random_point(&mut places);
-        let floor_z = site.map.area(site.mesh.area_of(cell)).map_or(0.0, |a| a.floor_at(spot));
+        let floor_z = site.area_of(cell).floor_at(spot);
         let z = floor_z + entry.drop.unwrap_or(DEFAULT_DROP_M);
         MapPoint3((spot + site.map.origin).extend(z).into())
     };

@@ -122,8 +122,8 @@ fn dose_scales(grid: &Grid, map: &Map, count: usize) -> Vec<Grid> {
 
 /// In the street and on the floors above it. Doses on floors that are left out are interpolated.
 fn nose_heights_m(map: &Map) -> Vec<f64> {
-    let upper = map.areas.iter().filter(|area| area.level > 0 && area.slope == DVec2::ZERO);
-    let mut floors_m: Vec<_> = upper.map(|area| area.floor_z.max(0.0)).chain([0.0]).collect();
+    let flat = map.areas.iter().filter(|area| area.slope == DVec2::ZERO);
+    let mut floors_m: Vec<_> = flat.map(|area| area.floor_z.max(0.0)).chain([0.0]).collect();
     floors_m.sort_by(f64::total_cmp);
     floors_m.dedup_by(|higher, lower| *higher - *lower < LEAST_STOREY_M);
     // The lower floors keep theirs, as a cloud changes most near the ground.

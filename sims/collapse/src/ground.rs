@@ -41,7 +41,7 @@ impl Ground {
     }
 
     /// The chosen areas near a shape, in order, each with what the shape covers of it.
-    pub fn under(
+    fn under(
         &self,
         shape: &Polygon,
         is_chosen: impl Fn(&Area) -> bool,
@@ -59,8 +59,12 @@ impl Ground {
 
     /// Where something that falls from this point lands.
     pub fn floor_under(&self, point: DVec3) -> Option<&Area> {
-        let near = self.rings_near(Bounds::around([point.truncate()]).grown(FLATNESS_M));
-        floor_under(point, near.map(|(area, _)| &self.map.areas[area]))
+        floor_under(point, self.areas_near(Bounds::around([point.truncate()]).grown(FLATNESS_M)))
+    }
+
+    pub fn areas_near(&self, bounds: Bounds) -> impl Iterator<Item = &Area> {
+        let outlines = self.rings_near(bounds).filter(|&(_, ring)| ring == 0);
+        outlines.map(|(area, _)| &self.map.areas[area])
     }
 
     fn rings_near(&self, bounds: Bounds) -> impl Iterator<Item = (usize, usize)> {

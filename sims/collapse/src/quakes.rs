@@ -3,7 +3,7 @@
 use crate::ground::Ground;
 use rand::RngExt;
 use rescuesim_sim_sdk::Shake;
-use rescuesim_sim_sdk::geometry::{Area, AreaId, AreaKind, Polygon};
+use rescuesim_sim_sdk::geometry::{Area, AreaId, AreaKind, Polygon, overlay};
 use rescuesim_sim_sdk::settings::{CollapseSettings, Quake, Settings};
 use rescuesim_sim_sdk::world::random::{Stream, normal, stream};
 use serde::{Deserialize, Serialize};
@@ -108,12 +108,17 @@ fn is_building(area: &Area) -> bool {
     area.kind == AreaKind::Building
 }
 
-/// The one that most of a room lies over, if more than a sliver does.
+/// The one that most of a room lies over, if more than a sliver does. Holes count as the building's,
+/// since a stair is cut out of it.
 fn building_of(room: &Area, ground: &Ground) -> Option<AreaId> {
-    let overlaps = ground.under(&room.shape, is_building).into_iter();
-    let overlaps =
-        overlaps.map(|(id, parts)| (id, parts.iter().map(Polygon::area_m2).sum::<f64>()));
-    overlaps.filter(|&(_, m2)| m2 >= 1.0).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| id)
+    let near = ground.areas_near(room.shape.bounds()).filter(|area| is_building(area));
+    let overlaps = near.map(|building| {
+        let outline = Polygon { rings: building.shape.rings[..1].into() };
+        let shared = overlay::intersection(&outline, &room.shape);
+        (shared.iter().map(Polygon::area_m2).sum::<f64>(), building.id)
+    });
+    let largest = overlaps.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    largest.filter(|&(shared_m2, _)| shared_m2 >= 1.0).map(|(_, id)| id)
 }
 
 /// One of some outcomes that rule each other out, or none of them.

@@ -18,14 +18,15 @@ fn doors_that_make_no_sense() {
     door("shuts = ['9s', '2s']", "shuts at 2 s, and next shuts at 9 s", "take turns");
     door("shuts = ['60s'], opens = ['1min']", "shuts at 60 s, and next opens", "take turns");
     door("shuts = ['-1s']", "`door.0.shuts.0` is -1", "from 0");
-    door("shuts = ['1s'], level = 2", "no level 2", "the street is 0");
+    door("shuts = ['1s'], level = 2", "on level 2", "such as 0");
     refuses("door", "from = [5, 5], to = [5, 5], shuts = ['1s']", "0 m wide", "apart");
     refuses("door", "from = [25, 0], to = [25, 9], shuts = ['1s']", "outside", "the map reaches");
 }
 
 #[test]
 fn a_quake_shakes_unless_it_is_the_leagues() {
-    let shaking = |set: &[&str]| load(&format!("{HALL}[[quake]]"), &[], set).settings.quakes[0].shaking();
+    let shaking =
+        |set: &[&str]| load(&format!("{HALL}[[quake]]"), &[], set).settings.quakes[0].shaking();
     assert_eq!(shaking(&[]), (3.0, 20.0));
     assert_eq!(shaking(&["rules=league"]).0, 0.0);
     assert_eq!(shaking(&["rules=league", "quake.0.duration=5s"]), (3.0, 5.0));
@@ -67,6 +68,14 @@ fn many_objects_fall_evenly_on_walkable_ground_by_the_seed() {
     assert!((260..340).contains(&count(|_, start_s| start_s < 10.0)));
     assert_eq!(load(&toml, &[], &[]).settings.falling, objects);
     assert_ne!(load(&toml, &[], &["seed=2"]).settings.falling, objects);
+}
+
+#[test]
+fn objects_fall_from_above_the_floor_of_their_level() {
+    let area = rectangle(2, 2, 8, 8);
+    let floor = format!("[[floor]]\nlevel = 2\nz = 7\nwalkable = {area}");
+    let toml = format!("{HALL}{floor}\n[[falling]]\narea = {area}\nlevel = 2\ndrop = 1.5");
+    assert_eq!(load(&toml, &[], &[]).settings.falling[0].at.unwrap().0[2], 8.5);
 }
 
 #[test]
