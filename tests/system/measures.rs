@@ -120,3 +120,33 @@ fn bad_requests_are_refused_with_the_cause() {
         assert_mentions(&desk.expect(2, &format!("measure out {line}")), &[cause]);
     }
 }
+
+#[test]
+fn things_are_counted_apart_and_storeys_are_measured_apart() {
+    let desk = Desk::new();
+    desk.write(
+        "village.toml",
+        r#"duration = "2s"
+        map.walkable = "POLYGON ((0 0, 10 0, 10 10, 0 10, 0 0))"
+        floor = [{ level = 1, walkable = "POLYGON ((0 0, 10 0, 10 10, 0 10, 0 0))" }]
+        group = [
+          { at = [[2.5, 2.5]] },
+          { at = [[2.5, 2.5]], level = 1 },
+          { name = "tables", kind = "furniture", at = [[7.5, 7.5]] },
+        ]"#,
+    );
+    assert_mentions(&desk.expect(0, "check village.toml"), &["people 2, agents 0, others 1"]);
+    assert_eq!(desk.run("out", "--in-process")["people"]["total"], 2);
+    let last_frame = |options: &str| {
+        desk.expect(0, &format!("export out trajectories walk.txt {options}"));
+        let walk = desk.read("walk.txt");
+        let lines = walk.lines().filter(|line| line.split(' ').nth(1) == Some("2"));
+        Vec::from_iter(lines.map(String::from))
+    };
+    let (below, above) = ("1 2 2.500 2.500 0.000 1", "2 2 2.500 2.500 3.000 1");
+    assert_eq!(last_frame(""), [below, above]);
+    assert_eq!(last_frame("--level 1"), [above]);
+    assert_eq!(last_frame("--group tables"), ["3 2 7.500 7.500 0.000 9"]);
+    assert_mentions(&desk.expect(2, "measure out density"), &["choose one with --level"]);
+    assert_eq!(measure(&desk, "density --level 0").1, [["2.5", "2.5", "1.0"]]);
+}

@@ -54,7 +54,7 @@ def fundamental_diagram(lab: Lab) -> Iterator[Finding]:
         rows = with_eastward_speed(run.positions("--group", 1))
         speeds.append(rows.speed[(rows.time_s > 10) & within(rows, probes)].mean())
     subject = f"Speed in a corridor at {', '.join(map(str, densities))} /m2"
-    yield Finding("R4", subject, f"{listed(speeds, 2)} m/s", "Falls", rises(speeds[::-1]))
+    yield Finding("R4", subject, f"{listed(speeds, 3)} m/s", "Falls", rises(speeds[::-1]))
 
 
 def delays(lab: Lab) -> Iterator[Finding]:

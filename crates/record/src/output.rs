@@ -61,7 +61,8 @@ pub(crate) fn as_text(name: &str) -> String {
 
 /// So that a table shows no more digits than mean anything.
 pub(crate) fn rounded(value: f64) -> f64 {
-    (value * 1e6).round() / 1e6
+    // Adding 0 turns the -0 of an empty sum into 0.
+    (value * 1e6).round() / 1e6 + 0.0
 }
 
 /// Square cells over the whole map, counted from its local origin.
