@@ -104,6 +104,23 @@ fn replay_part(
 }
 
 #[test]
+fn every_kind_strategy_and_event_is_repeatable_and_restored() {
+    let desk = Desk::new();
+    desk.write("village.toml", include_str!("crowd/scenes/everything.toml"));
+    let expected = desk.run("out", "")["hash"].clone();
+    let levels = SimdLevel::available().into_iter().zip([7, 1, 2].into_iter().cycle());
+    for (level, threads) in levels {
+        let options =
+            format!("--overwrite --no-record --in-process --simd {level} --threads {threads}");
+        assert_eq!(desk.run("again", &options)["hash"], expected, "{options}");
+    }
+    let (scene, mut checkpoint) = (desk.replay("out").scene().clone(), None);
+    for last_cycle in [5, 9, 16, 24] {
+        checkpoint = Some(replay_part(&desk, &scene, checkpoint.as_ref(), last_cycle));
+    }
+}
+
+#[test]
 fn restored_simulators_go_on_as_if_never_stopped() {
     let desk = Desk::new();
     desk.run("out", "");

@@ -1,5 +1,6 @@
 //! The whole program, driven as users drive it.
 
+mod crowd;
 mod determinism;
 mod files;
 mod gateway;

@@ -15,7 +15,8 @@ fn nose(world: &World, row: usize) -> DVec3 {
 #[test]
 fn the_cloud_harms_those_in_it_and_nobody_else_and_nobody_enters_a_wall() {
     let desk = Desk::new();
-    let summary = desk.run("out", "");
+    // These people do not go round it.
+    let summary = desk.run("out", "--set crowd.path=funnel");
     let mut replay = desk.replay("out");
     let map = decode_map(replay.scene().setup.as_ref().unwrap().map.as_ref()).unwrap();
     let mut worst = vec![0.0f32; replay.world().ids(BODIES).len()];
@@ -39,7 +40,10 @@ fn the_cloud_harms_those_in_it_and_nobody_else_and_nobody_enters_a_wall() {
     let (spared, gassed) = (rows(|mg_m3| mg_m3 == 0.0), rows(|mg_m3| mg_m3 > 1000.0));
     assert!(spared.len() > 50 && gassed.len() > 20, "{} and {}", spared.len(), gassed.len());
     assert!(spared.iter().all(|&row| loads[row] == 0.0));
-    assert!(gassed.iter().all(|&row| loads[row] > 0.0 && hit_points[row] < FULL_HIT_POINTS));
+    for row in gassed {
+        let found = (worst[row], loads[row], hit_points[row]);
+        assert!(loads[row] > 0.0 && hit_points[row] < FULL_HIT_POINTS, "row {row}: {found:?}");
+    }
     assert!(summary["people"]["evacuated"].as_u64().unwrap() > 50);
 }
 

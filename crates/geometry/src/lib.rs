@@ -8,8 +8,8 @@ mod sight;
 
 pub use map::{Area, AreaId, AreaKind, Edge, Exit, Facility, Hydrant, Map, Material};
 pub use nav::{
-    Bend, CellId, Field, Gap, LEAST_GAP_M, Mesher, NavError, NavMesh, Side, SideId, Target, Walk,
-    Way, first_bend,
+    Bend, CellId, Field, Gap, LEAST_GAP_M, Mesher, NavError, NavMesh, Room, Side, SideId, Target,
+    Tolls, Walk, Way, first_bend,
 };
 pub use polygon::{Bounds, Polygon, Segment};
 pub use sight::{Sight, View};

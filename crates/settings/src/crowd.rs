@@ -21,7 +21,7 @@ pub struct CrowdSettings {
     pub path: PathMethod,
     /// The longest step of bodies that are near each other.
     pub substep: Seconds,
-    /// The mean of people's unhindered walking speeds, m/s. Default 1.4 (van Toll et al. 2021).
+    /// The mean of people's unhindered walking speeds, m/s.
     pub speed: f64,
     /// Their standard deviation, as a share of the mean.
     pub speed_spread: f64,
@@ -54,18 +54,18 @@ impl Default for CrowdSettings {
             path: PathMethod::VariableRotation,
             variation: 0.05,
             substep: Seconds(0.1),
-            speed: 1.4,
+            speed: 1.5,
             speed_spread: 0.15,
             agent_speed: 1.4,
             agent_speed_spread: 0.0,
             drone_speed: 10.0,
             drone_height: 30.0,
             delay: Seconds(0.0),
-            time_gap: Seconds(0.85),
-            stiffness: 9.0,
-            rest_density: 2.2,
+            time_gap: Seconds(0.97),
+            stiffness: 3.4,
+            rest_density: 1.5,
             viscosity: 0.1,
-            crush_pressure: 55.0,
+            crush_pressure: 22.0,
         }
     }
 }
@@ -84,6 +84,6 @@ pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
     Fault::unless_within("crowd.crush_pressure", crowd.crush_pressure, 1.0..=1e6, "m2/s2")?;
     Fault::unless_within("crowd.time_gap", crowd.time_gap.0, 0.1..=5.0, "s")?;
     Fault::unless_within("crowd.stiffness", crowd.stiffness, 0.0..=1000.0, "m2/s2")?;
-    Fault::unless_within("crowd.rest_density", crowd.rest_density, 1.5..=10.0, "people/m2")?;
+    Fault::unless_within("crowd.rest_density", crowd.rest_density, 1.3..=10.0, "people/m2")?;
     Fault::unless_within("crowd.viscosity", crowd.viscosity, 0.0..=20.0, "1/s")
 }

@@ -97,21 +97,21 @@ impl Kind {
             variation: crowd.variation,
             speed: crowd.speed,
             speed_spread: crowd.speed_spread,
-            climb: 0.45,
-            descent: 0.57,
+            climb: 0.42,
+            descent: 0.53,
             stiffness: crowd.stiffness,
             rest_density: crowd.rest_density,
             viscosity: crowd.viscosity,
             friction: 0.3,
         };
         let solid = Self { person: false, phase: Phase::Solid, variation: 0.05, ..adult };
-        let swimmer = Self { moves: Moves::Swims, stiffness: 10.0, viscosity: 1.0, ..adult };
+        let swimmer = Self { moves: Moves::Swims, viscosity: 0.05, ..adult };
         Some(match name {
             ADULT => adult,
             "child" => {
                 Self { units: 0.5, size: [0.36, 0.22, 1.25], speed: 0.8 * crowd.speed, ..adult }
             }
-            "slow" => Self { speed: 0.55 * crowd.speed, climb: 0.48, descent: 0.63, ..adult },
+            "slow" => Self { speed: 0.55 * crowd.speed, climb: 0.45, descent: 0.59, ..adult },
             "furniture" => Self {
                 moves: Moves::Never,
                 units: 0.5,

@@ -59,9 +59,28 @@ impl Index {
         &self.order
     }
 
-    /// The particles in the nine cells round `key`.
-    pub fn around(&self, key: Key) -> impl Iterator<Item = usize> + use<> {
-        Sweep::new(&self.keys, key).around(key, key).into_iter().flatten()
+    /// The particles in the box of cells between a lower and an upper corner. Empty rows cost nothing.
+    pub fn within(&self, least: Key, most: Key) -> impl Iterator<Item = usize> {
+        let mut slot = self.keys.partition_point(|&key| key < least);
+        std::iter::from_fn(move || {
+            loop {
+                let key = *self.keys.get(slot).filter(|&&key| key <= most)?;
+                let next = key.next_within(least, most);
+                if next == key {
+                    slot += 1;
+                    return Some(slot - 1);
+                }
+                slot += self.keys[slot..].partition_point(|&key| key < next);
+            }
+        })
+    }
+
+    /// A sweep for each layer that neighbours may be in, for questions from `first` on.
+    pub(crate) fn sweeps(&self, first: Key) -> Vec<Sweep<'_>> {
+        let is_layered =
+            self.keys.first().map(|key| key.layer()) != self.keys.last().map(|key| key.layer());
+        let layers = if is_layered { -1..=1 } else { 0..=0 };
+        layers.map(|layers| Sweep::beside(&self.keys, first, layers)).collect()
     }
 }
 
@@ -69,22 +88,30 @@ impl Index {
 pub struct Sweep<'a> {
     keys: &'a [Key],
     rows: [Range<usize>; 3],
+    /// How far above the layer of the questions it looks.
+    layers: i64,
 }
 
 impl<'a> Sweep<'a> {
     /// For questions from `first` on.
     pub fn new(keys: &'a [Key], first: Key) -> Self {
+        Self::beside(keys, first, 0)
+    }
+
+    fn beside(keys: &'a [Key], first: Key, layers: i64) -> Self {
+        let first = first.moved(layers, 0, 0);
         let rows = first.rows_around(first).map(|row| {
             let start = keys.partition_point(|key| key < row.start());
             start..start
         });
-        Self { keys, rows }
+        Self { keys, rows, layers }
     }
 
     /// The particles in the cells round those from `first` to `last`, which lie in one row.
     /// Neither may be less than in the last call.
     #[inline(always)]
     pub fn around(&mut self, first: Key, last: Key) -> [Range<usize>; 3] {
+        let [first, last] = [first, last].map(|key| key.moved(self.layers, 0, 0));
         for (cursor, row) in self.rows.iter_mut().zip(&first.rows_around(last)) {
             cursor.start += count_leading(&self.keys[cursor.start..], |key| key < *row.start());
             cursor.end = cursor.end.max(cursor.start);
@@ -95,11 +122,13 @@ impl<'a> Sweep<'a> {
 
     /// All particles round those of `block`, as ascending ranges that do not overlap.
     #[inline(always)]
-    pub(crate) fn around_all(&mut self, block: Range<usize>, ranges: &mut Vec<Range<usize>>) {
+    pub(crate) fn around_all(sweeps: &mut [Self], block: &[Key], ranges: &mut Vec<Range<usize>>) {
         ranges.clear();
-        for run in self.keys[block].chunk_by(|a, b| a.runs_on_to(*b)) {
-            let rows = self.around(run[0], run[run.len() - 1]);
-            ranges.extend(rows.into_iter().filter(|row| !row.is_empty()));
+        for sweep in sweeps {
+            for run in block.chunk_by(|a, b| a.runs_on_to(*b)) {
+                let rows = sweep.around(run[0], run[run.len() - 1]);
+                ranges.extend(rows.into_iter().filter(|row| !row.is_empty()));
+            }
         }
         ranges.sort_unstable_by_key(|range| range.start);
         ranges.dedup_by(|later, earlier| {

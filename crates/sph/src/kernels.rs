@@ -1,5 +1,5 @@
-//! The smoothing kernels of Müller, Charypar and Gross (2003) in their plane form, as van Toll et
-//! al. (2021) use them for crowds. All are zero beyond the radius.
+//! The smoothing kernels of Müller, Charypar and Gross (2003): in space, which are the crowd paper's
+//! equations 9, 11 and 14, and in the plane, as van Toll et al. (2021) have them. All are zero beyond the radius.
 
 use crate::{Lanes, Simd};
 use std::f32::consts::PI;
@@ -13,7 +13,7 @@ pub struct Kernels {
 }
 
 impl Kernels {
-    pub fn new(radius_m: f32) -> Self {
+    pub fn in_plane(radius_m: f32) -> Self {
         let fourth = radius_m * radius_m * radius_m * radius_m;
         Self {
             radius_m,
@@ -21,6 +21,14 @@ impl Kernels {
             slope_scale: 30.0 / (PI * fourth * radius_m),
             laplacian_scale: 360.0 / (29.0 * PI * fourth * radius_m),
         }
+    }
+
+    /// Their values have one more 1/m in their units.
+    pub fn in_space(radius_m: f32) -> Self {
+        let third = radius_m * radius_m * radius_m;
+        let slope_scale = 45.0 / (PI * third * third);
+        let weight_scale = 315.0 / (64.0 * PI * third * third * third);
+        Self { radius_m, weight_scale, slope_scale, laplacian_scale: slope_scale }
     }
 
     pub fn radius_m(&self) -> f32 {

@@ -1,4 +1,4 @@
-//! Neighbour search and smoothing kernels for smoothed-particle hydrodynamics in a plane.
+//! Neighbour search and smoothing kernels for smoothed-particle hydrodynamics, on floors or in space.
 //!
 //! A step sorts the particles with an [`Index`], writes them into [`Places`], and lets each chunk
 //! [`Survey`] its neighbours and densities. A solver then sums its own forces over the
@@ -22,4 +22,4 @@ pub use grid::{Grid, Key};
 pub use index::{Index, Sweep};
 pub use kernels::Kernels;
 pub use simd::{LaneWork, Lanes, SimdLevel};
-pub use survey::{Block, Near, Neighbours, Places, Survey};
+pub use survey::{Block, Near, Neighbours, Places, SAME_FLOOR_M, Survey};

@@ -3,39 +3,55 @@
 use crate::{Columns, Index, Kernels, LaneWork, Lanes, Select, Simd, SimdMask, Sweep, load, store};
 use std::ops::Range;
 
+/// In a plane, particles that differ more in height are on different floors, and do not meet.
+pub const SAME_FLOOR_M: f32 = 1.5;
 /// Squared, far beyond any reach.
-const ANOTHER_LEVEL_M2: f32 = 1e6;
+const ANOTHER_FLOOR_M2: f32 = 1e6;
 
 /// A [`crate::Grid::place`] for each particle, in the order of the [`Index`].
-pub type Places = Columns<5>;
+pub type Places = Columns<6>;
 
-/// The places of as many particles in a row as there are lanes.
-pub struct Block<'a, V> {
-    all: [&'a [f32]; 5],
-    own: [V; 5],
+/// The places of as many particles in a row as there are lanes, in `D` dimensions: 2 or 3.
+pub struct Block<'a, V, const D: usize> {
+    all: [&'a [f32]; 6],
+    own: [V; 6],
 }
 
-impl<'a, V> Block<'a, V> {
+impl<'a, V: Copy, const D: usize> Block<'a, V, D> {
     #[inline(always)]
-    pub fn new<S: Simd>(simd: S, all: [&'a [f32]; 5], first: usize) -> Self
+    pub fn new<S: Simd>(simd: S, all: [&'a [f32]; 6], first: usize) -> Self
     where
         V: Lanes<S>,
     {
         Self { all, own: load(simd, all, first) }
     }
 
-    /// The vector from `other` to each particle of the block, and its squared length, which is out
-    /// of reach between levels.
     #[inline(always)]
-    pub fn away_from<S: Simd>(&self, simd: S, other: usize) -> (V, V, V)
+    pub fn masses(&self) -> V {
+        self.own[5]
+    }
+
+    #[inline(always)]
+    pub fn mass_of(&self, other: usize) -> f32 {
+        self.all[5][other]
+    }
+
+    /// The vector from `other` to each particle of the block, and its squared length, which is out
+    /// of reach between floors.
+    #[inline(always)]
+    pub fn away_from<S: Simd>(&self, simd: S, other: usize) -> ([V; 3], V)
     where
         V: Lanes<S>,
     {
         let Self { all, own } = self;
         let x = (own[0] - all[0][other]) + (own[2] - all[2][other]);
         let y = (own[1] - all[1][other]) + (own[3] - all[3][other]);
-        let same_level = own[4].simd_eq(all[4][other]);
-        (x, y, same_level.select(x * x + y * y, V::splat(simd, ANOTHER_LEVEL_M2)))
+        let (z, level) = (own[4] - all[4][other], x * x + y * y);
+        let squared = match D {
+            3 => level + z * z,
+            _ => z.abs().simd_lt(SAME_FLOOR_M).select(level, V::splat(simd, ANOTHER_FLOOR_M2)),
+        };
+        ([x, y, z], squared)
     }
 }
 
@@ -68,20 +84,21 @@ impl Neighbours {
     }
 }
 
-/// Finds the neighbours and the densities of one chunk. Every particle has unit mass.
-pub struct Survey<'a> {
+/// Finds the neighbours and the densities of one chunk, in `D` dimensions.
+pub struct Survey<'a, const D: usize> {
     pub index: &'a Index,
     pub places: &'a Places,
     pub chunk: Range<usize>,
-    /// At least the kernels' radius, and at most the grid's cell.
+    /// At least the kernels' radius, and at most the grid's cell. In a plane of several floors that
+    /// cell must also exceed [`SAME_FLOOR_M`].
     pub reach_m: f32,
     pub kernels: Kernels,
     pub neighbours: &'a mut Neighbours,
-    /// For each particle of the chunk, itself included, 1/m2.
+    /// For each particle of the chunk, itself included: mass for each m2 or m3.
     pub densities: &'a mut [f32],
 }
 
-impl LaneWork for Survey<'_> {
+impl<const D: usize> LaneWork for Survey<'_, D> {
     #[inline(always)]
     fn run<S: Simd, V: Lanes<S>>(self, simd: S) {
         let Neighbours { within_reach, within_kernel, ends } = self.neighbours;
@@ -89,18 +106,19 @@ impl LaneWork for Survey<'_> {
         let places = self.places.slices(keys.len());
         let [reach_m2, kernel_m2] =
             [self.reach_m, kernels.radius_m()].map(|metres| metres * metres);
-        let mut sweep = Sweep::new(keys, keys[self.chunk.start]);
+        let mut sweeps = self.index.sweeps(keys[self.chunk.start]);
         let (mut ranges, mut in_reach, mut in_kernel) = (Vec::with_capacity(3 * V::LEN), 0, 0);
         ends.clear();
         for first in self.chunk.clone().step_by(V::LEN) {
-            sweep.around_all(first..self.chunk.end.min(first + V::LEN), &mut ranges);
+            let own_keys = &keys[first..self.chunk.end.min(first + V::LEN)];
+            Sweep::around_all(&mut sweeps, own_keys, &mut ranges);
             let candidates: usize = ranges.iter().map(Range::len).sum();
             let within_reach = at_least(within_reach, in_reach + candidates);
             let within_kernel = at_least(within_kernel, in_kernel + candidates);
-            let (block, kernel_start) = (Block::<V>::new(simd, places, first), in_kernel);
+            let (block, kernel_start) = (Block::<V, D>::new(simd, places, first), in_kernel);
             for range in &ranges {
                 for other in range.clone() {
-                    let (_, _, distance_squared) = block.away_from(simd, other);
+                    let (_, distance_squared) = block.away_from(simd, other);
                     // Written in any case and kept only if near, which needs no branch.
                     (within_reach[in_reach], within_kernel[in_kernel]) =
                         (other as u32, other as u32);
@@ -112,7 +130,8 @@ impl LaneWork for Survey<'_> {
 
             let mut density = V::splat(simd, 0.0);
             for &other in &within_kernel[kernel_start..in_kernel] {
-                density += kernels.weight(block.away_from(simd, other as usize).2);
+                let other = other as usize;
+                density += kernels.weight(block.away_from(simd, other).1) * block.mass_of(other);
             }
             store(density, self.densities, first - self.chunk.start);
         }

@@ -2,14 +2,16 @@
 
 use crate::ground::Ground;
 use crate::throng::Throng;
-use crate::walker::{BODY_RADIUS_M, Walker};
+use crate::walker::{ADULT_RADIUS_M, Walker};
 use glam::{DVec2, dvec2};
-use rescuesim_sph::{Grid, Key};
+use rescuesim_sim_sdk::geometry::Bounds;
+use rescuesim_sph::{Grid, Key, SAME_FLOOR_M};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// What a newcomer needs between itself and everybody else.
+/// What an adult newcomer needs between itself and other adults, and the most that anybody needs.
 const ROOM_M: f64 = 0.45;
+const MOST_ROOM_M: f64 = 1.6;
 /// It appears on its spot, or on one of a few rings round it.
 const RING_SPACING_M: f64 = 0.25;
 const RINGS: u32 = 3;
@@ -44,32 +46,36 @@ impl Arrivals {
         &mut self,
         time_s: f64,
         ground: &Ground,
-        throng: &Throng,
+        throng: &Throng<2>,
         walkers: &[Walker],
     ) -> Vec<Walker> {
-        let (grid, mut admitted) = (Grid::new(ROOM_M), Vec::new());
-        let (mut newcomers, mut full) = (BTreeMap::<Key, Vec<DVec2>>::new(), BTreeSet::new());
+        let (grid, mut admitted) = (Grid::new(MOST_ROOM_M), Vec::new());
+        let (mut newcomers, mut full) = (BTreeMap::<Key, Vec<Walker>>::new(), BTreeSet::new());
         let due = self.waiting.split_off(self.first_due_by(time_s));
         let not_due = self.waiting.len();
         for (due_s, mut walker) in due.into_iter().rev() {
-            let (spot, level) = (walker.position, walker.level);
+            let (spot, z_m, radius_m) = (walker.position, walker.z_m, walker.build.radius_m);
             let is_free = |point: DVec2| {
-                let key = grid.key(point, level);
+                let key = grid.key(point, 0.0);
                 let new = key.rows_around(key).into_iter().flat_map(|row| newcomers.range(row));
-                let old = throng.around(point, level).map(|slot| &walkers[slot].position);
-                let mut others = new.flat_map(|(_, points)| points).chain(old);
-                others.all(|other| other.distance_squared(point) >= ROOM_M * ROOM_M)
+                let near = Bounds::around([point]).grown(MOST_ROOM_M);
+                let old = throng.within(near, z_m).map(|slot| &walkers[slot]);
+                new.flat_map(|(_, newcomers)| newcomers).chain(old).all(|other| {
+                    let bulk_m = radius_m + other.build.radius_m - 2.0 * ADULT_RADIUS_M;
+                    other.position.distance(point) >= ROOM_M + f64::from(bulk_m)
+                        || (other.z_m - z_m).abs() >= SAME_FLOOR_M
+                })
             };
             let stand_at = |offset: DVec2| {
                 let (cell, from) = ground.footing(spot, ground.clear_mesh.area_of(walker.cell))?;
                 let walk = ground.mesh.walk(cell, from, spot + offset);
-                let least_m = f64::from(BODY_RADIUS_M);
+                let least_m = f64::from(radius_m);
                 let is_clear =
                     ground.mesh.wall_clearance(walk.cell, walk.point, least_m) >= least_m;
                 (offset == DVec2::ZERO || is_clear).then_some(walk)
             };
             // A long queue for one spot costs one search.
-            let name = (level, spot.to_array().map(f64::to_bits));
+            let name = (z_m.to_bits(), spot.to_array().map(f64::to_bits));
             let offsets = offsets().take_while(|_| !full.contains(&name));
             let Some(walk) = offsets.filter(|&offset| is_free(spot + offset)).find_map(stand_at)
             else {
@@ -77,9 +83,8 @@ impl Arrivals {
                 self.waiting.push((due_s, walker));
                 continue;
             };
-            (walker.position, walker.cell) = (walk.point, walk.cell);
-            walker.level = ground.floor(walk.cell).level;
-            newcomers.entry(grid.key(walk.point, walker.level)).or_default().push(walk.point);
+            ground.place(&mut walker, (walk.cell, walk.point));
+            newcomers.entry(grid.key(walk.point, 0.0)).or_default().push(walker);
             admitted.push(walker);
         }
         self.waiting[not_due..].reverse();

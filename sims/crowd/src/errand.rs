@@ -77,7 +77,7 @@ impl Errand {
         aim: Aim,
         mesh: &NavMesh,
         here: (CellId, DVec2),
-    ) -> impl Iterator<Item = SideId> {
+    ) -> impl Iterator<Item = SideId> + Clone {
         let starts_here = |&side: &SideId| mesh.side(side).cell == here.0;
         if here.0 == aim.cell {
             self.corridor.clear();

@@ -1,13 +1,14 @@
 //! The map as walkers need it: cells, and the exits and refuges that go with each.
 
+use crate::walker::Walker;
 use glam::{DVec2, Vec2};
 use rescuesim_sim_sdk::Result;
 use rescuesim_sim_sdk::anyhow::{bail, ensure};
 use rescuesim_sim_sdk::geometry::{
     Area, AreaId, Bounds, CellId, Exit, Map, Mesher, NavMesh, Segment, Target,
 };
-use rescuesim_sim_sdk::world::World;
-use rescuesim_sim_sdk::world::standard::{OBSTACLE_AREA, OUTLINE, shape_of};
+use rescuesim_sim_sdk::settings::Moves;
+use rescuesim_sim_sdk::world::standard::shape_of;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ use std::sync::Arc;
 pub const LONGEST_STEP_M: f32 = 10.0;
 /// Beyond this, a published position could be rounded into a wall.
 const MAX_EXTENT_M: f64 = 100_000.0;
-const MAX_LEVEL: i32 = 10_000;
+const MAX_HEIGHT_M: f64 = 10_000.0;
 /// Somebody this near to an exit's edge is in it.
 const ON_EDGE_M: f64 = 1e-4;
 /// How far into a refuge people aim.
@@ -26,14 +27,6 @@ const WRIGGLE_M: f64 = 0.3;
 /// Their outlines, by area.
 pub type Obstacles = BTreeMap<AreaId, Vec<Vec<Vec2>>>;
 
-pub fn obstacles_in(world: &World) -> Obstacles {
-    let mut obstacles = Obstacles::new();
-    for (row, &area) in world.column(OBSTACLE_AREA).unwrap_or_default().iter().enumerate() {
-        obstacles.entry(AreaId(area)).or_default().extend(world.list(OUTLINE, row));
-    }
-    obstacles
-}
-
 pub struct Ground {
     pub map: Map,
     /// What the obstacles leave, and the same without them.
@@ -42,15 +35,33 @@ pub struct Ground {
     mesher: Mesher,
     obstacles: Obstacles,
     floors: Vec<Floor>,
+    /// As goals they are numbered on from the exits.
+    pub refuges: Vec<AreaId>,
 }
 
 /// What goes with one cell.
 pub struct Floor {
-    pub z_m: f32,
-    pub level: i16,
-    is_refuge: bool,
+    /// Of the floor's plane at the origin.
+    z_m: f64,
+    pub slope: DVec2,
+    pub height_m: f32,
+    /// What its weight adds to each metre, beyond the lightest area of the map.
+    pub surcharge: f64,
+    pub one_way: Option<DVec2>,
+    /// The number of its refuge as a goal, or 0.
+    refuge: u32,
     /// The indices of the exits within a step of it.
     exits: Vec<u32>,
+}
+
+impl Floor {
+    pub fn z_at(&self, point: DVec2) -> f32 {
+        (self.z_m + self.slope.dot(point)) as f32
+    }
+
+    pub fn is_sloping(&self) -> bool {
+        self.slope != DVec2::ZERO
+    }
 }
 
 impl Ground {
@@ -60,14 +71,18 @@ impl Ground {
             map.areas.is_empty() || min.abs().max(max.abs()).max_element() <= MAX_EXTENT_M,
             "the map reaches more than {MAX_EXTENT_M} m from its origin: use a part of it"
         );
-        if let Some(area) = map.areas.iter().find(|area| area.level.abs() > MAX_LEVEL) {
-            let (id, level) = (area.id.0, area.level);
-            bail!("area {id} is on level {level}: keep within {MAX_LEVEL} levels of the street");
+        if let Some(area) = map.areas.iter().find(|area| area.floor_z.abs() > MAX_HEIGHT_M) {
+            let (id, z_m) = (area.id.0, area.floor_z);
+            bail!(
+                "area {id} is at a height of {z_m} m: keep within {MAX_HEIGHT_M} m of the ground"
+            );
         }
         let mut mesher = Mesher::new(&map)?;
         let mesh = Arc::new(mesher.mesh());
-        let (floors, obstacles) = (floors(&map, &mesh), BTreeMap::new());
-        Ok(Self { clear_mesh: mesh.clone(), mesh, map, mesher, floors, obstacles })
+        let refuges =
+            Vec::from_iter(map.areas.iter().filter(|area| area.refuge).map(|area| area.id));
+        let (floors, obstacles) = (floors(&map, &mesh, &refuges), BTreeMap::new());
+        Ok(Self { clear_mesh: mesh.clone(), mesh, map, mesher, floors, obstacles, refuges })
     }
 
     pub fn obstacles(&self) -> &Obstacles {
@@ -86,7 +101,7 @@ impl Ground {
         }
         (!changed.is_empty()).then(|| {
             let mesh = Arc::new(self.mesher.mesh());
-            self.floors = floors(&self.map, &mesh);
+            self.floors = floors(&self.map, &mesh, &self.refuges);
             std::mem::replace(&mut self.mesh, mesh)
         })
     }
@@ -94,6 +109,20 @@ impl Ground {
     /// Where a body at this point of an area stands; `None` if it is caught in an obstacle.
     pub fn footing(&self, point: DVec2, area: AreaId) -> Option<(CellId, DVec2)> {
         self.mesh.nearest_in(point, area, WRIGGLE_M)
+    }
+
+    /// Puts a body on a spot. A swimmer keeps its depth.
+    #[inline]
+    pub fn place(&self, walker: &mut Walker, (cell, position): (CellId, DVec2)) {
+        let floor = self.floor(cell);
+        (walker.cell, walker.position, walker.is_on_slope) = (cell, position, floor.is_sloping());
+        if walker.build.moves != Moves::Swims {
+            walker.z_m = floor.z_at(position);
+        }
+    }
+
+    pub fn area(&self, cell: CellId) -> &Area {
+        self.map.area(self.mesh.area_of(cell)).expect("the mesh is the map's")
     }
 
     pub fn floor(&self, cell: CellId) -> &Floor {
@@ -104,7 +133,7 @@ impl Ground {
         self.map.exits.len()
     }
 
-    /// Where to walk to for an exit's number, or for 0, which is any exit or refuge.
+    /// Where to walk to for the number of an exit or a refuge, or for 0, which is any.
     pub fn targets(&self, goal: u32) -> Vec<Target> {
         let mut targets = Vec::new();
         for (exit, _) in self.map.exits.iter().zip(1..).filter(|&(_, number)| serves(number, goal))
@@ -119,10 +148,14 @@ impl Ground {
                 }
             }
         }
-        for cell in self.mesh.cells().filter(|&cell| goal == 0 && self.floor(cell).is_refuge) {
-            targets.extend(self.thresholds(cell, |outside| !self.floor(outside).is_refuge));
+        for cell in self.mesh.cells().filter(|&cell| self.is_refuge(cell, goal)) {
+            targets.extend(self.thresholds(cell, |outside| !self.is_refuge(outside, goal)));
         }
         targets
+    }
+
+    fn is_refuge(&self, cell: CellId, goal: u32) -> bool {
+        self.floor(cell).refuge != 0 && serves(self.floor(cell).refuge, goal)
     }
 
     /// Lines just inside a cell, at its openings to some others.
@@ -151,7 +184,7 @@ impl Ground {
             exit.level == self.mesh.level_of(cell)
                 && (exit.shape.contains(point) || distance_to_edge_m(exit, point) < ON_EDGE_M)
         };
-        (goal == 0 && self.floor(cell).is_refuge) || self.exits_near(cell, goal).any(is_in)
+        self.is_refuge(cell, goal) || self.exits_near(cell, goal).any(is_in)
     }
 
     /// The point at which a step between two cells first crosses into an exit of the goal.
@@ -172,11 +205,16 @@ impl Ground {
     }
 }
 
-fn floors(map: &Map, mesh: &NavMesh) -> Vec<Floor> {
+fn floors(map: &Map, mesh: &NavMesh, refuges: &[AreaId]) -> Vec<Floor> {
+    let lightest = map.areas.iter().map(|area| area.weight).fold(f64::INFINITY, f64::min);
+    let number = |index: usize| (map.exits.len() + 1 + index) as u32;
     let floor = |area: &Area| Floor {
-        z_m: area.floor_z as f32,
-        level: area.level as i16,
-        is_refuge: area.refuge,
+        z_m: area.floor_at(DVec2::ZERO),
+        slope: area.slope,
+        height_m: area.height as f32,
+        surcharge: area.weight / lightest - 1.0,
+        one_way: area.one_way,
+        refuge: if area.refuge { refuges.binary_search(&area.id).map_or(0, number) } else { 0 },
         exits: Vec::new(),
     };
     let areas = mesh.cells().filter_map(|cell| map.area(mesh.area_of(cell)));
@@ -188,8 +226,8 @@ fn floors(map: &Map, mesh: &NavMesh) -> Vec<Floor> {
     floors
 }
 
-fn serves(exit_number: u32, goal: u32) -> bool {
-    goal == 0 || goal == exit_number
+fn serves(number: u32, goal: u32) -> bool {
+    goal == 0 || goal == number
 }
 
 fn distance_to_edge_m(exit: &Exit, point: DVec2) -> f64 {

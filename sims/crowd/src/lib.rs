@@ -1,43 +1,50 @@
-//! Moves people and agents: SPH with a speed-headway law. `docs/crowd.md` describes the model.
+//! Moves every body: SPH with a speed-headway law. `docs/crowd.md` describes the model.
 //!
 //! [`Crowd`] keeps the contract with the kernel, and `solver` does the work. In each round the
 //! `population` is split into sleepers, lone walkers and the `throng`, whose `forces` are
-//! vectorised. Then each body takes its `stride`, with a heading from `navigate`, clear of `walls`.
+//! vectorised. Then each body takes its `stride`, with a heading from `ways` or from its
+//! `tactics`, clear of `walls`. `traffic` and `events` reach the throng through `alarms`.
 
+mod alarms;
 mod arrivals;
+mod balls;
 mod bodies;
 mod clock;
-mod crush;
+mod drift;
 mod drones;
 mod errand;
+mod events;
+mod extrusion;
 mod forces;
-mod goals;
+mod gait;
 mod ground;
+mod harms;
 mod itinerary;
 mod mail;
 mod model;
-mod navigate;
 mod orders;
 mod population;
 mod shown;
 mod sidelined;
 mod solver;
 mod stride;
+mod tactics;
 mod throng;
+mod traffic;
 mod walker;
 mod walls;
+mod ways;
 
 pub use rescuesim_sph::SimdLevel;
 
 use arrivals::Arrivals;
-use crush::Crush;
 use drones::Drones;
 use glam::Vec2;
 use ground::{Ground, Obstacles};
 use orders::Orders;
 use population::Population;
-use rescuesim_sim_sdk::proto::{Registration, Schema, Stage, Subscription};
-use rescuesim_sim_sdk::settings::Settings;
+use rescuesim_sim_sdk::proto::{ColumnName, Registration, Schema, Stage, Subscription};
+use rescuesim_sim_sdk::settings::{Moves, PathMethod, Settings};
 use rescuesim_sim_sdk::world::World;
 use rescuesim_sim_sdk::world::standard::*;
 use rescuesim_sim_sdk::{
@@ -45,6 +52,9 @@ use rescuesim_sim_sdk::{
 };
 use shown::Shown;
 use solver::{Solver, State};
+use std::collections::BTreeSet;
+use traffic::Traffic;
+use walker::Walker;
 
 pub struct Crowd {
     settings: Settings,
@@ -62,6 +72,29 @@ impl Crowd {
         self.solver.state.strides
     }
 
+    fn heeds_warnings(&self) -> bool {
+        let varies = |breed: &model::Breed| breed.path == PathMethod::VariableRotation;
+        self.solver.model.breeds.iter().any(varies) || !self.solver.plans.is_empty()
+    }
+
+    /// Takes the vehicles out of the walkers.
+    fn start_traffic(&self, world: &World, walkers: &mut Vec<Walker>) -> Result<Traffic> {
+        let Solver { roads: Some(roads), model, ground, .. } = &self.solver else {
+            return Ok(Traffic::default());
+        };
+        let (statuses, due_s) = (required(world, STATUS)?, required(world, APPEAR_S)?);
+        let bodies =
+            walkers.extract_if(.., |walker| walker.build.moves == Moves::Drives).map(|body| {
+                let row = body.row as usize;
+                (
+                    body,
+                    ground.mesh.area_of(body.cell),
+                    (statuses[row] == WAITING).then(|| due_s[row]),
+                )
+            });
+        Traffic::new(roads, model, bodies.collect())
+    }
+
     fn publish_carriers(&self, world: &World, out: &mut Output) -> Result<()> {
         let (ids, carriers) = (world.ids(BODIES), &self.solver.state.sidelined.carriers);
         let mut column = vec![0; required(world, CARRIER)?.len()];
@@ -71,15 +104,18 @@ impl Crowd {
     }
 
     /// Returns the track, which is empty unless somebody reads it.
-    fn run_cycle(&mut self, step: &Step, crush: &mut Crush) -> Vec<Vec2> {
+    fn run_cycle(&mut self, step: &Step) -> Vec<Vec2> {
         let (clock, columns) = (self.solver.clock, &step.world.schema().columns);
         let is_read =
             columns.iter().any(|c| c.table == BODIES && c.name == TRACK.name && c.subscribed);
         let samples = if is_read { clock.track_samples as usize } else { 0 };
         let mut track = vec![Vec2::ZERO; samples * step.world.ids(BODIES).len()];
         for round in 0..clock.rounds {
-            self.solver.run_round(step.time_s + f64::from(round) * clock.round_s);
-            crush.add(&self.solver.state.population.thronged, clock.round_s);
+            let time_s = step.time_s + f64::from(round) * clock.round_s;
+            if self.solver.state.events.obstacles_change_s <= time_s {
+                self.solver.take_obstacles(step.world, time_s);
+            }
+            self.solver.run_round(time_s);
             if !track.is_empty() && round % 2 == 0 {
                 self.solver.show_awake();
                 let slots = track[round as usize / 2..].iter_mut().step_by(samples);
@@ -94,17 +130,22 @@ impl Crowd {
 impl Simulator for Crowd {
     fn register(&self) -> Registration {
         let mut columns = vec![STATUS.spec(), POSITION.spec(), Z.spec(), AREA.spec()];
-        columns.extend([VELOCITY.spec(), PRESSURE.spec(), CARRIER.spec()]);
+        columns.extend([VELOCITY.spec(), PRESSURE.spec(), CARRIER.spec(), TRAPPED.spec()]);
         let samples = self.solver.clock.track_samples as usize;
         columns.extend((samples > 0).then(|| TRACK.spec_repeated(samples)));
-        let (commands, contributions) = (
+        let (commands, mut contributions) = (
             vec![move_spec(self.settings.crowd.agent_speed * self.settings.cycle.0), stop_spec()],
             vec![slow_spec(), carry_spec()],
         );
+        contributions.extend(self.solver.model.has_furniture().then(shake_spec));
+        contributions.extend(self.heeds_warnings().then(avoid_spec));
         let mut read =
             vec![KIND.full_name(), GROUP.full_name(), GOAL.full_name(), APPEAR_S.full_name()];
-        read.extend([OUTLINE.0.full_name(), OBSTACLE_AREA.full_name()]);
-        let waking_tables = vec![OBSTACLES.into()];
+        let timing = [BLOCKS_FROM_S.spec(), BLOCKS_UNTIL_S.spec()];
+        let obstacles = [OUTLINE.spec(), OBSTACLE_AREA.spec()].into_iter().chain(timing);
+        let events = obstacles.chain(Fall::columns()).chain(Front::columns());
+        read.extend(events.map(|spec| ColumnName { table: spec.table, column: spec.name }));
+        let waking_tables = [OBSTACLES, FALLING, FRONTS].map(String::from).into();
         Registration {
             schema: Some(Schema { columns, commands, contributions, ..Schema::default() }),
             stages: vec![Stage::Motion.into()],
@@ -117,9 +158,14 @@ impl Simulator for Crowd {
     }
 
     fn start(&mut self, world: &World, _out: &mut Output) -> Result<()> {
-        let mut walkers = bodies::walkers(world, &self.settings, &self.solver.ground)?;
+        let Solver { model, ground, .. } = &self.solver;
+        let mut walkers = bodies::walkers(world, &self.settings, model, ground)?;
         let (statuses, due_s) = (required(world, STATUS)?, required(world, APPEAR_S)?);
         let orders = Orders::new(walkers.iter().map(|walker| walker.speed).collect());
+        let traffic = self.start_traffic(world, &mut walkers)?;
+        let varies = |walker: &&Walker| model.breed(walker).path == PathMethod::VariableRotation;
+        let mut goals = BTreeSet::new();
+        goals.extend(walkers.iter().filter(varies).map(|walker| walker.exit));
         let waiting = walkers.iter().filter(|walker| statuses[walker.row as usize] == WAITING);
         let arrivals = Arrivals::new(waiting.map(|w| (due_s[w.row as usize], *w)).collect());
         let flying = walkers.iter().filter(|walker| statuses[walker.row as usize] == FLYING);
@@ -127,8 +173,10 @@ impl Simulator for Crowd {
         let drones = Drones::new(speed, bounds, flying.map(|drone| (drone.row, drone.position)));
         walkers.retain(|walker| statuses[walker.row as usize] == PRESENT);
         let population = Population::new(statuses.len(), walkers);
-        self.solver.state = State { population, arrivals, orders, drones, ..State::default() };
-        self.solver.shown = Shown::read(world, &[])?;
+        self.solver.state =
+            State { population, arrivals, orders, drones, traffic, ..State::default() };
+        self.solver.state.review.goals_in_use = goals.len();
+        self.solver.shown = Shown::read(world)?;
         Ok(())
     }
 
@@ -137,11 +185,11 @@ impl Simulator for Crowd {
         let Solver { state, ground, shown, .. } = &mut self.solver;
         let has_flown = state.drones.fly(step.cycle_s, ground, shown);
         let stirs_s = if has_flown { 0.0 } else { self.solver.next_stir_s() };
-        let mut crush = Crush::new(self.settings.crowd.crush_pressure);
-        let track = self.run_cycle(step, &mut crush);
+        let stirs_s = stirs_s.min(self.solver.state.events.obstacles_change_s);
+        let track = self.run_cycle(step);
 
         self.solver.shown.publish(out);
-        crush.publish(step.world, out);
+        self.solver.harms.publish(step.world, out);
         if step.contributions.iter().any(|contribution| contribution.name == CARRY) {
             self.publish_carriers(step.world, out)?;
         }
@@ -157,15 +205,16 @@ impl Simulator for Crowd {
     }
 
     fn save(&self) -> Result<Vec<u8>> {
-        let Solver { state, shown, ground, .. } = &self.solver;
-        encode_state(&(state, Vec::from_iter(shown.trapped()), ground.obstacles()))
+        encode_state(&(&self.solver.state, self.solver.ground.obstacles()))
     }
 
     fn restore(&mut self, world: &World, state: &[u8]) -> Result<()> {
-        let (state, trapped, obstacles): (State, Vec<u32>, Obstacles) = decode_state(state)?;
-        (self.solver.state, self.solver.shown) = (state, Shown::read(world, &trapped)?);
-        self.solver.ground.obstruct(obstacles);
-        self.solver.goals.forget_ways();
+        let (saved, obstacles): (State, Obstacles) = decode_state(state)?;
+        let Solver { state, shown, ground, goals, roads, .. } = &mut self.solver;
+        (*state, *shown) = (saved, Shown::read(world)?);
+        roads.iter_mut().for_each(|roads| roads.obstruct(&obstacles));
+        ground.obstruct(obstacles);
+        goals.forget_ways(&state.review.news, ground);
         Ok(())
     }
 }

@@ -1,11 +1,13 @@
 //! Takes in what a step brings: obstacles, contributions and commands.
 
-use crate::ground::obstacles_in;
+use crate::bodies::is_agent;
+use crate::events::obstacles_at;
 use crate::orders::Reply;
 use crate::solver::{Solver, State};
 use crate::walker::Task;
 use rescuesim_sim_sdk::proto::{Command, Outcome};
 use rescuesim_sim_sdk::world::Id;
+use rescuesim_sim_sdk::world::World;
 use rescuesim_sim_sdk::world::standard::*;
 use rescuesim_sim_sdk::{Result, Step, required, targeted};
 use std::collections::BTreeMap;
@@ -13,14 +15,22 @@ use std::collections::BTreeMap;
 impl Solver {
     /// Returns a reply for each command.
     pub fn take_mail(&mut self, step: &Step) -> Result<Vec<Reply>> {
-        let old_mesh = self.ground.obstruct(obstacles_in(step.world));
-        old_mesh.iter().for_each(|old| self.change_mesh(old));
+        let has_changed = self.take_obstacles(step.world, step.time_s);
+        self.state.events.read(step, &self.ground);
+        self.state.review.hear(step.contributions);
         self.carry(&carriers(step)?);
         let replies = self.take_orders(step)?;
-        if old_mesh.is_some() || !replies.is_empty() {
+        if has_changed || !replies.is_empty() {
             self.find_ways(step.time_s);
         }
         Ok(replies)
+    }
+
+    /// Those that block the way in the middle of the round from `time_s`. Returns whether they differ.
+    pub fn take_obstacles(&mut self, world: &World, time_s: f64) -> bool {
+        let (obstacles, change_s) = obstacles_at(world, time_s + self.clock.round_s / 2.0);
+        self.state.events.obstacles_change_s = change_s - self.clock.round_s / 2.0;
+        self.ground.obstruct(obstacles).map(|old| self.change_mesh(&old)).is_some()
     }
 
     fn take_orders(&mut self, step: &Step) -> Result<Vec<Reply>> {
@@ -28,7 +38,7 @@ impl Solver {
         let kinds = required(step.world, KIND)?;
         let row_of = |agent: u32| {
             let row = step.world.row_of(BODIES, Id(agent))?;
-            (kinds[row] != CIVILIAN).then_some(row as u32)
+            is_agent(kinds[row]).then_some(row as u32)
         };
         let engaged = Vec::from_iter(step.engaged_elsewhere.iter().copied().filter_map(row_of));
         let mut rows = orders.note_slowing(step.world, step.contributions);
@@ -77,7 +87,8 @@ fn carriers(step: &Step) -> Result<BTreeMap<u32, Option<u32>>> {
     let (kinds, statuses) = (required(step.world, KIND)?, required(step.world, STATUS)?);
     let row_of = |id, is_civilian| {
         let row = step.world.row_of(BODIES, id).filter(|&row| statuses[row] != WAITING)?;
-        ((kinds[row] == CIVILIAN) == is_civilian).then_some(row as u32)
+        let fits = if is_civilian { kinds[row] == CIVILIAN } else { is_agent(kinds[row]) };
+        fits.then_some(row as u32)
     };
     let carries = step.contributions.iter().filter(|contribution| contribution.name == CARRY);
     let pairs = carries.flat_map(|carry| targeted(carry, "carrier"));

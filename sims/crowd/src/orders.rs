@@ -3,8 +3,8 @@
 use crate::errand::Errand;
 use crate::ground::Ground;
 use crate::itinerary::Itinerary;
-use crate::navigate::CROWDED_ARRIVAL_M;
 use crate::walker::{Task, Walker};
+use crate::ways::navigate::CROWDED_ARRIVAL_M;
 use glam::{DVec2, Vec2};
 use rescuesim_sim_sdk::proto::{Command, Contribution, Outcome};
 use rescuesim_sim_sdk::targeted;
@@ -65,7 +65,7 @@ impl Orders {
         if speed != walker.speed {
             (walker.speed, walker.slack.heading_m, walker.is_still) = (speed, 0.0, false);
         }
-        if speed == 0.0 {
+        if walker.lies() {
             (walker.velocity, walker.pressure) = (Vec2::ZERO, 0.0);
         }
     }

@@ -2,9 +2,12 @@
 //!
 //! The map is divided into tiles so large that bodies in tiles that do not touch cannot come within
 //! reach of each other in one round. A body with nobody in the nine tiles round it is lone, and one
-//! that rests with nothing stirring there sleeps. The rest are thronged.
+//! that rests with nothing stirring there sleeps. The rest are thronged. A tile takes in all floors,
+//! since stairs join them. Swimmers are always awake.
 
 use crate::walker::{Task, Walker};
+use glam::DVec2;
+use rescuesim_sim_sdk::settings::Moves;
 use rescuesim_sph::{Grid, Index, Key, Sweep};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,13 +16,14 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct Population {
     pub thronged: Vec<Walker>,
     pub lone: Vec<Walker>,
+    pub swimming: Vec<Walker>,
     asleep: BTreeMap<Key, Vec<Walker>>,
     /// By row: the tile in which it last fell asleep.
     beds: Vec<Key>,
     /// The bits of the time at which a sleeper sets off, and its tile.
     alarms: BTreeSet<(u32, Key)>,
     /// By row: those who cannot move, and whom others step over.
-    lying: BTreeMap<u32, Walker>,
+    pub lying: BTreeMap<u32, Walker>,
     #[serde(skip)]
     by_tile: Index,
 }
@@ -32,15 +36,20 @@ enum Need {
 }
 
 impl Population {
-    pub fn new(rows: usize, thronged: Vec<Walker>) -> Self {
-        Self { thronged, beds: vec![Key::GONE; rows], ..Self::default() }
+    pub fn new(rows: usize, mut thronged: Vec<Walker>) -> Self {
+        let swimming =
+            thronged.extract_if(.., |walker| walker.build.moves == Moves::Swims).collect();
+        Self { thronged, swimming, beds: vec![Key::GONE; rows], ..Self::default() }
     }
 
     pub fn add(&mut self, walker: Walker) {
-        if walker.speed > 0.0 {
-            self.thronged.push(walker);
+        if walker.lies() {
+            // The ways may be worked out anew before it gets up.
+            self.lying.insert(walker.row, Walker { way: None, ..walker });
+        } else if walker.build.moves == Moves::Swims {
+            self.swimming.push(walker);
         } else {
-            self.lying.insert(walker.row, walker);
+            self.thronged.push(walker);
         }
     }
 
@@ -54,7 +63,7 @@ impl Population {
             self.wake(self.beds[*row as usize]);
             taken.extend(self.lying.remove_entry(row));
         }
-        for walker in self.thronged.iter_mut().chain(&mut self.lone) {
+        for walker in self.awake_mut() {
             if walker.is_on_map() && rows.contains(&walker.row) {
                 taken.insert(walker.row, *walker);
                 walker.task = Task::Gone;
@@ -65,15 +74,35 @@ impl Population {
 
     pub fn take_all(&mut self) -> Vec<Walker> {
         let emptied = Self { beds: std::mem::take(&mut self.beds), ..Self::default() };
-        let Self { mut thronged, lone, asleep, lying, .. } = std::mem::replace(self, emptied);
+        let Self { mut thronged, lone, swimming, asleep, lying, .. } =
+            std::mem::replace(self, emptied);
         thronged.extend(lone.into_iter().chain(asleep.into_values().flatten()));
-        thronged.extend(lying.into_values());
+        thronged.extend(lying.into_values().chain(swimming));
         thronged.retain(Walker::is_on_map);
         thronged
     }
 
     pub fn awake(&self) -> impl Iterator<Item = &Walker> {
-        self.thronged.iter().chain(&self.lone).filter(|walker| walker.task != Task::Gone)
+        let all = self.thronged.iter().chain(&self.lone).chain(&self.swimming);
+        all.filter(|walker| walker.task != Task::Gone)
+    }
+
+    pub fn asleep(&self) -> impl Iterator<Item = &Walker> {
+        self.asleep.values().flatten()
+    }
+
+    pub fn awake_mut(&mut self) -> impl Iterator<Item = &mut Walker> {
+        let all = self.thronged.iter_mut().chain(&mut self.lone).chain(&mut self.swimming);
+        all.filter(|walker| walker.task != Task::Gone)
+    }
+
+    /// Keeps those that pass the test from resting in the coming round.
+    pub fn rouse(&mut self, is_roused: impl Fn(&Walker) -> bool) {
+        let tiles = self.asleep.iter().filter(|(_, sleepers)| sleepers.iter().any(&is_roused));
+        Vec::from_iter(tiles.map(|(&tile, _)| tile)).into_iter().for_each(|tile| self.wake(tile));
+        self.awake_mut()
+            .filter(|walker| is_roused(walker))
+            .for_each(|walker| walker.is_still = false);
     }
 
     /// When somebody next has to move: at once if anybody is awake.
@@ -86,12 +115,12 @@ impl Population {
         self.thronged.extend(self.asleep.remove(&tile).into_iter().flatten());
     }
 
-    /// Prepares a round that ends at `end_s`, in which people may appear in the tiles `entries`.
+    /// Prepares a round that ends at `end_s`, in which something else stirs at some `spots`.
     /// `retire` is called with everybody who falls asleep or has been evacuated.
     pub fn regroup(
         &mut self,
         tiles: Grid,
-        entries: &[Key],
+        spots: &[DVec2],
         end_s: f64,
         mut retire: impl FnMut(&Walker),
     ) {
@@ -104,12 +133,17 @@ impl Population {
                 retire(walker);
             }
             let is_here = walker.is_on_map();
-            keys.push(if is_here { tiles.key(walker.position, walker.level) } else { Key::GONE });
+            keys.push(if is_here { tiles.key(walker.position, 0.0) } else { Key::GONE });
             stirring.push(!walker.rests_until(end_s));
         }
-        keys.extend(entries);
+        keys.extend(spots.iter().map(|&spot| tiles.key(spot, 0.0)));
         stirring.resize(keys.len(), true);
-        let (needs, disturbed) = self.census(&keys, &stirring);
+        let (mut needs, disturbed) = self.census(&keys, &stirring);
+        for (need, walker) in needs.iter_mut().zip(self.thronged.iter().chain(&self.lone)) {
+            if *need == Need::Lone && walker.build.is_alert {
+                *need = Need::Thronged;
+            }
+        }
 
         let (thronged, lone) = (self.thronged.len(), std::mem::take(&mut self.lone));
         for slot in (0..thronged).filter(|&slot| needs[slot] != Need::Thronged) {

@@ -1,12 +1,12 @@
 //! The columns that the crowd publishes, by row of `bodies`.
 
 use crate::ground::Ground;
-use crate::walker::{Task, Walker};
+use crate::walker::{Role, Task, Walker};
 use glam::{DVec2, Vec2};
 use rescuesim_sim_sdk::geometry::AreaId;
 use rescuesim_sim_sdk::world::World;
 use rescuesim_sim_sdk::world::standard::{
-    AREA, CARRIED, EVACUATED, POSITION, PRESENT, PRESSURE, STATUS, VELOCITY, Z,
+    AREA, CARRIED, EVACUATED, POSITION, PRESENT, PRESSURE, STATUS, TRAPPED, VELOCITY, Z,
 };
 use rescuesim_sim_sdk::{Output, Result, required};
 
@@ -28,8 +28,8 @@ struct Row {
 }
 
 impl Shown {
-    /// `trapped` lists rows in ascending order.
-    pub fn read(world: &World, trapped: &[u32]) -> Result<Self> {
+    pub fn read(world: &World) -> Result<Self> {
+        let trapped = required(world, TRAPPED)?;
         let (positions, velocities) = (required(world, POSITION)?, required(world, VELOCITY)?);
         let (pressures, heights) = (required(world, PRESSURE)?, required(world, Z)?);
         let (areas, statuses) = (required(world, AREA)?, required(world, STATUS)?);
@@ -40,22 +40,28 @@ impl Shown {
             z_m: heights[row],
             area: areas[row],
             status: statuses[row],
-            is_trapped: trapped.binary_search(&(row as u32)).is_ok(),
+            is_trapped: trapped[row] != 0,
         };
         Ok(Self { rows: (0..positions.len()).map(row).collect() })
     }
 
     #[inline]
     pub fn show(&mut self, walker: &Walker, ground: &Ground) {
+        self.show_in(walker, ground.mesh.area_of(walker.cell));
+    }
+
+    #[inline]
+    pub fn show_in(&mut self, walker: &Walker, area: AreaId) {
         let is_out = walker.task == Task::Evacuated;
         self.rows[walker.row as usize] = Row {
             position: walker.position.as_vec2(),
             velocity: walker.velocity,
             pressure: if is_out { 0.0 } else { walker.pressure },
-            z_m: ground.floor(walker.cell).z_m,
-            area: ground.mesh.area_of(walker.cell).0,
+            z_m: walker.z_m,
+            area: area.0,
             status: if is_out { EVACUATED } else { PRESENT },
-            is_trapped: matches!(walker.task, Task::Trapped(_)),
+            is_trapped: matches!(walker.task, Task::Trapped(_))
+                && walker.build.role == Role::Civilian,
         };
     }
 
@@ -84,10 +90,6 @@ impl Shown {
         self.rows.iter().map(|row| row.position)
     }
 
-    pub fn trapped(&self) -> impl Iterator<Item = u32> {
-        self.rows.iter().zip(0..).filter(|(row, _)| row.is_trapped).map(|(_, index)| index)
-    }
-
     pub fn publish(&self, out: &mut Output) {
         out.write(STATUS, &self.column(|row| row.status));
         out.write(POSITION, &self.column(|row| row.position));
@@ -95,7 +97,7 @@ impl Shown {
         out.write(AREA, &self.column(|row| row.area));
         out.write(VELOCITY, &self.column(|row| row.velocity));
         out.write(PRESSURE, &self.column(|row| row.pressure));
-        out.report("trapped", self.trapped().count() as f64);
+        out.write(TRAPPED, &self.column(|row| u8::from(row.is_trapped)));
     }
 
     fn column<T>(&self, value: impl Fn(&Row) -> T) -> Vec<T> {

@@ -1,9 +1,9 @@
 //! Bodies that have no footing on the mesh: those caught in obstacles, and those who are carried.
 
-use crate::goals::Goals;
 use crate::ground::Ground;
 use crate::solver::{Solver, State};
-use crate::walker::{Slack, Task, Walker};
+use crate::walker::{Build, Role, Slack, Task, Walker};
+use crate::ways::goals::Goals;
 use rescuesim_sim_sdk::geometry::{AreaId, CellId, NavMesh};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -19,8 +19,12 @@ pub struct Sidelined {
 impl Solver {
     /// Moves everybody from the old mesh to the ground's.
     pub fn change_mesh(&mut self, old: &NavMesh) {
-        self.goals.forget_ways();
-        let State { population, sidelined, orders, .. } = &mut self.state;
+        let State { population, sidelined, orders, review, traffic, .. } = &mut self.state;
+        self.goals.forget_ways(&review.news, &self.ground);
+        if let Some(roads) = &mut self.roads {
+            roads.obstruct(self.ground.obstacles());
+            traffic.set_down(roads);
+        }
         orders.forget_ways();
         let walkers = population.take_all().into_iter().map(|w| (old.area_of(w.cell), w));
         for (area, walker) in walkers.chain(std::mem::take(&mut sidelined.caught).into_values()) {
@@ -48,17 +52,20 @@ impl Solver {
         let footing = self.ground.footing(position, area);
         let has_arrived = footing.is_some_and(|(cell, at)| self.ground.is_at_goal(cell, at, 0));
         let task = if has_arrived { Task::Evacuated } else { Task::Leave };
-        self.set_down(Walker { task, ..Walker::new(row, (CellId(0), position), 0, 0.0) }, area);
+        self.set_down(
+            Walker { task, ..Walker::new(row, (CellId(0), position), Build::ADULT, 0.0) },
+            area,
+        );
     }
 
     fn set_down(&mut self, mut walker: Walker, area: AreaId) {
         let (ground, State { population, sidelined, orders, .. }) = (&self.ground, &mut self.state);
         let Some((cell, position)) = ground.footing(walker.position, area) else {
-            self.shown.show_caught(walker.row, walker.is_civilian());
+            self.shown.show_caught(walker.row, walker.build.role == Role::Civilian);
             sidelined.caught.insert(walker.row, (area, walker));
             return;
         };
-        (walker.cell, walker.position, walker.level) = (cell, position, ground.floor(cell).level);
+        ground.place(&mut walker, (cell, position));
         (walker.way, walker.slack) = (None, Slack::default());
         orders.set_speed(&mut walker);
         reconsider(&mut walker, ground, &self.goals);
@@ -69,11 +76,14 @@ impl Solver {
     }
 }
 
-fn reconsider(walker: &mut Walker, ground: &Ground, goals: &Goals) {
+/// Whether it can go on, now that the obstacles have changed.
+pub fn reconsider(walker: &mut Walker, ground: &Ground, goals: &Goals) {
     let (mesh, cell) = (&ground.mesh, walker.cell);
     match walker.task {
         Task::Blocked(errand) => walker.take_up(Task::Errand(errand)),
-        Task::Trapped(None) if goals.to_exit(ground, walker.exit).is_open_from(mesh, cell) => {
+        Task::Trapped(None)
+            if goals.to_exit(ground, walker.exit, None).is_open_from(mesh, cell) =>
+        {
             walker.take_up(Task::Leave);
         }
         Task::Trapped(Some(point)) if goals.to_point(ground, point).is_open_from(mesh, cell) => {

@@ -4,18 +4,24 @@ use crate::arrivals::Arrivals;
 use crate::bodies;
 use crate::clock::Clock;
 use crate::drones::Drones;
-use crate::goals::Goals;
+use crate::events::Events;
+use crate::gait::SHOVED_SPEED;
 use crate::ground::Ground;
+use crate::harms::Harms;
 use crate::model::{Model, REACH_M};
-use crate::navigate::Navigator;
 use crate::orders::Orders;
 use crate::population::Population;
 use crate::shown::Shown;
 use crate::sidelined::Sidelined;
-use crate::stride::{SHOVED_SPEED, Strider};
+use crate::stride::Strider;
+use crate::tactics::plans::Plans;
 use crate::throng::Throng;
+use crate::traffic::{Roads, Street, Traffic};
+use crate::ways::goals::Goals;
+use crate::ways::navigate::Navigator;
+use crate::ways::review::Review;
 use rescuesim_sim_sdk::Result;
-use rescuesim_sim_sdk::settings::Settings;
+use rescuesim_sim_sdk::settings::{Moves, Settings};
 use rescuesim_sph::{CHUNK, Grid, SimdLevel, for_each_job};
 use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -28,6 +34,11 @@ pub struct State {
     pub orders: Orders,
     pub sidelined: Sidelined,
     pub drones: Drones,
+    pub traffic: Traffic,
+    pub events: Events,
+    pub review: Review,
+    /// The number of the last decision of those with a strategy.
+    pub decision: u64,
     /// How many times a body has been advanced: a measure of the work done.
     pub strides: u64,
 }
@@ -38,9 +49,13 @@ pub struct Solver {
     pub clock: Clock,
     pub state: State,
     pub shown: Shown,
-    model: Model,
+    pub harms: Harms,
+    pub model: Model,
+    pub plans: Plans,
+    pub roads: Option<Roads>,
+    pub throng: Throng<2>,
+    school: Throng<3>,
     tiles: Grid,
-    throng: Throng,
 }
 
 impl Solver {
@@ -49,29 +64,35 @@ impl Solver {
         let clock = Clock::new(settings.cycle.0, settings.crowd.substep.0);
         let round_m = bodies::top_speed(settings).max(f64::from(SHOVED_SPEED)) * clock.round_s;
         Ok(Self {
-            goals: Goals::new(&ground, &settings.groups)?,
+            goals: Goals::new(&ground, settings, false)?,
+            plans: Plans::new(settings, ground.map.origin),
+            roads: Roads::new(&ground.map, settings)?,
             ground,
             clock,
             state: State::default(),
             shown: Shown::default(),
-            model: Model::new(&settings.crowd, clock.substep_s() as f32),
+            harms: Harms::new(settings.crowd.crush_pressure),
+            model: Model::new(settings, clock.substep_s() as f32),
             tiles: Grid::new(f64::from(REACH_M) + 2.0 * round_m),
             throng: Throng::new(simd),
+            school: Throng::new(simd),
         })
     }
 
     /// When anybody next has to move or appear.
     pub fn next_stir_s(&self) -> f64 {
-        self.state.population.next_stir_s().min(self.state.arrivals.next_due_s())
+        let State { population, arrivals, traffic, events, .. } = &self.state;
+        let others = [arrivals.next_due_s(), traffic.next_stir_s(), events.next_stir_s()];
+        others.into_iter().fold(population.next_stir_s(), f64::min)
     }
 
     /// Searches are dear and independent, so they are shared out first, one by one. Otherwise the few
     /// bodies of a match would all fall to one thread.
     pub fn find_ways(&mut self, time_s: f64) {
         let State { population, orders, .. } = &mut self.state;
-        let strider = strider(&self.model, &self.ground, &self.goals, orders);
+        let strider = strider(&self.model, &self.ground, &self.goals, orders, 0.0);
         let (agents, mut civilians): (Vec<_>, Vec<_>) =
-            population.thronged.iter_mut().partition(|walker| !walker.is_civilian());
+            population.thronged.iter_mut().partition(|walker| walker.is_agent());
         // Civilians share their searches, so a few will do.
         civilians.retain(|walker| walker.walks_at(time_s));
         civilians.truncate(CHUNK);
@@ -83,42 +104,59 @@ impl Solver {
 
     pub fn run_round(&mut self, time_s: f64) {
         let end_s = time_s + self.clock.round_s;
+        self.state.events.forget_past(time_s);
         if self.next_stir_s() > end_s {
             return;
         }
+        self.review_ways(time_s);
         self.regroup(end_s);
         // Whatever is due by the middle of a sub-step happens at its start.
         let middle_s = time_s + self.clock.substep_s() / 2.0;
         self.advance_lone(middle_s);
         for substep in 0..self.clock.substeps {
-            let middle_s = middle_s + f64::from(substep) * self.clock.substep_s();
-            if !self.state.population.thronged.is_empty() || self.next_stir_s() <= middle_s {
-                self.sort_throng();
-                self.admit_arrivals(middle_s);
-                self.advance_throng(middle_s);
-            }
+            self.run_substep(middle_s + f64::from(substep) * self.clock.substep_s());
         }
+        self.harms.crush(&self.state.population.thronged, self.clock.round_s);
+    }
+
+    fn run_substep(&mut self, time_s: f64) {
+        let State { population, traffic, .. } = &mut self.state;
+        population.thronged.extend(traffic.parts(&self.model));
+        self.sort_throng();
+        self.admit_arrivals(time_s);
+        self.drive(time_s);
+        self.follow_strategies(time_s);
+        self.dodge_threats(time_s);
+        self.squeeze_crowd(time_s);
+        self.land_drops(time_s + self.clock.substep_s() / 2.0);
+        self.advance_throngs(time_s);
     }
 
     pub fn show_awake(&mut self) {
         self.state.population.awake().for_each(|walker| self.shown.show(walker, &self.ground));
+        self.state.traffic.show(&mut self.shown);
         for (&row, &carrier) in &self.state.sidelined.carriers {
             self.shown.show_carried(row, carrier);
         }
     }
 
     fn regroup(&mut self, end_s: f64) {
-        let due = self.state.arrivals.due_by(end_s);
-        let entries: Vec<_> = due.map(|due| self.tiles.key(due.position, due.level)).collect();
+        if self.state.events.shakes_by(end_s) && self.model.has_furniture() {
+            self.state.population.rouse(|walker| walker.build.moves == Moves::Never);
+        }
+        let spots = self.stirred_spots(end_s, self.tiles.cell_m());
         let retire = |walker: &_| self.shown.show(walker, &self.ground);
-        self.state.population.regroup(self.tiles, &entries, end_s, retire);
+        self.state.population.regroup(self.tiles, &spots, end_s, retire);
         self.throng.forget_keys();
+        self.school.forget_keys();
     }
 
     fn advance_lone(&mut self, time_s: f64) {
-        let strider = strider(&self.model, &self.ground, &self.goals, &self.state.orders);
+        let State { population, orders, events, .. } = &mut self.state;
+        let strider =
+            strider(&self.model, &self.ground, &self.goals, orders, events.shaking(time_s));
         let (substeps, strides) = (self.clock.substeps, AtomicU64::new(0));
-        for_each_job(self.state.population.lone.chunks_mut(CHUNK), |walkers| {
+        for_each_job(population.lone.chunks_mut(CHUNK), |walkers| {
             let counts =
                 walkers.iter_mut().map(|lone| strider.stride_alone(lone, time_s, substeps));
             strides.fetch_add(counts.map(u64::from).sum(), Relaxed);
@@ -127,7 +165,9 @@ impl Solver {
     }
 
     fn sort_throng(&mut self) {
-        for evacuated in self.throng.sort(&mut self.state.population.thronged) {
+        let Population { thronged, swimming, .. } = &mut self.state.population;
+        let on_foot = self.throng.sort(thronged, &self.model);
+        for evacuated in on_foot.into_iter().chain(self.school.sort(swimming, &self.model)) {
             self.shown.show(&evacuated, &self.ground);
         }
     }
@@ -138,7 +178,7 @@ impl Solver {
         if admitted.is_empty() {
             return;
         }
-        let strider = strider(&self.model, &self.ground, &self.goals, orders);
+        let strider = strider(&self.model, &self.ground, &self.goals, orders, 0.0);
         let start_s = time_s - self.clock.substep_s() / 2.0;
         for mut walker in admitted {
             walker.sets_off_s += start_s as f32;
@@ -153,12 +193,26 @@ impl Solver {
         self.sort_throng();
     }
 
-    fn advance_throng(&mut self, time_s: f64) {
-        let strider = strider(&self.model, &self.ground, &self.goals, &self.state.orders);
-        let walkers = &mut self.state.population.thronged;
-        self.throng.find_pressures(walkers, &self.model);
-        self.throng.advance(walkers, &strider, time_s);
-        self.state.strides += walkers.len() as u64;
+    fn drive(&mut self, time_s: f64) {
+        let street = Street { throng: &self.throng, bodies: &self.state.population.thronged };
+        if let Some(roads) = &self.roads {
+            self.state.traffic.drive(roads, &self.model, &street, time_s);
+        }
+    }
+
+    fn advance_throngs(&mut self, time_s: f64) {
+        let State {
+            population: Population { thronged, swimming, .. },
+            orders,
+            events,
+            strides,
+            ..
+        } = &mut self.state;
+        let strider =
+            strider(&self.model, &self.ground, &self.goals, orders, events.shaking(time_s));
+        self.throng.advance(thronged, &strider, time_s);
+        self.school.advance(swimming, &strider, time_s);
+        *strides += (thronged.len() + swimming.len()) as u64;
     }
 }
 
@@ -167,6 +221,16 @@ fn strider<'a>(
     ground: &'a Ground,
     goals: &'a Goals,
     orders: &'a Orders,
+    shaking: f32,
 ) -> Strider<'a> {
-    Strider { model, navigator: Navigator { ground, goals, errands: &orders.errands } }
+    Strider { model, navigator: navigator(model, ground, goals, orders), shaking }
+}
+
+pub fn navigator<'a>(
+    model: &'a Model,
+    ground: &'a Ground,
+    goals: &'a Goals,
+    orders: &'a Orders,
+) -> Navigator<'a> {
+    Navigator { model, ground, goals, errands: &orders.errands }
 }

@@ -1,7 +1,7 @@
 //! Who is where.
 
 use glam::Vec2;
-use rescuesim_sim_sdk::geometry::{AreaId, AreaKind, Map};
+use rescuesim_sim_sdk::geometry::{Area, AreaId, AreaKind, Map};
 use rescuesim_sim_sdk::world::standard::*;
 use rescuesim_sim_sdk::world::{Id, World};
 use rescuesim_sim_sdk::{Result, required};
@@ -91,9 +91,20 @@ impl<'a> Scene<'a> {
     pub fn can_reach(&self, agent: &Body, other: &Body) -> bool {
         let is_there = matches!(other.status, PRESENT | CARRIED)
             || (other.status == EVACUATED && self.is_in_refuge(other));
-        let is_wide = self.map.area(agent.area).is_some_and(|area| area.kind == AreaKind::Ground);
+        let Some(here) = self.map.area(agent.area) else { return false };
+        // A building, or a stretch of road as the league has it, is within reach as a whole.
+        let is_whole = |area: &Area| matches!(area.kind, AreaKind::Building | AreaKind::Road);
+        let is_open_to = |there: &Area| {
+            here.neighbours.contains(&Some(there.id))
+                && !(is_whole(here) && is_whole(there))
+                && ![here.kind, there.kind].contains(&AreaKind::Building)
+        };
         let is_near = |(a, b): (Vec2, Vec2)| f64::from(a.distance(b)) <= REACH_M;
         let is_near = agent.position.zip(other.position).is_some_and(is_near);
-        is_there && agent.area == other.area && (!is_wide || is_near)
+        is_there
+            && match agent.area == other.area {
+                true => is_whole(here) || is_near,
+                false => is_near && self.map.area(other.area).is_some_and(is_open_to),
+            }
     }
 }

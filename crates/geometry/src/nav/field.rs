@@ -4,10 +4,11 @@
 //! A way remembers its last corner and what can be seen from there, so its length is that of a taut
 //! string and does not hang on the shape of the cells.
 
-use super::{CellId, NavMesh, Side, SideId};
-use crate::{AreaId, Segment};
+use super::{CellId, NavMesh, Side, SideId, Tolls};
+use crate::Segment;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -52,7 +53,7 @@ struct Leg {
     onward: Option<(SideId, Way)>,
     view: View,
     gate_middle: DVec2,
-    /// What the cost factors have added to the length.
+    /// What the tolls have added to the length.
     surcharge_m: f64,
     /// From the gate's middle.
     cost_m: f64,
@@ -104,13 +105,18 @@ impl View {
 }
 
 impl Field {
-    pub fn new(mesh: &NavMesh, targets: Vec<Target>) -> Self {
-        Self::search(mesh, targets, None, |_| 1.0)
+    pub fn new(mesh: &NavMesh, targets: Vec<Target>, tolls: &impl Tolls) -> Self {
+        Self::search(mesh, targets, None, tolls)
     }
 
-    /// Roughly the memory that a field of this mesh takes.
+    /// A measure of the work that a field of this mesh takes.
+    pub fn gate_count(mesh: &NavMesh) -> usize {
+        mesh.first_gates[mesh.sides.len()] as usize
+    }
+
+    /// Roughly the memory that it takes.
     pub fn size_in_bytes(mesh: &NavMesh) -> usize {
-        mesh.first_gates[mesh.sides.len()] as usize * size_of::<(Leg, u32)>()
+        Self::gate_count(mesh) * size_of::<(Leg, u32)>()
     }
 
     /// How many fields of this mesh a run may keep.
@@ -123,10 +129,10 @@ impl Field {
         mesh: &NavMesh,
         mut targets: Vec<Target>,
         start: Option<(CellId, DVec2)>,
-        cost_factor: impl Fn(CellId) -> f64,
+        tolls: &impl Tolls,
     ) -> Self {
         targets.sort_by_key(|target| target.cell);
-        let gates = mesh.first_gates[mesh.sides.len()] as usize;
+        let gates = Self::gate_count(mesh);
         let seed = |target: &Target| Leg {
             onward: None,
             view: View::from(target.segment.from, 0.0),
@@ -150,10 +156,8 @@ impl Field {
                 continue;
             }
             let (way, cell) = (Way(index), field.cell_of(mesh, Way(index)));
-            let mut factor = cost_factor(cell).max(1.0);
             if let Some((_, point)) = start.filter(|start| start.0 == cell) {
                 best_total = best_total.min(field.cost_from(way, point));
-                factor = 1.0;
             }
             let came_by = field.legs[index as usize].onward.map(|(side, _)| side);
             let sides = mesh.cell(cell).sides.clone().map(SideId);
@@ -168,7 +172,7 @@ impl Field {
                     {
                         continue;
                     }
-                    let leg = field.extend(mesh, way, entry, middle, factor);
+                    let leg = field.extend(mesh, way, entry, middle, tolls);
                     if leg.cost_m < best_m {
                         let Way(slot) = known.unwrap_or_else(|| {
                             field.legs.push(leg);
@@ -186,16 +190,32 @@ impl Field {
     }
 
     /// The leg that joins `way` through the gate of `entry` with this middle.
-    fn extend(&self, mesh: &NavMesh, way: Way, entry: SideId, middle: DVec2, factor: f64) -> Leg {
+    fn extend(
+        &self,
+        mesh: &NavMesh,
+        way: Way,
+        entry: SideId,
+        middle: DVec2,
+        tolls: &impl Tolls,
+    ) -> Leg {
         let leg = &self.legs[way.0 as usize];
         let mut view = self.view_reaching(way, middle);
         if let Some((side, _)) = leg.onward {
             view = view.through(mesh.side(side)).reaching(middle);
         }
         let view = view.through(mesh.side(entry));
-        let surcharge_m = leg.surcharge_m + (factor - 1.0) * middle.distance(leg.gate_middle);
+        let surcharge_m = leg.surcharge_m
+            + tolls.along(self.cell_of(mesh, way), self.first_line(way, middle))
+            + tolls.across(entry);
         let cost_m = view.length_from(middle) + surcharge_m;
         Leg { onward: Some((entry, way)), view, gate_middle: middle, surcharge_m, cost_m }
+    }
+
+    /// From a point of the way's cell to its gate or its target.
+    fn first_line(&self, way: Way, from: DVec2) -> Segment {
+        let on_target =
+            self.targets.get(way.0 as usize).map(|target| target.segment.nearest_to(from));
+        Segment { from, to: on_target.unwrap_or(self.legs[way.0 as usize].gate_middle) }
     }
 
     fn best_of(&self, gate: usize) -> Option<Way> {
@@ -213,16 +233,37 @@ impl Field {
         self.view_reaching(way, point).length_from(point) + self.legs[way.0 as usize].surcharge_m
     }
 
-    /// The shortest way from a point of `cell`; `None` if no target can be reached.
-    pub fn way_from(&self, mesh: &NavMesh, cell: CellId, point: DVec2) -> Option<Way> {
+    /// The cheapest way from a point of `cell`; `None` if no target can be reached. `reluctance`
+    /// adds metres for setting off towards a point.
+    pub fn way_from(
+        &self,
+        mesh: &NavMesh,
+        (cell, point): (CellId, DVec2),
+        tolls: &impl Tolls,
+        reluctance: impl Fn(DVec2) -> f64,
+    ) -> Option<Way> {
         let first = self.targets.partition_point(|target| target.cell < cell);
         let here = self.targets[first..].iter().take_while(|target| target.cell == cell);
         let direct = here.zip(first as u32..).map(|(_, index)| Way(index));
         let sides = &mesh.cell(cell).sides;
         let [start, end] = [sides.start, sides.end].map(|side| mesh.first_gates[side as usize]);
         let onward = (start as usize..end as usize).filter_map(|gate| self.best_of(gate));
-        let priced = direct.chain(onward).map(|way| (self.cost_from(way, point), way));
-        priced.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, way)| way)
+        let price = |way| (self.cost_from(way, point), way);
+        let mut priced: SmallVec<[_; 32]> = direct.chain(onward).map(price).collect();
+        // Tolls are dear to work out, and only matter for ways that could still be the cheapest.
+        let mut best = (f64::INFINITY, None);
+        while let Some(index) =
+            (0..priced.len()).min_by(|&a, &b| priced[a].0.total_cmp(&priced[b].0))
+            && priced[index].0 < best.0
+        {
+            let (cost_m, way) = priced.remove(index);
+            let extra_m = tolls.along(cell, self.first_line(way, point))
+                + reluctance(self.view_reaching(way, point).apex);
+            if cost_m + extra_m < best.0 {
+                best = (cost_m + extra_m, Some(way));
+            }
+        }
+        best.1
     }
 
     /// The cell in which the way starts.
@@ -270,28 +311,5 @@ impl NavMesh {
         let Segment { from, to } = self.side(side).segment;
         let share = move |gate: usize| ((gate - first) as f64 + 0.5) / (end - first) as f64;
         (first..end).map(move |gate| (gate, from.lerp(to, share(gate))))
-    }
-
-    /// Those on the shortest way between two points, the first and the last included.
-    pub fn areas_between(&self, from: (CellId, DVec2), to: (CellId, DVec2)) -> Option<Vec<AreaId>> {
-        let left = self.corridor(from, to, |_| 1.0)?.into_iter().map(|side| self.side(side).cell);
-        let mut areas: Vec<_> = left.chain([to.0]).map(|cell| self.area_of(cell)).collect();
-        areas.dedup();
-        Some(areas)
-    }
-
-    /// The sides to cross on the cheapest way between two points, as for [`Self::path`].
-    pub fn corridor(
-        &self,
-        from: (CellId, DVec2),
-        to: (CellId, DVec2),
-        cost_factor: impl Fn(CellId) -> f64,
-    ) -> Option<Vec<SideId>> {
-        if self.component(from.0) != self.component(to.0) {
-            return None;
-        }
-        let field = Field::search(self, vec![Target::point(to.0, to.1)], Some(from), cost_factor);
-        let way = field.way_from(self, from.0, from.1)?;
-        Some(field.crossings(way).map(|(side, _)| side).collect())
     }
 }

@@ -1,6 +1,6 @@
 //! Pulls a string taut through a row of gaps (Lee and Preparata 1984).
 
-use super::{CellId, NavMesh, SideId};
+use super::{CellId, NavMesh, Room, SideId};
 use glam::DVec2;
 
 /// How far a path keeps from a corner, if there is room.
@@ -94,11 +94,14 @@ fn tangent(offset: DVec2, berth_m: f64) -> DVec2 {
 impl NavMesh {
     /// The side as somebody sees it who leaves its cell. `berth` turns the free width beside a
     /// jutting corner, at most that of the side, into the distance to keep from it.
-    pub fn gap(&self, side: SideId, berth: impl Fn(f64) -> f64) -> Gap {
+    pub fn gap(&self, side: SideId, berth: impl Fn(Room) -> f64) -> Gap {
         let (segment, starts) = (self.side(side).segment, [self.side_after(side, 1), side]);
         let width_m = segment.length();
-        let berth_at = |room_m: f64| if room_m > 0.0 { berth(room_m.min(width_m)) } else { 0.0 };
-        Gap { ends: [segment.to, segment.from], berths_m: starts.map(|s| berth_at(self.room_m(s))) }
+        let berth_at = |room: Room| berth(Room { width_m: room.width_m.min(width_m), ..room });
+        Gap {
+            ends: [segment.to, segment.from],
+            berths_m: starts.map(|s| self.room(s).map_or(0.0, berth_at)),
+        }
     }
 
     /// The points to pass after `from`, ending with `to`; straight lines between them meet no wall.

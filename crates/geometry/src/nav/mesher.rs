@@ -70,7 +70,7 @@ impl Mesher {
         mesh.seal_gaps(&may_pinch);
         mesh.number_components();
         mesh.number_gates();
-        mesh.rooms_m.resize(mesh.sides.len(), Default::default());
+        mesh.rooms.resize(mesh.sides.len(), Default::default());
         mesh
     }
 }

@@ -4,6 +4,7 @@
 //! areas may lie over one another, on one level or on several.
 
 mod convex;
+mod corridor;
 mod field;
 mod funnel;
 mod link;
@@ -20,7 +21,7 @@ pub use field::{Field, Target, Way};
 pub use funnel::{Bend, Gap, first_bend};
 pub use mesher::Mesher;
 pub use seal::LEAST_GAP_M;
-pub use walls::Walk;
+pub use walls::{Room, Walk};
 
 use crate::{AreaId, Map, Segment};
 use glam::DVec2;
@@ -60,6 +61,21 @@ impl Side {
     }
 }
 
+/// What a way costs beyond its length, in metres. Nothing, unless a method says otherwise.
+pub trait Tolls {
+    /// For walking straight through a cell.
+    fn along(&self, _cell: CellId, _line: Segment) -> f64 {
+        0.0
+    }
+
+    /// For leaving a cell by this side.
+    fn across(&self, _side: SideId) -> f64 {
+        0.0
+    }
+}
+
+impl Tolls for () {}
+
 #[derive(Clone, Debug)]
 struct Cell {
     area: AreaId,
@@ -80,8 +96,8 @@ pub struct NavMesh {
     first_cells: Vec<usize>,
     areas: Arc<locate::Boxes<usize>>,
     sealed_gaps: Vec<Segment>,
-    /// By side, once it has been asked for: see [`Self::room_m`].
-    rooms_m: Vec<OnceLock<f64>>,
+    /// By side, once it has been asked for: see [`Self::room`].
+    rooms: Vec<OnceLock<Option<Room>>>,
     /// For each side, the number of its first gate; and then the number of gates.
     first_gates: Vec<u32>,
 }

@@ -9,7 +9,8 @@ impl NavMesh {
         let sides = self.cells.iter().flat_map(|cell| cell.sides.clone()).map(SideId);
         sides.filter(|&id| self.side(id).twin.is_none()).filter_map(move |id| {
             let side = self.side(id);
-            let to = self.wall_facing(id, 0.0, width_m).filter(|_| self.juts_out(id))?;
+            let wall = self.wall_facing(id, 0.0, width_m).filter(|_| self.juts_out(id))?;
+            let to = wall.nearest_to(side.segment.from);
             Some((side.cell, Segment { from: side.segment.from, to }))
         })
     }

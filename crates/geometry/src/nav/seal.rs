@@ -25,9 +25,10 @@ impl NavMesh {
             let (corner, mut tried_m) = (side.segment.from, 0.0);
             while may_pinch
                 && self.cell(side.cell).sides.contains(&id.0)
-                && let Some(to) = self.wall_facing(id, tried_m, LEAST_GAP_M - SNAP_M / 2.0)
+                && let Some(wall) = self.wall_facing(id, tried_m, LEAST_GAP_M - SNAP_M / 2.0)
                 && self.juts_out(id)
             {
+                let to = wall.nearest_to(corner);
                 self.wall_off(id, Segment { from: corner, to });
                 tried_m = to.distance(corner) + 1e-9;
             }

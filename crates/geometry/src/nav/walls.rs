@@ -7,16 +7,26 @@ use smallvec::SmallVec;
 use std::f64::consts::PI;
 
 /// More room than this beside a corner makes no difference to anybody.
-const MAX_ROOM_M: f64 = 10.0;
+const MAX_ROOM_M: f64 = 20.0;
 /// A wall that bends by less is straight, rad.
 const LEAST_BEND: f64 = 0.01;
 /// A wall that is nearer to a corner is part of it.
 const OWN_WALL_M: f64 = 1e-4;
+/// A wall that ends this near to its nearest point is a post, if there is ground past its end.
+const POST_M: f64 = 1.0;
 const MAX_CELLS_AT_A_CORNER: usize = 256;
 /// A point that is nearer to a side's line lies on it.
 const ON_LINE_M: f64 = 1e-6;
 /// Of a depth. Without it, a point on an open side could be outside both cells.
 const ROUNDING: f64 = 1e-10;
+
+/// The free width beside a corner that juts out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Room {
+    pub width_m: f64,
+    /// Whether another corner may need half of it.
+    pub is_shared: bool,
+}
 
 /// Where a straight walk ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,34 +102,41 @@ impl NavMesh {
         with_miss.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, side, point)| (side, point))
     }
 
-    /// If walls jut out at the side's start, the free width beside that corner; otherwise 0.
+    /// Beside the side's start, if walls jut out there.
     #[inline]
-    pub(super) fn room_m(&self, side: SideId) -> f64 {
-        let measure = || {
-            let corner = self.side(side).segment.from;
-            let room_m = || {
-                self.wall_facing(side, 0.0, MAX_ROOM_M).map_or(MAX_ROOM_M, |p| p.distance(corner))
+    pub(super) fn room(&self, side: SideId) -> Option<Room> {
+        let before = |wall: Segment| {
+            let &Side { segment: Segment { from: corner, .. }, cell, .. } = self.side(side);
+            let level = self.level_of(cell);
+            let nearest = wall.nearest_to(corner);
+            let along = (wall.to - wall.from).normalize();
+            let is_post = |(end, onwards): (DVec2, DVec2)| {
+                let past = end + onwards * 0.1 + along.perp() * 0.01;
+                end.distance(nearest) < POST_M && self.locate(past, level).is_some()
             };
-            if self.juts_out(side) { room_m() } else { 0.0 }
+            let is_shared = [(wall.to, along), (wall.from, -along)].into_iter().any(is_post);
+            Room { width_m: nearest.distance(corner), is_shared }
         };
-        *self.rooms_m[side.0 as usize].get_or_init(measure)
+        let open = Room { width_m: MAX_ROOM_M, is_shared: true };
+        let measure = || self.wall_facing(side, 0.0, MAX_ROOM_M).map_or(open, before);
+        *self.rooms[side.0 as usize].get_or_init(|| self.juts_out(side).then(measure))
     }
 
-    /// The nearest point of a wall that the side's start stands in front of, further away than the
+    /// The nearest wall that the side's start stands in front of, further away than the
     /// first distance and within the second.
     pub(super) fn wall_facing(
         &self,
         side: SideId,
         least_m: f64,
         mut reach_m: f64,
-    ) -> Option<DVec2> {
+    ) -> Option<Segment> {
         let (&Side { cell, segment: Segment { from: corner, .. }, .. }, mut nearest) =
             (self.side(side), None);
         self.visit_walls(cell, corner, reach_m, |wall, away_m| {
             // The corner's own walls, and those in line with it, take no room.
             let depth = (wall.to - wall.from).perp_dot(corner - wall.from);
             if away_m > least_m && depth > OWN_WALL_M.max(away_m / 10.0).min(0.01) * wall.length() {
-                (reach_m, nearest) = (away_m, Some(wall.nearest_to(corner)));
+                (reach_m, nearest) = (away_m, Some(*wall));
             }
             reach_m
         });

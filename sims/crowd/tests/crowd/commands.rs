@@ -52,7 +52,10 @@ fn agents_get_past_each_other_in_a_narrow_passage() {
         let ends = [[2.0, 6.0], [-2.0, 6.0], [2.0, -4.0], [-2.0, -4.0]];
         let orders: Vec<_> = (1..).zip(ends).map(|(id, end)| move_to(id, &end)).collect();
         let outcomes = run.step_with(&orders, &[]).outcomes;
-        assert!(outcomes.iter().all(|o| o.status() == OutcomeStatus::Done), "{width_m} m");
+        assert!(
+            outcomes.iter().all(|o| o.status() == OutcomeStatus::Done),
+            "{width_m} m: {outcomes:?}"
+        );
     }
 }
 

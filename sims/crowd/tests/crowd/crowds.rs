@@ -153,7 +153,12 @@ fn people_on_another_level_are_not_in_the_way() {
     let mut both = alone
         .clone()
         .with(block([-1.0, -9.0], [5, 9], 0.5).iter().map(|&b| Body { level: 1, ..b }));
-    both.map.areas.push(Area { id: AreaId(2), level: 1, ..both.map.areas[0].clone() });
+    both.map.areas.push(Area {
+        id: AreaId(2),
+        level: 1,
+        floor_z: 3.0,
+        ..both.map.areas[0].clone()
+    });
     assert_eq!(alone.start().evacuate(1), both.start().evacuate(1));
 }
 
@@ -171,4 +176,13 @@ fn people_appear_on_time_where_there_is_room_and_already_walking() {
     let appeared = run.column(STATUS)[1..=40].iter().filter(|&&status| status == PRESENT).count();
     assert!((2..20).contains(&appeared) && run.least_distance_m() > 0.35);
     run.evacuate(41);
+}
+
+#[test]
+fn the_fast_overtake_the_slow_where_there_is_room() {
+    let mut scene = Scene::new(rectangle([0.0, 0.0, 60.0, 3.0])).with_exit([59.0, 0.0, 60.0, 3.0]);
+    scene.settings.groups =
+        [0.5, 1.5].map(|speed| Group { speed: Some(speed), ..Group::default() }).into();
+    let people = [(1, 8.0), (2, 1.0)].map(|(group, x)| Body { group, ..person(x, 1.5) });
+    assert_near(scene.with(people).start().evacuate(1), 58.0 / 1.5 + 2.0, 2.0);
 }

@@ -55,7 +55,8 @@ fn the_cut_off_and_the_caught_are_trapped_until_the_way_is_clear() {
     let mut run = scene.start();
     run.obstruct(&[ACROSS_THE_HALL]);
     run.run_to(30.0);
-    assert_eq!(run.step().figures["trapped"], 3.0);
+    run.step();
+    assert_eq!(run.trapped(), 3);
     assert_eq!((run.positions()[1], run.column(STATUS)[3]), ([0.0, -5.0].into(), WAITING));
     run.obstruct(&[]);
     assert!(run.evacuate(4) < 60.0);

@@ -205,6 +205,10 @@ impl Run {
         self.column(POSITION)
     }
 
+    pub fn trapped(&self) -> usize {
+        self.column(TRAPPED).iter().filter(|&&trapped| trapped == 1).count()
+    }
+
     pub fn evacuated(&self) -> usize {
         self.column(STATUS).iter().filter(|&&status| status == EVACUATED).count()
     }

@@ -6,6 +6,9 @@ use rescuesim_sim_sdk::geometry::{Area, AreaId, AreaKind};
 use rescuesim_sim_sdk::settings::{Group, MapPoint, Seconds};
 use rescuesim_sim_sdk::world::standard::*;
 
+/// What the 4 m of the narrowest passage count for beyond their length, at 57 % of the pace.
+const SIDLING_M: f64 = 3.0;
+
 /// With 40 m from x = 1 to an exit 0.3 m deep.
 fn corridor() -> Scene {
     Scene::new(rectangle([0.0, 0.0, 60.0, 2.0])).with_exit([41.0, 0.0, 41.3, 2.0])
@@ -53,7 +56,10 @@ fn people_squeeze_through_a_slit_and_no_exit_is_too_thin() {
     for (width_m, exit_from_m) in [(0.25, 7.9), (0.3, 7.99), (0.36, 7.9), (0.39, 7.99)] {
         let mut scene = hall_with_door(width_m).with([person(3.0, -0.5)]);
         scene.map.exits[0].shape = rectangle([-3.5, exit_from_m, 3.5, 8.0]);
-        assert!(scene.start().evacuate(1) < 15.0, "{width_m} m");
+        assert!(
+            scene.with_everybody_at(1.4).start().evacuate(1) < 15.0 + SIDLING_M / 1.4,
+            "{width_m} m"
+        );
     }
 }
 
@@ -84,7 +90,8 @@ fn refuges_take_only_those_without_an_exit_and_the_cut_off_are_trapped() {
     let people = [person(1.0, 1.0), Body { goal: 1, ..person(1.0, 3.0) }, person(35.0, 2.0)];
     let mut run = scene.with(people).with([agent(15.0, 0.5)]).start();
     run.evacuate(2);
-    assert_eq!(run.step().figures["trapped"], 1.0);
+    run.step();
+    assert_eq!(run.trapped(), 1);
     assert_eq!(run.column(STATUS), [EVACUATED, EVACUATED, PRESENT, PRESENT]);
     assert_eq!((run.column(AREA), run.column(Z)[0]), (&[2, 3, 4, 2][..], 0.5));
 }
@@ -100,7 +107,8 @@ fn a_group_waits_then_follows_its_route_at_its_speed_and_then_leaves() {
     assert_near(run.step().sleep_until_s, 20.5, 0.11);
     run.run_to(20.0);
     assert_eq!(run.positions()[0].as_dvec2(), dvec2(20.0, 2.0));
-    assert_near(run.evacuate(1), 20.5 + (10.0 + 16.0 + 29.0) / 2.0, 1.0);
+    // Setting off and each of the two corners take half a second.
+    assert_near(run.evacuate(1), 20.5 + (10.0 + 16.0 + 29.0) / 2.0 + 1.5, 1.0);
     assert_near(run.positions()[0].y, 18.0, 0.5);
 }
 
@@ -137,7 +145,10 @@ fn nobody_sticks_at_a_narrow_door_from_any_side_at_any_speed() {
         for (start_x, speed) in [(3.0, 1.4), (-2.0, 0.7), (0.7, 2.0), (-0.4, 0.2), (1.5, 1.1)] {
             let scene = hall_with_door(f64::from(width_cm) / 100.0).with([person(start_x, -0.5)]);
             let taken_s = scene.with_everybody_at(speed).start().evacuate(1);
-            assert!(taken_s < 5.0 + 11.0 / speed, "{width_cm} cm at {speed} m/s: {taken_s} s");
+            assert!(
+                taken_s <= 5.0 + (11.0 + SIDLING_M) / speed,
+                "{width_cm} cm at {speed} m/s: {taken_s} s"
+            );
         }
     }
 }
@@ -159,4 +170,23 @@ fn a_route_is_joined_at_no_leg_that_is_behind_a_wall() {
     let route = [[5.0, 1.0], [38.0, 1.0], [38.0, 4.5], [3.0, 4.5]].map(MapPoint).into();
     scene.settings.groups = vec![Group { route, speed: Some(1.0), ..Group::default() }];
     assert_near(scene.with([Body { group: 1, ..person(6.0, 3.7) }]).start().evacuate(1), 72.0, 4.0);
+}
+
+#[test]
+fn nobody_swings_to_and_fro_past_a_door_in_a_thin_wall() {
+    for width_m in [0.55, 0.7, 0.85, 1.0] {
+        let mut room = rectangle([-3.0, -3.0, 3.0, 3.0]);
+        let wall = [(3.0, 0.0), (width_m / 2.0, 0.0), (width_m / 2.0, 0.1), (3.0, 0.1)];
+        room.rings[0].splice(2..2, wall.map(|(x, y)| dvec2(x, y)));
+        room.rings[0].extend(wall.iter().rev().map(|&(x, y)| dvec2(-x, y)));
+        for (start_x, tenths) in
+            [-2.5, -1.5, 2.0].into_iter().flat_map(|x| (10..30).map(move |v| (x, v)))
+        {
+            let scene = Scene::new(room.clone()).with_exit([-3.0, 2.0, 3.0, 3.0]);
+            let scene =
+                scene.with([person(start_x, -0.25)]).with_everybody_at(f64::from(tenths) / 10.0);
+            let taken_s = scene.in_cycles_of(0.16).start().evacuate(1);
+            assert!(taken_s < 8.0, "{width_m} m from {start_x} at {tenths} dm/s: {taken_s} s");
+        }
+    }
 }

@@ -1,22 +1,21 @@
 //! Gives a walker its heading, and says how far that will hold.
 
+use super::goals::{Goal, Goals};
+use super::trace::{LEAST_BERTH_M, inset};
 use crate::errand::Errand;
-use crate::goals::{Goal, Goals};
 use crate::ground::Ground;
-use crate::walker::{BODY_RADIUS_M, THINNEST_M, Task, Walker};
-use glam::DVec2;
-use rescuesim_sim_sdk::geometry::{Bend, CellId, LEAST_GAP_M, Segment, SideId, first_bend};
+use crate::model::Model;
+use crate::walker::{ADULT_RADIUS_M, THINNEST_M, Task, Walker};
+use glam::{DVec2, FloatExt};
+use rescuesim_sim_sdk::geometry::{CellId, LEAST_GAP_M};
+use rescuesim_sim_sdk::settings::PathMethod;
 use std::sync::Mutex;
 
 /// How many sides ahead people look.
 const FORESIGHT: usize = 16;
-/// Everybody keeps this from a corner, and some keep up to the second, so that a crowd uses the
-/// width of a street. All distances here are our own guesses.
-const LEAST_BERTH_M: f64 = 0.25;
-const WIDEST_BERTH_M: f64 = 4.0;
-/// A heading holds for this share of the distance to the next bend, within these limits.
-const HEADING_SHARE: f64 = 0.4;
-const HEADING_HOLDS_M: (f64, f64) = (0.2, 10.0);
+/// Turning right round counts for between so many metres, by the person. Otherwise people would
+/// dither between two ways. All distances here are our own guesses.
+const RELUCTANCE_M: (f64, f64) = (4.0, 30.0);
 /// A point on the way counts as passed from this near, or on drawing level with it from the second.
 const PASSING_M: f64 = 0.5;
 const DRAWING_LEVEL_M: f64 = 3.0;
@@ -26,6 +25,8 @@ pub const CROWDED_ARRIVAL_M: f64 = 1.5;
 /// An agent that can get no further for so long waits at the obstacles, if it is this near to them.
 const GIVING_UP_S: f32 = 1.0;
 const WAITING_M: f64 = 5.0;
+/// With an adult half a metre away, 1/m2.
+const TOUCHED_DENSITY: f32 = 1.8;
 /// An agent slows down as if to stop in this time.
 const BRAKING_S: f64 = 0.5;
 /// So does anybody who is this near to a goal no wider than that, and off course by this sine.
@@ -33,6 +34,7 @@ const SMALL_GOAL_M: f64 = 1.0;
 const OFF_COURSE: f32 = 0.2;
 
 pub struct Navigator<'a> {
+    pub model: &'a Model,
     pub ground: &'a Ground,
     pub goals: &'a Goals,
     /// Each is only ever locked by its own walker.
@@ -42,6 +44,7 @@ pub struct Navigator<'a> {
 impl Navigator<'_> {
     pub fn set_heading(&self, walker: &mut Walker, is_held_up: bool) {
         walker.pace = walker.speed;
+        self.notice_dangers(walker);
         if let Task::Join(route) = walker.task {
             walker.take_up(Task::Follow(self.goals.leg_to_join(&self.ground.mesh, route, walker)));
         }
@@ -61,7 +64,7 @@ impl Navigator<'_> {
                 walker.take_up(Task::Evacuated);
             }
             Task::Leave if self.is_up_against_exit(walker) => walker.take_up(Task::Evacuated),
-            Task::Leave => self.follow(walker, self.goals.to_exit(self.ground, walker.exit), None),
+            Task::Leave => self.follow(walker, self.exit_of(walker), None),
             Task::Follow(number) => {
                 self.follow(walker, self.goals.to_point(self.ground, number), Some(number));
             }
@@ -73,15 +76,32 @@ impl Navigator<'_> {
         }
     }
 
+    fn heeds_hindrances(&self, walker: &Walker) -> bool {
+        self.model.breed(walker).path == PathMethod::VariableRotation && !walker.is_agent()
+    }
+
+    fn notice_dangers(&self, walker: &mut Walker) {
+        let hindrances = &self.goals.hindrances;
+        if hindrances.subjects & !walker.knows != 0 && self.heeds_hindrances(walker) {
+            let knows = hindrances.notice(walker.knows, walker.position);
+            (walker.way, walker.knows) = (walker.way.filter(|_| knows == walker.knows), knows);
+        }
+    }
+
+    fn exit_of(&self, walker: &Walker) -> &Goal {
+        let knows = self.heeds_hindrances(walker).then_some(walker.knows);
+        self.goals.to_exit(self.ground, walker.exit, knows)
+    }
+
     /// An exit along a wall may be too thin for anybody's middle to get in.
     fn is_up_against_exit(&self, walker: &Walker) -> bool {
         let mesh = &self.ground.mesh;
         let is_touched = |way| {
-            let field = self.goals.to_exit(self.ground, walker.exit).field(mesh);
+            let field = self.goals.field(self.ground, self.exit_of(walker));
             let last = field.crossings(way).take(FORESIGHT).last().map_or(way, |(_, rest)| rest);
             let point = field.next_line(mesh, last).nearest_to(walker.position);
             field.crossings(last).next().is_none()
-                && point.distance(walker.position) < f64::from(BODY_RADIUS_M)
+                && point.distance(walker.position) < f64::from(walker.build.radius_m)
         };
         is_squeezed(walker) && walker.way.is_some_and(is_touched)
     }
@@ -100,26 +120,34 @@ impl Navigator<'_> {
         if !goal.is_open_from(mesh, walker.cell) {
             return walker.take_up(Task::Trapped(route_point));
         }
-        let field = goal.field(mesh);
+        let field = self.goals.field(self.ground, goal);
         // Keeping to a way, rather than choosing afresh, rules out dithering between two.
         let kept = walker.way.and_then(|way| {
             let ahead = field.crossings(way).map(|(_, rest)| rest).take(FORESIGHT);
             [way].into_iter().chain(ahead).find(|&way| field.cell_of(mesh, way) == walker.cell)
         });
-        walker.way = kept.or_else(|| field.way_from(mesh, walker.cell, walker.position));
+        let (position, heading) = (walker.position, walker.heading.as_dvec2());
+        let reluctance = |towards: DVec2| {
+            let turn = (1.0 - heading.dot((towards - position).normalize_or_zero())) / 2.0;
+            let own_m = RELUCTANCE_M.0.lerp(RELUCTANCE_M.1, f64::from(walker.quirk()));
+            if goal.is_changeable() && heading != DVec2::ZERO { turn.max(0.0) * own_m } else { 0.0 }
+        };
+        let tolls = self.goals.tolls(self.ground, goal);
+        walker.way =
+            kept.or_else(|| field.way_from(mesh, (walker.cell, position), &tolls, reluctance));
         let Some(way) = walker.way else { return walker.take_up(Task::Trapped(route_point)) };
         let crossings = field.crossings(way).take(FORESIGHT);
-        let (position, mut small_goal_m) = (walker.position, f64::INFINITY);
+        let (method, mut small_goal_m) = (self.model.breed(walker).path, f64::INFINITY);
         let aim = || {
             let last = crossings.clone().last().map_or(way, |(_, rest)| rest);
             let line = field.next_line(mesh, last);
-            let point = nearest_clear_of_ends(line, position);
+            let point = inset(line, LEAST_BERTH_M).nearest_to(position);
             if route_point.is_none() && line.length() < SMALL_GOAL_M {
                 small_goal_m = point.distance(position);
             }
             point
         };
-        self.steer(walker, crossings.clone().map(|(side, _)| side), aim);
+        self.trace(walker, method, crossings.clone().map(|(side, _)| side), aim);
         // At full pace it would circle the goal.
         let drift = walker.velocity.perp_dot(walker.heading).abs();
         if small_goal_m < SMALL_GOAL_M && drift > OFF_COURSE * walker.velocity.length() {
@@ -137,7 +165,7 @@ impl Navigator<'_> {
             } else if aim.falls_short || !is_last {
                 PASSING_M
             } else {
-                ARRIVAL_M + if is_squeezed(walker) { BODY_RADIUS_M.into() } else { 0.0 }
+                ARRIVAL_M + if is_squeezed(walker) { ADULT_RADIUS_M.into() } else { 0.0 }
             };
             let is_there = self.is_near(walker, (aim.cell, aim.point), near_m);
             let is_in_queue = (is_held_up || is_thwarted) && away_m < WAITING_M;
@@ -148,7 +176,8 @@ impl Navigator<'_> {
                 errand.pass_point();
                 continue;
             }
-            self.steer(walker, errand.way_to(aim, &self.ground.mesh, here), || aim.point);
+            let sides = errand.way_to(aim, &self.ground.mesh, here);
+            self.trace(walker, PathMethod::Funnel, sides, || aim.point);
             if is_last || aim.falls_short {
                 brake(walker, away_m);
             } else if away_m < CROWDED_ARRIVAL_M {
@@ -158,41 +187,17 @@ impl Navigator<'_> {
         }
         walker.take_up(Task::Stand);
     }
-
-    fn steer(
-        &self,
-        walker: &mut Walker,
-        sides: impl Iterator<Item = SideId>,
-        aim: impl FnOnce() -> DVec2,
-    ) {
-        let berth = |room_m: f64| {
-            let widest_m = (0.45 * room_m).min(WIDEST_BERTH_M);
-            let least_m = LEAST_BERTH_M.min(widest_m);
-            least_m + (widest_m - least_m) * f64::from(walker.berth_share)
-        };
-        let gaps = sides.map(|side| self.ground.mesh.gap(side, berth));
-        let Bend { corner, heading, .. } = first_bend(walker.position, gaps, aim);
-        let ahead_m = (corner - walker.position).dot(heading);
-        walker.heading = heading.as_vec2();
-        walker.slack.heading_m =
-            (HEADING_SHARE * ahead_m).clamp(HEADING_HOLDS_M.0, HEADING_HOLDS_M.1) as f32;
-    }
-}
-
-fn nearest_clear_of_ends(line: Segment, position: DVec2) -> DVec2 {
-    let share = (LEAST_BERTH_M / line.length()).min(0.5);
-    let inner =
-        Segment { from: line.from.lerp(line.to, share), to: line.to.lerp(line.from, share) };
-    inner.nearest_to(position)
 }
 
 fn is_squeezed(walker: &Walker) -> bool {
-    walker.radius_m < THINNEST_M.midpoint(BODY_RADIUS_M)
+    walker.clearance_m < THINNEST_M.midpoint(walker.build.radius_m)
 }
 
-/// Only walls make it this thin.
+/// Only walls make it this thin, but with somebody up against it they may not be what stops it.
 fn is_wedged(walker: &Walker) -> bool {
-    f64::from(walker.radius_m) < LEAST_GAP_M / 2.0 && walker.thwarted_s > 3.0 * GIVING_UP_S
+    f64::from(walker.clearance_m) < LEAST_GAP_M / 2.0
+        && walker.density < TOUCHED_DENSITY
+        && walker.thwarted_s > 3.0 * GIVING_UP_S
 }
 
 fn brake(walker: &mut Walker, away_m: f64) {

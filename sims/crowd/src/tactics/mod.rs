@@ -1,0 +1,9 @@
+//! The crowd paper's six local strategies. `docs/strategies.md` describes them.
+//!
+//! `dodge` has Strategies One and Two. `herd` has Three to Six as velocities in space, and `plans`
+//! says who follows which, and when.
+
+pub mod dodge;
+mod havens;
+mod herd;
+pub mod plans;

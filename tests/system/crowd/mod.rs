@@ -1,0 +1,7 @@
+//! The crowd paper's kinds, ways, strategies and events, each with its switch on and off.
+
+mod events;
+mod film;
+mod kinds;
+mod strategies;
+mod ways;
