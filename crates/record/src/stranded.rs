@@ -52,7 +52,9 @@ impl Stranded {
         let (areas, positions) = (world.column(AREA)?, world.column(POSITION)?);
         let hit_points = hit_points(world);
         let counts = |&row: &usize| {
-            kinds[row] == CIVILIAN && status[row] == PRESENT && hit_points(row) > 0.0
+            kinds[row] == CIVILIAN
+                && [PRESENT, WAITING].contains(&status[row])
+                && hit_points(row) > 0.0
         };
         let mut squares = Squares::new();
         for row in rows.filter(counts) {

@@ -4,7 +4,7 @@
 //! (2021) have them. The headway follows Tordeux, Chraibi and Seyfried's collision-free speed model
 //! (2016), with a lane whose edges are soft. The swerve and all constants here are our own.
 
-use crate::model::{Model, REACH_M};
+use crate::model::{Model, REACH_M, SMOOTHING_M};
 use crate::walker::{ADULT_RADIUS_M, THINNEST_M, Walker};
 use glam::{Vec2, Vec3, vec2, vec3};
 use rescuesim_sph::{
@@ -21,6 +21,8 @@ const SLIP: f32 = 0.7;
 /// A solid is so many times stiffer than a person, and nobody presses further into it than this.
 const HARDNESS: f32 = 1.5;
 const SOLID_GIVE_M: f32 = 0.1;
+/// Somebody this near to a solid is at it.
+const ARMS_LENGTH_M: f32 = 0.3;
 /// Somebody this far to the side counts as a metre further ahead; that grows as the fourth power.
 const LANE_M: f32 = 0.18;
 /// The headway that each unit of opposition adds: one queues behind a leader, but passes the rest.
@@ -63,6 +65,7 @@ pub struct Felt {
     pub acceleration: Vec3,
     /// Points out of the solids that it is too deep in, by as many metres.
     pub wedged: Vec2,
+    pub is_at_solid: bool,
     /// To the nearest who is in the way, as if both were average adults.
     pub headway_m: f32,
     /// The tangent of the turn to the left that gets round those ahead.
@@ -75,6 +78,7 @@ impl Felt {
     pub const NOBODY: Self = Self {
         acceleration: Vec3::ZERO,
         wedged: Vec2::ZERO,
+        is_at_solid: false,
         headway_m: f32::INFINITY,
         swerve: 0.0,
         density_ahead: 0.0,
@@ -118,7 +122,7 @@ impl<const D: usize> LaneWork for Forces<'_, D> {
                 pressure: load(simd, pressures, first),
                 stance: load(simd, stances, first - self.first),
             };
-            let ([x, y, z], [wedged_x, wedged_y]) =
+            let ([x, y, z], [wedged_x, wedged_y, nearest]) =
                 own.pushes(simd, (model, self.kernels), near.within_kernel, motions, pressures);
             let ahead = if D == 2 { near.within_reach } else { &[] };
             let [headway, swerve, density] = own.look_ahead(simd, ahead, motions);
@@ -126,6 +130,7 @@ impl<const D: usize> LaneWork for Forces<'_, D> {
                 *felt = Felt {
                     acceleration: vec3(x[lane], y[lane], z[lane]),
                     wedged: vec2(wedged_x[lane], wedged_y[lane]),
+                    is_at_solid: nearest[lane] > 0.0,
                     headway_m: headway[lane],
                     swerve: swerve[lane],
                     density_ahead: density[lane],
@@ -145,7 +150,8 @@ struct Own<'a, V, const D: usize> {
 }
 
 impl<V: Copy, const D: usize> Own<'_, V, D> {
-    /// The acceleration by pressure, contact and viscosity, and how it is wedged.
+    /// The acceleration by pressure, contact and viscosity, and how it is wedged, with a third value
+    /// that is positive if it is at a solid.
     #[inline(always)]
     fn pushes<S: Simd>(
         &self,
@@ -154,7 +160,7 @@ impl<V: Copy, const D: usize> Own<'_, V, D> {
         others: &[u32],
         motions: [&[f32]; 7],
         [rooms, pressures]: [&[f32]; 2],
-    ) -> ([V; 3], [V; 2])
+    ) -> ([V; 3], [V; 3])
     where
         V: Lanes<S>,
     {
@@ -167,19 +173,25 @@ impl<V: Copy, const D: usize> Own<'_, V, D> {
         // Half a step more, or a fast one could leap into a narrow gap.
         let speed = (self.motion[0] * self.motion[0] + self.motion[1] * self.motion[1]).sqrt();
         let core_m = (radius - SOLID_GIVE_M).max(THINNEST_M) + speed * (model.substep_s / 2.0);
-        let (mut sum, mut wedged, mut met) = ([zero; 3], [zero; 2], zero);
+        let (mut sum, mut wedged, mut met, mut nearest) = ([zero; 3], [zero; 2], zero, zero);
         for &other in others {
             let other = other as usize;
             let (away, distance_squared) = self.block.away_from(simd, other);
             let distance = distance_squared.sqrt().max(1e-9);
             let against = -(course_x * courses_x[other] + course_y * courses_y[other]);
-            let overlap = radius + radii[other] - distance;
+            // Nothing reaches past the kernels, since lanes differ in whom they meet out there.
+            let overlap = (radius + radii[other]).min(SMOOTHING_M) - distance;
             let mut spring = (overlap - (against + 1.0) * turn_m).max(0.0);
             if model.is_mixed {
                 if solids[other] == 0.0 {
                     spring *= solid * (HARDNESS - 1.0) + 1.0;
                 } else {
-                    let depth = (core_m + radii[other] - distance).max(0.0) / distance;
+                    let depth =
+                        ((core_m + radii[other]).min(SMOOTHING_M) - distance).max(0.0) / distance;
+                    nearest = nearest.max(
+                        ((radius + radii[other] + ARMS_LENGTH_M).min(SMOOTHING_M) - distance)
+                            .max(0.0),
+                    );
                     wedged = [wedged[0] + depth * away[0], wedged[1] + depth * away[1]];
                     spring = overlap.max(0.0) * HARDNESS;
                 }
@@ -198,7 +210,10 @@ impl<V: Copy, const D: usize> Own<'_, V, D> {
             }
         }
         let slipped = met.min(0.0) * SLIP;
-        ([sum[0] - slipped * course_x, sum[1] - slipped * course_y, sum[2]], wedged)
+        (
+            [sum[0] - slipped * course_x, sum[1] - slipped * course_y, sum[2]],
+            [wedged[0], wedged[1], nearest],
+        )
     }
 
     /// The headway, the swerve and the density ahead.

@@ -4,6 +4,7 @@
 use crate::forces::Felt;
 use crate::model::slope_share;
 use crate::stride::Strider;
+use crate::tactics::detour;
 use crate::walker::{Task, Walker};
 use glam::Vec2;
 use std::ops::Range;
@@ -51,6 +52,7 @@ impl Strider<'_> {
         let is_held_up = room_speed < 0.5 * walker.speed
             && walker.velocity.dot(walker.heading) < 0.25 * walker.speed;
         self.keep_heading(walker, time_s, is_held_up);
+        detour::consider(walker, felt, time_s, step_s);
         face(walker, felt.swerve, step_s);
 
         let pace = walker.pace * self.slope_share(walker);

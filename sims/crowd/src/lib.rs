@@ -111,11 +111,7 @@ impl Crowd {
         let samples = if is_read { clock.track_samples as usize } else { 0 };
         let mut track = vec![Vec2::ZERO; samples * step.world.ids(BODIES).len()];
         for round in 0..clock.rounds {
-            let time_s = step.time_s + f64::from(round) * clock.round_s;
-            if self.solver.state.events.obstacles_change_s <= time_s {
-                self.solver.take_obstacles(step.world, time_s);
-            }
-            self.solver.run_round(time_s);
+            self.solver.run_round(step.world, step.time_s + f64::from(round) * clock.round_s);
             if !track.is_empty() && round % 2 == 0 {
                 self.solver.show_awake();
                 let slots = track[round as usize / 2..].iter_mut().step_by(samples);
@@ -123,6 +119,7 @@ impl Crowd {
             }
         }
         self.solver.show_awake();
+        self.solver.show_shut_in(step.time_s + step.cycle_s);
         track
     }
 }

@@ -26,10 +26,10 @@ impl Solver {
         Ok(replies)
     }
 
-    /// Those that block the way in the middle of the round from `time_s`. Returns whether they differ.
+    /// Those that block the way in the middle of the sub-step from `time_s`. Returns whether they differ.
     pub fn take_obstacles(&mut self, world: &World, time_s: f64) -> bool {
-        let (obstacles, change_s) = obstacles_at(world, time_s + self.clock.round_s / 2.0);
-        self.state.events.obstacles_change_s = change_s - self.clock.round_s / 2.0;
+        let (obstacles, change_s) = obstacles_at(world, time_s + self.clock.substep_s() / 2.0);
+        self.state.events.obstacles_change_s = change_s - self.clock.substep_s() / 2.0;
         self.ground.obstruct(obstacles).map(|old| self.change_mesh(&old)).is_some()
     }
 

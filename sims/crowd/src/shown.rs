@@ -70,6 +70,10 @@ impl Shown {
         *row = Row { velocity: Vec2::ZERO, pressure: 0.0, status: PRESENT, is_trapped, ..*row };
     }
 
+    pub fn show_trapped(&mut self, row: u32, is_trapped: bool) {
+        self.rows[row as usize].is_trapped = is_trapped;
+    }
+
     pub fn show_carried(&mut self, row: u32, carrier: u32) {
         let carrier = self.rows[carrier as usize];
         self.rows[row as usize] = Row { status: CARRIED, is_trapped: false, ..carrier };

@@ -46,6 +46,24 @@ impl Solver {
         self.state.population.take(&loaded.copied().collect());
     }
 
+    /// Those who are due, and wait for room where there is no way out, are trapped too.
+    pub fn show_shut_in(&mut self, time_s: f64) {
+        let (ground, mut last) = (&self.ground, None);
+        for due in self.state.arrivals.due_by(time_s).filter(|due| due.task == Task::Leave) {
+            let place = (due.cell, due.position, due.exit);
+            let is_shut_in = || {
+                let goal = self.goals.to_exit(ground, due.exit, None);
+                let spot = ground.footing(due.position, ground.clear_mesh.area_of(due.cell));
+                spot.is_none_or(|(cell, _)| !goal.is_open_from(&ground.mesh, cell))
+            };
+            // A long queue for one spot costs one search.
+            let known =
+                last.filter(|&(same, _)| same == place).unwrap_or_else(|| (place, is_shut_in()));
+            self.shown.show_trapped(due.row, known.1 && due.build.role == Role::Civilian);
+            last = Some(known);
+        }
+    }
+
     /// It makes for the nearest exit or refuge, and counts as there even if it cannot walk.
     fn unload(&mut self, row: u32) {
         let (area, position) = self.shown.place(row);

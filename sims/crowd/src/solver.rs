@@ -22,6 +22,7 @@ use crate::ways::navigate::Navigator;
 use crate::ways::review::Review;
 use rescuesim_sim_sdk::Result;
 use rescuesim_sim_sdk::settings::{Moves, Settings};
+use rescuesim_sim_sdk::world::World;
 use rescuesim_sph::{CHUNK, Grid, SimdLevel, for_each_job};
 use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -102,8 +103,26 @@ impl Solver {
         });
     }
 
-    pub fn run_round(&mut self, time_s: f64) {
-        let end_s = time_s + self.clock.round_s;
+    /// It is cut in parts wherever obstacles come or go.
+    pub fn run_round(&mut self, world: &World, start_s: f64) {
+        let (substep_s, mut done) = (self.clock.substep_s(), 0);
+        while done < self.clock.substeps {
+            let time_s = start_s + f64::from(done) * substep_s;
+            if self.state.events.obstacles_change_s <= time_s {
+                self.show_awake();
+                self.take_obstacles(world, time_s);
+            }
+            let unchanged =
+                ((self.state.events.obstacles_change_s - time_s) / substep_s).ceil() as u32;
+            let substeps = unchanged.clamp(1, self.clock.substeps - done);
+            self.run_substeps(time_s, substeps);
+            done += substeps;
+        }
+    }
+
+    fn run_substeps(&mut self, time_s: f64, substeps: u32) {
+        let substep_s = self.clock.substep_s();
+        let end_s = time_s + f64::from(substeps) * substep_s;
         self.state.events.forget_past(time_s);
         if self.next_stir_s() > end_s {
             return;
@@ -111,12 +130,11 @@ impl Solver {
         self.review_ways(time_s);
         self.regroup(end_s);
         // Whatever is due by the middle of a sub-step happens at its start.
-        let middle_s = time_s + self.clock.substep_s() / 2.0;
-        self.advance_lone(middle_s);
-        for substep in 0..self.clock.substeps {
-            self.run_substep(middle_s + f64::from(substep) * self.clock.substep_s());
-        }
-        self.harms.crush(&self.state.population.thronged, self.clock.round_s);
+        let middle_s = time_s + substep_s / 2.0;
+        self.advance_lone(middle_s, substeps);
+        (0..substeps)
+            .for_each(|substep| self.run_substep(middle_s + f64::from(substep) * substep_s));
+        self.harms.crush(&self.state.population.thronged, end_s - time_s);
     }
 
     fn run_substep(&mut self, time_s: f64) {
@@ -151,11 +169,11 @@ impl Solver {
         self.school.forget_keys();
     }
 
-    fn advance_lone(&mut self, time_s: f64) {
+    fn advance_lone(&mut self, time_s: f64, substeps: u32) {
         let State { population, orders, events, .. } = &mut self.state;
         let strider =
             strider(&self.model, &self.ground, &self.goals, orders, events.shaking(time_s));
-        let (substeps, strides) = (self.clock.substeps, AtomicU64::new(0));
+        let strides = AtomicU64::new(0);
         for_each_job(population.lone.chunks_mut(CHUNK), |walkers| {
             let counts =
                 walkers.iter_mut().map(|lone| strider.stride_alone(lone, time_s, substeps));

@@ -1,5 +1,6 @@
 //! The state of one body that is on the map.
 
+use crate::tactics::detour::Detours;
 use glam::{DVec2, DVec3, Vec2, Vec3, dvec2};
 use rescuesim_sim_sdk::geometry::{CellId, Way};
 use rescuesim_sim_sdk::settings::Moves;
@@ -116,6 +117,7 @@ pub struct Walker {
     pub sets_off_s: f32,
     /// How long walls or pushes have lately kept it from getting on, though it had room.
     pub thwarted_s: f32,
+    pub detours: Detours,
     pub slack: Slack,
     /// Whether its last step left it where it was.
     pub is_still: bool,
@@ -164,6 +166,7 @@ impl Walker {
             way: None,
             sets_off_s: 0.0,
             thwarted_s: 0.0,
+            detours: Detours::default(),
             slack: Slack::default(),
             is_still: false,
         }

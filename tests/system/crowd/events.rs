@@ -94,3 +94,22 @@ fn a_crowd_comes_down_the_stairs_slowly_and_keeps_its_distance_between_floors() 
         assert!(floor.iter().all(|one| stairs.iter().all(|other| one.distance(**other) > 0.2)));
     }
 }
+
+#[test]
+fn a_door_that_flaps_loses_nobody_and_keeps_its_times_in_any_cycle() {
+    let times = |first: f32| {
+        Vec::from_iter((0..20).map(|n| format!("'{}s'", first + 3.7 * n as f32))).join(",")
+    };
+    let door =
+        format!("door=[{{from=[10,0],to=[10,3],shuts=[{}],opens=[{}]}}]", times(1.45), times(3.55));
+    let [short, long] =
+        ["0.1s", "4s"].map(|cycle| Film::of(LANE, &format!("{door} cycle={cycle}")).egress_s());
+    assert_within(long - short, -0.5..4.5);
+}
+
+#[test]
+fn those_who_find_no_room_behind_a_shut_door_are_trapped_too() {
+    let crowd = format!("group.1.at=[{}]", ["[7,1]"; 50].join(","));
+    let film = Film::of(LANE, &format!("door=[{{from=[10,0],to=[10,3],shuts=['0s']}}] {crowd}"));
+    assert_eq!(film.people("trapped"), 62);
+}

@@ -77,7 +77,8 @@ fn vehicles_keep_to_the_right_of_their_road_and_leave() {
     let is_mid_street = |at: &&Vec3| (25.0..50.0).contains(&at.x);
     assert!(film.all_points(0..2).iter().filter(is_mid_street).all(|at| at.y < 3.5));
     assert!(film.all_points(2..4).iter().filter(is_mid_street).all(|at| at.y > 4.5));
-    assert!(film.nearest_m(0..1, 1..2) > 4.0 && film.nearest_m(0..2, 2..4) > 1.7);
+    assert_within(film.nearest_m(0..1, 1..2), 4.0..8.1);
+    assert_within(film.nearest_m(0..2, 2..4), 1.7..4.5);
     assert_eq!(film.people("total"), 0);
 }
 
@@ -129,5 +130,32 @@ fn faulty_kinds_and_strategies_are_refused_with_their_cause() {
     ] {
         let line = format!("check reef.toml --set {}", sets.replace(' ', " --set "));
         assert_mentions(&desk.expect(2, &line), &[words]);
+    }
+}
+
+#[test]
+fn a_walker_goes_round_what_it_cannot_push_or_takes_another_exit() {
+    let hall = r#"duration = "3min"
+        until = "evacuated"
+        map.walkable = "POLYGON ((0 0, 30 0, 30 4.5, 33 4.5, 33 5.5, 30 5.5, 30 10, 0 10, 0 0))"
+        exit = [{ name = "east", area = "POLYGON ((32 4.5, 33 4.5, 33 5.5, 32 5.5, 32 4.5))" },
+                { name = "west", area = "POLYGON ((0 4, 1 4, 1 6, 0 6, 0 4))" }]
+        kind = [{ name = "chest", like = "furniture", units = 4, size = [1, 1, 1], friction = 2, variation = 0 }]
+        group = [{ kind = "chest", at = [[24, 3.95], [24, 5], [24, 6.05]] }, { at = [[20, 5]] }]"#;
+    for kind in ["adult", "child"] {
+        let round = Film::of(hall, &format!("group.1.kind={kind}"));
+        assert!(round.egress_s() < 40.0 && round.ends()[3].x > 30.0, "{kind}");
+        let back = Film::of(&hall.replace("[24,", "[29.45,"), &format!("group.1.kind={kind}"));
+        assert!(back.egress_s() < 120.0 && back.ends()[3].x < 2.0, "{kind}");
+    }
+}
+
+#[test]
+fn neither_a_junction_nor_a_street_full_of_people_locks() {
+    let scenes = [include_str!("scenes/junction.toml"), include_str!("scenes/busy_street.toml")];
+    for (scene, seed) in scenes.into_iter().flat_map(|scene| (1..=4).map(move |seed| (scene, seed)))
+    {
+        let film = Film::of(scene, &format!("seed={seed} duration=5min"));
+        assert_eq!(film.frames.last().unwrap().iter().flatten().count(), 0, "seed {seed}");
     }
 }

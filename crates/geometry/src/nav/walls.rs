@@ -17,6 +17,9 @@ const POST_M: f64 = 1.0;
 const MAX_CELLS_AT_A_CORNER: usize = 256;
 /// A point that is nearer to a side's line lies on it.
 const ON_LINE_M: f64 = 1e-6;
+/// Sealing can leave a cell a hair short of convex, so that a tiny side's line runs through it. A
+/// step that crosses such a line further than this from the side has not left the cell.
+const WIDEST_MISS_M: f64 = 0.05;
 /// Of a depth. Without it, a point on an open side could be outside both cells.
 const ROUNDING: f64 = 1e-10;
 
@@ -99,7 +102,8 @@ impl NavMesh {
             let on_side = side.segment.nearest_to(on_line);
             (on_side.distance_squared(on_line), side, on_side)
         });
-        with_miss.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, side, point)| (side, point))
+        let met = with_miss.filter(|crossing| crossing.0 < WIDEST_MISS_M * WIDEST_MISS_M);
+        met.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, side, point)| (side, point))
     }
 
     /// Beside the side's start, if walls jut out there.

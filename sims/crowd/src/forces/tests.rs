@@ -42,12 +42,14 @@ impl AllPairs<'_> {
 
     fn felt(&self, own: &Walker) -> Felt {
         let (mut felt, mut met, breed) = (Felt::NOBODY, 0.0, self.model.breed(own));
+        felt.is_at_solid = own.build.is_solid;
         let [slope, laplacian] = if self.is_in_space { [45.0; 2] } else { [30.0, 360.0 / 29.0] };
         for (other, away) in self.near(own).filter(|(other, _)| other.row != own.row) {
             let (mass, within) = (self.model.breed(other).mass, (1.0 - away.length()).max(0.0));
             let opposition = 1.0 - course(own).dot(course(other));
             let mut overlap = own.build.radius_m + other.build.radius_m - away.length();
             if other.build.is_solid {
+                felt.is_at_solid |= overlap > -ARMS_LENGTH_M;
                 let give_m = SOLID_GIVE_M.min(own.build.radius_m - THINNEST_M)
                     - own.velocity.length() * self.model.substep_s / 2.0;
                 felt.wedged += away.normalize().truncate() * (overlap - give_m).max(0.0);
@@ -105,6 +107,7 @@ fn assert_equals_all_pairs<const D: usize>(model: &Model, unsorted: &[Walker]) {
             let agrees = (own.density - pairs.density(own)).abs() < 1e-4
                 && (own.pressure - pairs.pressure(own)).abs() < 1e-3
                 && found.acceleration.distance(wanted.acceleration) < 5e-3
+                && found.is_at_solid == wanted.is_at_solid
                 && found.wedged.distance(wanted.wedged) < 1e-3
                 && (found.headway_m.min(9.0) - wanted.headway_m.min(9.0)).abs() < 1e-3
                 && (found.density_ahead - wanted.density_ahead).abs() < 1e-3

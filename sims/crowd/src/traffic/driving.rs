@@ -15,9 +15,10 @@ use rescuesim_sph::SAME_FLOOR_M;
 const ACCELERATION: f32 = 2.0;
 const BRAKING: f64 = 3.0;
 const HARD_BRAKING: f32 = 9.0;
-/// What it leaves free ahead of it at a stand, and at its sides.
+/// What it leaves free ahead of it at a stand, and how far a body may reach into its lane. Other
+/// vehicles must keep as far out of it.
 const GAP_AHEAD_M: f64 = 0.6;
-const GAP_BESIDE_M: f64 = 0.05;
+const BRUSHING_M: f64 = 0.1;
 /// It turns no faster than this, rad/s, and slows towards this speed for a sharp turn, m/s.
 const TURN_RATE: f32 = 1.5;
 const TURNING_SPEED: f32 = 1.0;
@@ -25,9 +26,11 @@ const TURNING_SPEED: f32 = 1.0;
 const WIDEST_ROAD_M: f64 = 20.0;
 const LANE_KEEPING: f64 = 0.15;
 const SHARPEST_LANE_CHANGE: f64 = 0.4;
-/// After standing for between these times, it edges past vehicles that cross its way or meet it.
+/// After standing for between these times, it edges past vehicles that cross its way or meet it, and
+/// nudges things, and people who are trying to get by, out of its way.
 const PATIENCE_S: (f32, f32) = (3.0, 8.0);
 const EDGING_SPEED: f32 = 1.5;
+const NUDGING_SPEED: f32 = 0.3;
 
 pub fn stopping_m(speed: f64) -> f64 {
     speed * speed / (2.0 * BRAKING) + GAP_AHEAD_M + 1.0
@@ -83,8 +86,10 @@ impl Street<'_> {
         near.filter(move |other| other.row != row).filter_map(move |other| {
             let (offset, radius_m) = (other.position - here, f64::from(other.build.radius_m));
             let gap_m = offset.dot(axis) - extent.x / 2.0 - radius_m;
-            let is_in_lane = offset.perp_dot(axis).abs() < extent.y / 2.0 + radius_m + GAP_BESIDE_M;
-            let is_ahead = offset.dot(axis) > extent.x / 4.0 && gap_m < reach_m;
+            let brushing_m =
+                if other.build.moves == Moves::Drives { -BRUSHING_M } else { BRUSHING_M };
+            let is_in_lane = offset.perp_dot(axis).abs() < extent.y / 2.0 + radius_m - brushing_m;
+            let is_ahead = offset.dot(axis) > extent.x / 2.0 && gap_m < reach_m;
             (is_in_lane && is_ahead && (other.z_m - z_m).abs() < SAME_FLOOR_M)
                 .then_some((other, gap_m))
         })
@@ -146,10 +151,15 @@ impl Vehicle {
         let is_edging = self.waited_s > PATIENCE_S.0 + (PATIENCE_S.1 - PATIENCE_S.0) * body.quirk();
         let (mut wish, mut is_crossed) = (pace, false);
         for (other, gap_m) in street.ahead(body, extent, stopping_m(speed.into())) {
-            let crosses = other.build.moves == Moves::Drives && other.facing.dot(body.facing) < 0.9;
+            let edging_speed = match other.build.moves {
+                Moves::Drives if other.facing.dot(body.facing) < 0.9 => EDGING_SPEED,
+                Moves::Never => NUDGING_SPEED,
+                Moves::Walks if other.heading != Vec2::ZERO => NUDGING_SPEED,
+                _ => 0.0,
+            };
             let safe = (2.0 * BRAKING * (gap_m - GAP_AHEAD_M).max(0.0)).sqrt() as f32;
-            wish = wish.min(if crosses && is_edging { safe.max(EDGING_SPEED) } else { safe });
-            is_crossed |= crosses && safe < EDGING_SPEED;
+            wish = wish.min(if is_edging { safe.max(edging_speed) } else { safe });
+            is_crossed |= safe < edging_speed;
         }
         self.waited_s = if is_crossed { self.waited_s + step_s } else { 0.0 };
         wish.clamp(speed - HARD_BRAKING * step_s, speed + ACCELERATION * step_s)

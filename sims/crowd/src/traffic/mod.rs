@@ -61,7 +61,7 @@ struct Vehicle {
     due_s: Option<f32>,
     /// In an obstacle, so that the body's cell means nothing.
     is_caught: bool,
-    /// How long it has stood for others that cross its way.
+    /// How long it has stood for what it may edge past.
     waited_s: f32,
 }
 

@@ -17,7 +17,8 @@ use std::collections::BTreeMap;
 const INTERVAL_S: (f64, f64) = (2.0, 60.0);
 const GATES_A_SECOND: f64 = 5000.0;
 const PEOPLE_A_SECOND: f64 = 50_000.0;
-/// How long a jam takes to be believed, and to be forgotten.
+/// How long a jam takes to be believed, and to be forgotten. Tolls that change slowly keep a crowd
+/// from swinging between two exits.
 const MEMORY_S: f64 = 6.0;
 /// Fewer walkers in a patch are no jam.
 const LEAST_JAMMED: usize = 3;
@@ -26,6 +27,9 @@ const TOLERATED_SLOWNESS: f32 = 1.5;
 const MOST_SLOWNESS: f32 = 30.0;
 /// What each piece of furniture in a patch adds to a metre.
 const CLUTTER_TOLL: f32 = 1.0;
+/// What each walker who is baffled by solids adds to a metre at each review, and for how long.
+const BARRED_TOLL: f32 = 40.0;
+const BARRED_MEMORY_S: f64 = 300.0;
 const LEAST_TOLL: f32 = 0.2;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -34,6 +38,9 @@ pub struct Review {
     /// How many fields a review outdates, for each set of known subjects.
     pub goals_in_use: usize,
     last_s: f64,
+    /// The two parts of the jams: crowds and clutter, and places where solids have baffled somebody.
+    crowded: Vec<Jam>,
+    barred: Vec<Jam>,
     /// In the order in which they were first heard of.
     subjects: Vec<String>,
     /// By the subject's index and the sender.
@@ -73,8 +80,13 @@ impl Solver {
         }
         let asleep = population.asleep().take_while(|_| self.model.has_furniture());
         let seen = jams_among(population.awake().chain(asleep), time_s);
-        let jams = blend(&review.news.jams, seen, (since_s / (since_s + MEMORY_S)) as f32);
-        let mut news = News { jams, ..News::default() };
+        let kept = |memory_s: f64| (memory_s / (since_s + memory_s)) as f32;
+        review.crowded = sum([(&seen, 1.0 - kept(MEMORY_S)), (&review.crowded, kept(MEMORY_S))]);
+        let baffled = population.awake().filter(|walker| walker.detours.is_baffled());
+        let barred = Vec::from_iter(baffled.map(barred_ahead));
+        review.barred = sum([(&barred, 1.0), (&review.barred, kept(BARRED_MEMORY_S))]);
+        let mut news =
+            News { jams: sum([(&review.crowded, 1.0), (&review.barred, 1.0)]), ..News::default() };
         for ((index, _), warnings) in &review.heard {
             news.warnings[(*index).min(SUBJECTS - 1)].extend(warnings);
         }
@@ -124,10 +136,17 @@ fn jams_among<'a>(walkers: impl Iterator<Item = &'a Walker>, time_s: f64) -> Vec
     jams.filter(|jam| jam.toll > 0.0).collect()
 }
 
-/// Tolls that change slowly keep a crowd from swinging between two exits.
-fn blend(old: &[Jam], mut jams: Vec<Jam>, new_share: f32) -> Vec<Jam> {
-    jams.iter_mut().for_each(|jam| jam.toll *= new_share);
-    jams.extend(old.iter().map(|&jam| Jam { toll: jam.toll * (1.0 - new_share), ..jam }));
+fn barred_ahead(walker: &Walker) -> Jam {
+    let spot = walker.position + walker.heading.as_dvec2() * PATCH_M / 2.0;
+    Jam { patch: Grid::new(PATCH_M).key(spot, walker.z_m), spot, toll: BARRED_TOLL }
+}
+
+/// Patch by patch, with a weight for each list.
+fn sum(lists: [(&Vec<Jam>, f32); 2]) -> Vec<Jam> {
+    let weighed = lists.into_iter().flat_map(|(jams, weight)| {
+        jams.iter().map(move |&jam| Jam { toll: jam.toll * weight, ..jam })
+    });
+    let mut jams = Vec::from_iter(weighed);
     jams.sort_by_key(|jam| jam.patch);
     let sum = |same: &[Jam]| Jam { toll: same.iter().map(|jam| jam.toll).sum(), ..same[0] };
     jams.chunk_by(|a, b| a.patch == b.patch).map(sum).filter(|jam| jam.toll >= LEAST_TOLL).collect()

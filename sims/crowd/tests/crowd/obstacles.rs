@@ -56,7 +56,7 @@ fn the_cut_off_and_the_caught_are_trapped_until_the_way_is_clear() {
     run.obstruct(&[ACROSS_THE_HALL]);
     run.run_to(30.0);
     run.step();
-    assert_eq!(run.trapped(), 3);
+    assert_eq!(run.trapped(), 4);
     assert_eq!((run.positions()[1], run.column(STATUS)[3]), ([0.0, -5.0].into(), WAITING));
     run.obstruct(&[]);
     assert!(run.evacuate(4) < 60.0);
