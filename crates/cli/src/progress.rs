@@ -17,6 +17,8 @@ pub fn start_logging() {
     let log = tracing_subscriber::fmt()
         .without_time()
         .with_target(false)
+        // Reporting that standard error is closed would panic.
+        .log_internal_errors(false)
         .with_max_level(tracing::Level::WARN);
     log.with_writer(|| AboveBar).init();
 }

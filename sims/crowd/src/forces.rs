@@ -1,43 +1,16 @@
 //! What each body feels of its neighbours, with one body in each lane.
-//!
-//! Pressure and viscosity are the crowd paper's equations 12 and 13, as van Toll et al., "SPH crowds"
-//! (2021) have them. The headway follows Tordeux, Chraibi and Seyfried's collision-free speed model
-//! (2016), with a lane whose edges are soft. The swerve and all constants here are our own.
 
-use crate::model::{Model, REACH_M, SMOOTHING_M};
-use crate::walker::{ADULT_RADIUS_M, THINNEST_M, Walker};
+mod outlook;
+mod pushes;
+
+use crate::model::Model;
+use crate::walker::Walker;
 use glam::{Vec2, Vec3, vec2, vec3};
+use outlook::eagerness;
 use rescuesim_sph::{
-    Block, CHUNK, Columns, Kernels, LaneWork, Lanes, Neighbours, Places, Select, Simd, load,
+    Block, CHUNK, Columns, Kernels, LaneWork, Lanes, Neighbours, Places, Simd, load,
 };
-use std::f32::consts::PI;
 
-/// How much nearer than touching two people get for each unit of opposition, by turning their
-/// shoulders. Opposition is 0 towards somebody who walks the same way, 1 if they stand or cross, and
-/// 2 if they are oncoming.
-const SHOULDER_TURN_M: f32 = 0.07;
-/// The share of an oncoming person's push that people slip past, as far as it holds them back.
-const SLIP: f32 = 0.7;
-/// A solid is so many times stiffer than a person, and nobody presses further into it than this.
-const HARDNESS: f32 = 1.5;
-const SOLID_GIVE_M: f32 = 0.1;
-/// Somebody this near to a solid is at it.
-const ARMS_LENGTH_M: f32 = 0.3;
-/// Somebody this far to the side counts as a metre further ahead; that grows as the fourth power.
-const LANE_M: f32 = 0.18;
-/// The headway that each unit of opposition adds: one queues behind a leader, but passes the rest.
-const PASSING_ROOM_M: f32 = 0.3;
-/// Somebody ahead who is further to the side than this is no reason to swerve.
-const SWERVE_LANE_M: f32 = 1.5;
-/// The tangent of the swerve for each unit of opposition, and for each m/s by which the other is
-/// slower than one would like to be.
-const SWERVE_TO_PASS: f32 = 0.15;
-const SWERVE_TO_OVERTAKE: f32 = 0.35;
-/// From this density on nobody tries to overtake, 1/m2.
-const HOPELESS_DENSITY: f32 = 1.7;
-/// How far to the right somebody oncoming may be and still be passed on the right. For those who
-/// stand or cross there is no such habit, which would make a walker in a crowd drift sideways.
-const KEEP_RIGHT_M: f32 = 0.15;
 /// How far others judge somebody's course by where their way leads, and not by where they face.
 const INTENT_SHARE: f32 = 0.6;
 
@@ -51,12 +24,6 @@ pub fn motion_of(walker: &Walker) -> [f32; 7] {
     let (course, Walker { velocity, rise, build, .. }) =
         (walker.facing.lerp(walker.heading, INTENT_SHARE), walker);
     [velocity.x, velocity.y, *rise, course.x, course.y, build.radius_m, build.is_solid.into()]
-}
-
-/// The tangent of its swerve for each m/s by which the one ahead is too slow.
-#[inline]
-fn eagerness(walker: &Walker) -> f32 {
-    SWERVE_TO_OVERTAKE * (HOPELESS_DENSITY - walker.density).clamp(0.0, 1.0)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -147,113 +114,6 @@ struct Own<'a, V, const D: usize> {
     pressure: [V; 2],
     /// Facing, pace, eagerness and viscosity, which no other body asks for.
     stance: [V; 5],
-}
-
-impl<V: Copy, const D: usize> Own<'_, V, D> {
-    /// The acceleration by pressure, contact and viscosity, and how it is wedged, with a third value
-    /// that is positive if it is at a solid.
-    #[inline(always)]
-    fn pushes<S: Simd>(
-        &self,
-        simd: S,
-        (model, kernels): (&Model, Kernels),
-        others: &[u32],
-        motions: [&[f32]; 7],
-        [rooms, pressures]: [&[f32]; 2],
-    ) -> ([V; 3], [V; 3])
-    where
-        V: Lanes<S>,
-    {
-        let [.., courses_x, courses_y, radii, solids] = motions;
-        let ([.., course_x, course_y, radius, solid], [room, pressure]) =
-            (self.motion, self.pressure);
-        let (zero, mass) = (V::splat(simd, 0.0), self.block.masses());
-        let (thinness, turn_m) = (room / mass, (-solid + 1.0) * SHOULDER_TURN_M);
-        let (half_thinness, drag_share) = (thinness * 0.5, thinness * self.stance[4]);
-        // Half a step more, or a fast one could leap into a narrow gap.
-        let speed = (self.motion[0] * self.motion[0] + self.motion[1] * self.motion[1]).sqrt();
-        let core_m = (radius - SOLID_GIVE_M).max(THINNEST_M) + speed * (model.substep_s / 2.0);
-        let (mut sum, mut wedged, mut met, mut nearest) = ([zero; 3], [zero; 2], zero, zero);
-        for &other in others {
-            let other = other as usize;
-            let (away, distance_squared) = self.block.away_from(simd, other);
-            let distance = distance_squared.sqrt().max(1e-9);
-            let against = -(course_x * courses_x[other] + course_y * courses_y[other]);
-            // Nothing reaches past the kernels, since lanes differ in whom they meet out there.
-            let overlap = (radius + radii[other]).min(SMOOTHING_M) - distance;
-            let mut spring = (overlap - (against + 1.0) * turn_m).max(0.0);
-            if model.is_mixed {
-                if solids[other] == 0.0 {
-                    spring *= solid * (HARDNESS - 1.0) + 1.0;
-                } else {
-                    let depth =
-                        ((core_m + radii[other]).min(SMOOTHING_M) - distance).max(0.0) / distance;
-                    nearest = nearest.max(
-                        ((radius + radii[other] + ARMS_LENGTH_M).min(SMOOTHING_M) - distance)
-                            .max(0.0),
-                    );
-                    wedged = [wedged[0] + depth * away[0], wedged[1] + depth * away[1]];
-                    spring = overlap.max(0.0) * HARDNESS;
-                }
-                // The lighter of two gives way more.
-                let its_mass = self.block.mass_of(other);
-                spring = spring * (2.0 * its_mass) / (mass + its_mass);
-            }
-            let pressed = half_thinness * rooms[other] * (pressure + pressures[other]);
-            let apart =
-                (pressed * kernels.slope(distance) + spring * model.contact_stiffness) / distance;
-            met += apart * against.max(0.0) * (course_x * away[0] + course_y * away[1]);
-
-            let drag = drag_share * rooms[other] * kernels.laplacian(distance);
-            for axis in 0..D {
-                sum[axis] += apart * away[axis] - drag * (self.motion[axis] - motions[axis][other]);
-            }
-        }
-        let slipped = met.min(0.0) * SLIP;
-        (
-            [sum[0] - slipped * course_x, sum[1] - slipped * course_y, sum[2]],
-            [wedged[0], wedged[1], nearest],
-        )
-    }
-
-    /// The headway, the swerve and the density ahead.
-    #[inline(always)]
-    fn look_ahead<S: Simd>(
-        &self,
-        simd: S,
-        others: &[u32],
-        [velocities_x, velocities_y, _, courses_x, courses_y, radii, _]: [&[f32]; 7],
-    ) -> [V; 3]
-    where
-        V: Lanes<S>,
-    {
-        let [facing_x, facing_y, pace, eagerness, _] = self.stance;
-        let [.., course_x, course_y, radius, _] = self.motion;
-        let (zero, far) = (V::splat(simd, 0.0), V::splat(simd, Felt::NOBODY.headway_m));
-        let (mut headway, mut swerve, mut seen) = (far, zero, zero);
-        for &other in others {
-            let other = other as usize;
-            let ([x, y, _], distance_squared) = self.block.away_from(simd, other);
-            let (behind, right) = (facing_x * x + facing_y * y, facing_x * y - facing_y * x);
-            let nearness = distance_squared * (-1.0 / (REACH_M * REACH_M)) + 1.0;
-            let is_seen = behind.simd_lt(0.0) & nearness.simd_gt(0.0);
-            let opposition = -(course_x * courses_x[other] + course_y * courses_y[other]) + 1.0;
-
-            let off_lane = right * right * (1.0 / (LANE_M * LANE_M));
-            let room = off_lane * off_lane + opposition * PASSING_ROOM_M - behind - radii[other];
-            headway = headway.min(is_seen.select(room, far));
-
-            let their_pace = facing_x * velocities_x[other] + facing_y * velocities_y[other];
-            let urge = opposition * SWERVE_TO_PASS + (pace - their_pace).max(0.0) * eagerness;
-            let in_lane = (right.abs() * (-1.0 / SWERVE_LANE_M) + 1.0).max(0.0);
-            let oncoming = (opposition - 1.0).max(0.0);
-            let weight = is_seen.select(nearness, zero);
-            swerve += (urge * in_lane * weight).copysign(right - oncoming * KEEP_RIGHT_M);
-            seen += weight;
-        }
-        // The weights of a half disc add up to a quarter of the disc's area.
-        [headway - radius + 2.0 * ADULT_RADIUS_M, swerve, seen * (4.0 / (PI * REACH_M * REACH_M))]
-    }
 }
 
 #[cfg(test)]

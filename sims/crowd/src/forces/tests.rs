@@ -1,11 +1,13 @@
-use super::*;
+use super::{outlook::*, pushes::*, *};
+use crate::model::REACH_M;
 use crate::throng::Throng;
-use crate::walker::Build;
+use crate::walker::{ADULT_RADIUS_M, Build, THINNEST_M};
 use glam::{DVec2, dvec2};
 use rand::RngExt;
 use rescuesim_sim_sdk::settings::{Group, Settings};
 use rescuesim_sim_sdk::{geometry::CellId, world::random};
 use rescuesim_sph::{SAME_FLOOR_M, SimdLevel};
+use std::f32::consts::PI;
 
 /// The model as `docs/crowd.md` gives it, one pair at a time, for kernels of 1 m.
 struct AllPairs<'a> {
