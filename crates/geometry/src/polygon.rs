@@ -96,10 +96,16 @@ impl Polygon {
         self.edges().filter(crosses_ray).count() % 2 == 1
     }
 
+    /// From inside too. Infinitely far if it has no edges.
+    pub fn nearest_on_edge(&self, point: DVec2) -> DVec2 {
+        let nearest = self.edges().map(|edge| edge.nearest_to(point));
+        // The bits of a distance sort as it does.
+        nearest.min_by_key(|spot| spot.distance_squared(point).to_bits()).unwrap_or(DVec2::INFINITY)
+    }
+
     /// 0 for a point inside.
     pub fn distance_to(&self, point: DVec2) -> f64 {
-        let to_edges = self.edges().map(|edge| edge.distance_to(point));
-        if self.contains(point) { 0.0 } else { to_edges.fold(f64::INFINITY, f64::min) }
+        if self.contains(point) { 0.0 } else { self.nearest_on_edge(point).distance(point) }
     }
 
     pub fn area_m2(&self) -> f64 {

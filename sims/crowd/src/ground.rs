@@ -231,6 +231,5 @@ fn serves(number: u32, goal: u32) -> bool {
 }
 
 fn distance_to_edge_m(exit: &Exit, point: DVec2) -> f64 {
-    let squares = exit.shape.edges().map(|edge| edge.nearest_to(point).distance_squared(point));
-    squares.fold(f64::INFINITY, f64::min).sqrt()
+    exit.shape.nearest_on_edge(point).distance(point)
 }

@@ -44,7 +44,7 @@ use ground::{Ground, Obstacles};
 use orders::Orders;
 use population::Population;
 use rescuesim_sim_sdk::proto::{ColumnName, Registration, Schema, Stage, Subscription};
-use rescuesim_sim_sdk::settings::{Moves, PathMethod, Settings};
+use rescuesim_sim_sdk::settings::{Moves, Settings};
 use rescuesim_sim_sdk::world::World;
 use rescuesim_sim_sdk::world::standard::*;
 use rescuesim_sim_sdk::{
@@ -73,8 +73,8 @@ impl Crowd {
     }
 
     fn heeds_warnings(&self) -> bool {
-        let varies = |breed: &model::Breed| breed.path == PathMethod::VariableRotation;
-        self.solver.model.breeds.iter().any(varies) || !self.solver.plans.is_empty()
+        self.solver.model.breeds.iter().any(model::Breed::heeds_hindrances)
+            || !self.solver.plans.is_empty()
     }
 
     /// Takes the vehicles out of the walkers.
@@ -160,7 +160,7 @@ impl Simulator for Crowd {
         let (statuses, due_s) = (required(world, STATUS)?, required(world, APPEAR_S)?);
         let orders = Orders::new(walkers.iter().map(|walker| walker.speed).collect());
         let traffic = self.start_traffic(world, &mut walkers)?;
-        let varies = |walker: &&Walker| model.breed(walker).path == PathMethod::VariableRotation;
+        let varies = |walker: &&Walker| model.breed(walker).heeds_hindrances();
         let mut goals = BTreeSet::new();
         goals.extend(walkers.iter().filter(varies).map(|walker| walker.exit));
         let waiting = walkers.iter().filter(|walker| statuses[walker.row as usize] == WAITING);

@@ -42,6 +42,13 @@ pub struct Breed {
     pub dodge: Dodge,
 }
 
+impl Breed {
+    /// Whether jams and warnings count in its choice of a way.
+    pub fn heeds_hindrances(&self) -> bool {
+        self.path == PathMethod::VariableRotation
+    }
+}
+
 impl Model {
     /// Forces that would overshoot within one sub-step are softened until they do not.
     pub fn new(settings: &Settings, substep_s: f32) -> Self {

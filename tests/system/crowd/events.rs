@@ -113,3 +113,38 @@ fn those_who_find_no_room_behind_a_shut_door_are_trapped_too() {
     let film = Film::of(LANE, &format!("door=[{{from=[10,0],to=[10,3],shuts=['0s']}}] {crowd}"));
     assert_eq!(film.people("trapped"), 62);
 }
+
+#[test]
+fn a_front_that_grows_from_a_spot_drives_people_outwards() {
+    let round = CAVE_IN.replace("from = [0, 4], direction = [1, 0]", "from = [10, 4]");
+    let film = Film::of(&round, "duration=10s");
+    let within = |time_s| {
+        let people = film.at(time_s, 0..80);
+        people.iter().filter(|at| at.distance(glam::vec3(10.0, 4.0, 0.0)) < 3.2).count()
+    };
+    assert!(within(0.0) > 10);
+    assert_eq!(within(10.0), 0);
+}
+
+#[test]
+fn debris_that_lands_on_people_and_cuts_off_the_exit_leaves_them_listed() {
+    let film = Film::of(
+        r#"duration = "60s"
+        map.walkable = "POLYGON ((0 0, 60 0, 60 16, 0 16, 0 0))"
+        exit = [{ name = "east", area = "POLYGON ((59 0, 60 0, 60 16, 59 16, 59 0))" }]
+        building = [{ id = 1, area = "POLYGON ((30 4, 50 4, 50 16, 30 16, 30 4))", floors = 8 }]
+        quake = [{ start = "15s" }]
+        collapse.odds.wood = [0, 0, 0, 1]
+        group = [{ count = 200, area = "POLYGON ((0 0, 30 0, 30 16, 0 16, 0 0))" }]"#,
+        "",
+    );
+    assert!(film.at(15.0, 0..200).iter().any(|at| at.x > 32.0), "some are under the wall");
+    let is_on_the_street = |at: &glam::Vec3| {
+        let width_m = if (30.0..50.0).contains(&at.x) { 4.0 } else { 16.0 };
+        (0.0..60.0).contains(&at.x) && (0.0..width_m).contains(&at.y)
+    };
+    assert!(film.all_points(0..200).iter().all(is_on_the_street));
+    assert!(film.people("trapped") > 190);
+    assert_eq!(film.people("trapped") + film.people("evacuated"), 200);
+    assert!(!film.summary["trapped"]["places"].as_array().unwrap().is_empty());
+}

@@ -159,3 +159,18 @@ fn neither_a_junction_nor_a_street_full_of_people_locks() {
         assert_eq!(film.frames.last().unwrap().iter().flatten().count(), 0, "seed {seed}");
     }
 }
+
+#[test]
+fn a_vehicle_goes_round_the_block_rather_than_against_a_one_way_road() {
+    let block = r#"duration = "90s"
+        map.walkable = "POLYGON ((0 0, 100 0, 100 40, 0 40, 0 0), (8 8, 92 8, 92 32, 8 32, 8 8))"
+        zone = [{ area = "POLYGON ((0 0, 100 0, 100 40, 0 40, 0 0))", road = true },
+                { area = "POLYGON ((8 0, 92 0, 92 8, 8 8, 8 0))", road = true }]
+        exit = [{ name = "east", area = "POLYGON ((98 0, 100 0, 100 8, 98 8, 98 0))" }]
+        group = [{ kind = "vehicle", at = [[4, 4]] }]"#;
+    for (direction, goes_round) in [("[1,0]", false), ("[-1,0]", true)] {
+        let film = Film::of(block, &format!("zone.1.one_way={direction}"));
+        assert!(film.at(90.0, 0..1).is_empty());
+        assert_eq!(film.path(0).iter().any(|at| at.y > 32.0), goes_round);
+    }
+}

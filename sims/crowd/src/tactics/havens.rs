@@ -5,7 +5,7 @@ use crate::ground::Ground;
 use crate::walker::{Task, Walker};
 use crate::ways::goals::Goals;
 use glam::{DVec2, DVec3, Vec3};
-use rescuesim_sim_sdk::geometry::{AreaKind, Bounds, Polygon};
+use rescuesim_sim_sdk::geometry::{AreaKind, Bounds};
 use rescuesim_sim_sdk::settings::Strategy;
 
 /// How far onto a road people go.
@@ -26,7 +26,7 @@ impl Flight<'_> {
         let refuges =
             ground.refuges.iter().filter_map(|&id| ground.map.area(id)).map(|area| &area.shape);
         let shelters =
-            exits.chain(refuges).zip(1..).map(|(shape, goal)| (nearest_on(shape, here), goal));
+            exits.chain(refuges).zip(1..).map(|(shape, goal)| (shape.nearest_on_edge(here), goal));
         let is_open =
             |goal| goals.to_exit(ground, goal, None).is_open_from(&ground.mesh, walker.cell);
         let near = shelters
@@ -60,9 +60,4 @@ impl Flight<'_> {
         let best = extremum(self.form, points, walker.point(), self.opponent)?.truncate();
         places.into_iter().min_by_key(|place| place.0.distance_squared(best).to_bits())
     }
-}
-
-fn nearest_on(shape: &Polygon, point: DVec2) -> DVec2 {
-    let nearest = shape.edges().map(|edge| edge.nearest_to(point));
-    nearest.min_by_key(|spot| spot.distance_squared(point).to_bits()).unwrap_or(point)
 }

@@ -77,7 +77,7 @@ impl Navigator<'_> {
     }
 
     fn heeds_hindrances(&self, walker: &Walker) -> bool {
-        self.model.breed(walker).path == PathMethod::VariableRotation && !walker.is_agent()
+        self.model.breed(walker).heeds_hindrances() && !walker.is_agent()
     }
 
     fn notice_dangers(&self, walker: &mut Walker) {

@@ -5,7 +5,7 @@ use crate::solver::{Solver, State};
 use crate::walker::{Helm, Task, Walker};
 use rescuesim_sim_sdk::geometry::Field;
 use rescuesim_sim_sdk::proto::Contribution;
-use rescuesim_sim_sdk::settings::{Moves, PathMethod};
+use rescuesim_sim_sdk::settings::Moves;
 use rescuesim_sim_sdk::world::standard::AVOID;
 use rescuesim_sim_sdk::{Row, Warning};
 use rescuesim_sph::Grid;
@@ -95,8 +95,7 @@ impl Solver {
             self.goals.heed(&news, &self.ground);
             review.news = news;
             let heeds = |walker: &&mut Walker| {
-                walker.task == Task::Leave
-                    && self.model.breed(walker).path == PathMethod::VariableRotation
+                walker.task == Task::Leave && self.model.breed(walker).heeds_hindrances()
             };
             population.awake_mut().filter(heeds).for_each(|walker| walker.way = None);
         }
