@@ -1,15 +1,21 @@
 //! Areas, the navigation mesh and line of sight. Lengths are metres from the map's local origin.
 
+mod boxes;
 mod map;
 mod nav;
 pub mod overlay;
 mod polygon;
+mod relief;
 mod sight;
+mod solids;
 
+pub use boxes::Boxes;
 pub use map::{Area, AreaId, AreaKind, Edge, Exit, Facility, Hydrant, Map, Material};
 pub use nav::{
     Bend, CellId, Field, Gap, LEAST_GAP_M, Mesher, NavError, NavMesh, Room, Side, SideId, Target,
     Tolls, Walk, Way, first_bend,
 };
 pub use polygon::{Bounds, Polygon, Segment};
+pub use relief::Relief;
 pub use sight::{Sight, View};
+pub use solids::{Solid, Solids};

@@ -1,6 +1,6 @@
 //! The one form that every map takes, whatever file it came from.
 
-use crate::{Bounds, Polygon, Segment};
+use crate::{Bounds, Polygon, Relief, Segment};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
@@ -145,6 +145,8 @@ pub struct Map {
     pub areas: Vec<Area>,
     pub exits: Vec<Exit>,
     pub hydrants: Vec<Hydrant>,
+    /// `None` on level ground. Every other height is above the ground.
+    pub relief: Option<Relief>,
 }
 
 impl Map {

@@ -1,5 +1,7 @@
 //! The messages and gRPC stubs generated from `proto/`, and short ways to make some of them.
 
+#![expect(clippy::large_enum_variant, reason = "envelopes are passed on, never stored in bulk")]
+
 mod constructors;
 
 tonic::include_proto!("rescuesim.v1");

@@ -1,6 +1,5 @@
 //! A map that is drawn in the scenario: ground, with buildings cut out of it and joined by doors.
 
-use crate::boxes::Boxes;
 use crate::document::Document;
 use crate::overlay::{self, on_grid, snapped};
 use crate::shapes;
@@ -9,7 +8,7 @@ use crate::source::Result;
 use crate::terrain::Plan;
 use crate::validity::shown;
 use glam::DVec2;
-use rescuesim_geometry::{Area, AreaId, AreaKind, Facility, Map, NavMesh, Polygon, Segment};
+use rescuesim_geometry::{Area, AreaId, AreaKind, Boxes, Facility, Map, NavMesh, Polygon, Segment};
 use rescuesim_settings::{AMPLE_BEDS, Building, Door, Fault, Shape};
 use std::collections::BTreeMap;
 

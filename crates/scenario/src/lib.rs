@@ -1,7 +1,6 @@
 //! Reads and checks a scenario, and places its people.
 
 mod bodies;
-mod boxes;
 mod build;
 mod buildings;
 mod document;

@@ -33,7 +33,7 @@ impl Medium {
     /// Its edges are walls. It has all the exits, so that they keep their numbers.
     pub fn part_of(self, whole: &Map) -> Site {
         let areas = whole.areas.iter().filter(|area| self.has(area)).cloned().collect();
-        let map = Map { origin: whole.origin, areas, exits: whole.exits.clone(), hydrants: vec![] };
+        let map = Map { origin: whole.origin, areas, exits: whole.exits.clone(), ..Map::default() };
         let mesh = NavMesh::new(&map).expect("these areas have been meshed before");
         Site { medium: self, ..Site::new(map, mesh) }
     }

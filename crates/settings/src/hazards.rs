@@ -25,6 +25,13 @@ pub struct Release {
     pub start: Seconds,
     /// Of a leak. Default: to the end of the run.
     pub duration: Option<Seconds>,
+    /// Of the pool or the expanded jet, m2. Default: as small as the gas allows.
+    pub source_area: Option<f64>,
+    /// K. Default: the air's, or the boiling point if some of it is liquid.
+    pub temperature: Option<f64>,
+    /// The share of the mass that is droplets.
+    #[serde(default)]
+    pub liquid_fraction: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -105,6 +112,9 @@ fn check_release(key: &str, release: &Release, substances: &[String]) -> Result<
     check_point(key, release.at)?;
     check_given(format!("{key}.rate"), release.rate, 0.0..=1e6, "kg/s")?;
     check_given(format!("{key}.mass"), release.mass, 0.0..=1e9, "kg")?;
+    check_given(format!("{key}.source_area"), release.source_area, 0.0..=1e6, "m2")?;
+    check_given(format!("{key}.temperature"), release.temperature, 4.0..=2000.0, "K")?;
+    Fault::unless_within(format!("{key}.liquid_fraction"), release.liquid_fraction, 0.0..=1.0, "")?;
     check_time(format!("{key}.start"), Some(release.start), 0.0)?;
     check_time(format!("{key}.duration"), release.duration, 0.001)
 }

@@ -44,6 +44,8 @@ pub struct Building {
     pub importance: u32,
     #[serde(default)]
     pub gas_station: bool,
+    /// How often in an hour its air is replaced. Default: `air.changes_per_hour`.
+    pub changes_per_hour: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -131,6 +133,7 @@ fn check_buildings(buildings: &[Building]) -> Result<(), Fault> {
             return Err(Fault::new(key("id"), problem, "give each building an id of its own"));
         }
         Fault::unless_within(key("floors"), building.floors.into(), 1.0..=MAX_FLOORS.into(), "")?;
+        check_given(key("changes_per_hour"), building.changes_per_hour, AIR_CHANGES, "1/h")?;
         check_use(building, key)?;
         check_count(&key("doors"), building.doors.len(), MAX_DOORS)?;
         for (number, door) in building.doors.iter().enumerate() {

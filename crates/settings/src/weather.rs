@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 
 const MAX_CHANGES: usize = 10_000;
 const WIND_SPEEDS: RangeInclusive<f64> = 0.0..=60.0;
+pub(crate) const AIR_CHANGES: RangeInclusive<f64> = 0.0..=1000.0;
 const BEARINGS: RangeInclusive<f64> = -360.0..=720.0;
 
 /// Pasquill's classes, from a sunny day (A) through overcast or windy (D) to a clear night (F).
@@ -53,6 +54,8 @@ pub struct Weather {
     pub temperature: f64,
     /// Pa. Default 101,325.
     pub pressure: f64,
+    /// Relative, from 0 to 1. Default 0.5.
+    pub humidity: f64,
     #[serde(rename = "change")]
     pub changes: Vec<WeatherChange>,
 }
@@ -71,6 +74,7 @@ impl Default for Weather {
             mixing_height: None,
             temperature: 288.15,
             pressure: 101_325.0,
+            humidity: 0.5,
             changes: Vec::new(),
         }
     }
@@ -108,12 +112,20 @@ pub struct WeatherChange {
     pub wind_from: Option<f64>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct AirSettings {
     /// The side of a cell of a gas layer, m. Default 4, or 1/1024 of a longer map. Smoke has cells
     /// twice as wide. Toxic loads do not depend on it.
     pub cell: Option<f64>,
+    /// How often in an hour the air in a whole building is replaced. Default 1.5, a leaky house's.
+    pub changes_per_hour: f64,
+}
+
+impl Default for AirSettings {
+    fn default() -> Self {
+        Self { cell: None, changes_per_hour: 1.5 }
+    }
 }
 
 impl AirSettings {
@@ -141,6 +153,8 @@ pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
         ("weather.mixing_height", weather.mixing_height, 2.0..=10_000.0, "m"),
         ("weather.temperature", Some(weather.temperature), 200.0..=340.0, "K"),
         ("weather.pressure", Some(weather.pressure), 40_000.0..=120_000.0, "Pa"),
+        ("weather.humidity", Some(weather.humidity), 0.0..=1.0, ""),
+        ("air.changes_per_hour", Some(settings.air.changes_per_hour), AIR_CHANGES, "1/h"),
         ("air.cell", settings.air.cell, 0.25..=500.0, "m"),
     ];
     for (key, value, range, unit) in ranges {

@@ -16,6 +16,11 @@ pub struct Emission {
     pub duration_s: f32,
     pub radius_m: f32,
     pub heat_w: f32,
+    /// 0 for that of the air.
+    pub temperature_k: f32,
+    pub liquid_fraction: f32,
+    /// 1 if it goes straight outdoors from a building.
+    pub vented: f32,
 }
 
 /// One row of an `avoid`.
@@ -51,8 +56,8 @@ pub trait Row<const N: usize>: Copy + Default {
     }
 }
 
-impl Row<8> for Emission {
-    fn fields(&mut self) -> [(&'static str, &mut f32); 8] {
+impl Row<11> for Emission {
+    fn fields(&mut self) -> [(&'static str, &mut f32); 11] {
         [
             ("x", &mut self.position.x),
             ("y", &mut self.position.y),
@@ -62,6 +67,9 @@ impl Row<8> for Emission {
             ("duration_s", &mut self.duration_s),
             ("radius", &mut self.radius_m),
             ("heat", &mut self.heat_w),
+            ("temperature", &mut self.temperature_k),
+            ("liquid_fraction", &mut self.liquid_fraction),
+            ("vented", &mut self.vented),
         ]
     }
 }

@@ -2,7 +2,9 @@
 
 use anyhow::{Context, ensure};
 use glam::DVec2;
-use rescuesim_geometry::{Area, AreaId, AreaKind, Exit, Facility, Hydrant, Map, Material, Polygon};
+use rescuesim_geometry::{
+    Area, AreaId, AreaKind, Exit, Facility, Hydrant, Map, Material, Polygon, Relief,
+};
 use rescuesim_proto as proto;
 
 const KINDS: [(AreaKind, proto::AreaKind); 6] = [
@@ -68,7 +70,20 @@ pub fn encode_map(map: &Map) -> proto::Map {
         areas: map.areas.iter().map(area).collect(),
         exits: map.exits.iter().map(exit).collect(),
         hydrants: map.hydrants.iter().map(hydrant).collect(),
+        relief: map.relief.as_ref().map(encode_relief),
     }
+}
+
+fn encode_relief(relief: &Relief) -> proto::Relief {
+    let Relief { first, cell_m, columns, heights } = relief.clone();
+    proto::Relief { first_x: first.x, first_y: first.y, cell_m, columns, heights }
+}
+
+fn decode_relief(relief: &proto::Relief) -> anyhow::Result<Relief> {
+    let proto::Relief { first_x, first_y, cell_m, columns, heights } = relief.clone();
+    let is_whole = !heights.is_empty() && heights.len().is_multiple_of(columns as usize);
+    ensure!(is_whole && cell_m > 0.0, "the relief needs whole rows, and cells of some size");
+    Ok(Relief { first: DVec2::new(first_x, first_y), cell_m, columns, heights })
 }
 
 pub fn decode_map(map: Option<&proto::Map>) -> anyhow::Result<Map> {
@@ -111,6 +126,7 @@ pub fn decode_map(map: Option<&proto::Map>) -> anyhow::Result<Map> {
         })
     };
     Ok(Map {
+        relief: map.relief.as_ref().map(decode_relief).transpose()?,
         origin: DVec2::new(map.origin_x, map.origin_y),
         areas: map.areas.iter().map(area).collect::<anyhow::Result<_>>()?,
         exits: map.exits.iter().map(exit).collect::<anyhow::Result<_>>()?,
@@ -154,7 +170,9 @@ mod tests {
         });
         let exits = vec![Exit { name: "gate".into(), shape: shape.clone(), level: 2 }];
         let hydrants = vec![Hydrant { shape: shape.clone(), area: AreaId(1) }];
-        let map = Map { origin: dvec2(5e5, 6e6), areas: areas.collect(), exits, hydrants };
+        let heights = vec![1.0, 2.0, 3.0, 4.5];
+        let relief = Some(Relief { first: dvec2(1.0, 2.0), cell_m: 5.0, columns: 2, heights });
+        let map = Map { origin: dvec2(5e5, 6e6), areas: areas.collect(), exits, hydrants, relief };
         assert_eq!(decode_map(Some(&encode_map(&map))).unwrap(), map);
     }
 }

@@ -4,11 +4,6 @@ use rescuesim_sim_sdk::settings::Release;
 use rescuesim_sim_sdk::{Emission, Setup};
 use std::{f64::consts::PI, ops::Range};
 
-/// The speed at which pure gas drifts off a leak, m/s. Our own guess.
-const SOURCE_SPEED: f64 = 1.0;
-/// Of the air that released soot is mixed with, kg/m3.
-const SMOKE_DENSITY: f64 = 1.2;
-
 pub struct Leak {
     /// Empty for a sudden puff.
     times_s: Range<f64>,
@@ -19,20 +14,17 @@ pub struct Leak {
 
 impl Leak {
     pub fn new(release: &Release, setup: &Setup) -> Self {
-        let (settings, start_s) = (&setup.settings, release.start.0);
-        let gas = settings.gas(&release.substance);
-        let density = gas.map_or(SMOKE_DENSITY, |gas| settings.weather.gas_density(gas.molar_mass));
-        // The source is as wide as it must be for its centre to be no more than pure gas.
-        let (amount, duration_s, radius_m) = match release.mass {
-            Some(mass) => (mass, 0.0, libm::cbrt(mass / density)),
-            None => {
-                let rate = release.rate.unwrap_or(0.0);
-                let radius_m = 2.0 * (rate / (density * PI * SOURCE_SPEED)).sqrt();
-                (rate, release.duration.map_or(f64::INFINITY, |time| time.0), radius_m)
-            }
+        let start_s = release.start.0;
+        let lasts_s = release.duration.map_or(f64::INFINITY, |time| time.0);
+        let leak = (release.rate.unwrap_or(0.0), lasts_s);
+        let (amount, duration_s) = release.mass.map_or(leak, |mass| (mass, 0.0));
+        let source = Emission {
+            position: release.at.local(setup.map.origin).as_vec3(),
+            radius_m: (release.source_area.unwrap_or(0.0) / PI).sqrt() as f32,
+            temperature_k: release.temperature.unwrap_or(0.0) as f32,
+            liquid_fraction: release.liquid_fraction as f32,
+            ..Emission::default()
         };
-        let position = release.at.local(setup.map.origin).as_vec3();
-        let source = Emission { position, radius_m: radius_m as f32, ..Emission::default() };
         Self { times_s: start_s..start_s + duration_s, amount, source }
     }
 

@@ -33,6 +33,7 @@ impl Outlets {
         let at_height = |height_m: f64| Emission {
             position: building.shape.centroid().extend(height_m.max(0.0)).as_vec3(),
             radius_m: (building.shape.area_m2() / PI).sqrt() as f32,
+            vented: 1.0,
             ..Emission::default()
         };
         let floor_z = building.floor_z;

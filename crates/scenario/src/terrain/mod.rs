@@ -9,13 +9,12 @@ mod sheet;
 mod stairs;
 mod zones;
 
-use crate::boxes::Boxes;
 use crate::document::Document;
 use crate::site::{self, Site};
 use crate::source::Result;
 use crate::{overlay, shapes};
 use glam::DVec2;
-use rescuesim_geometry::{Area, AreaId, AreaKind, NavMesh, Polygon};
+use rescuesim_geometry::{Area, AreaId, AreaKind, Boxes, NavMesh, Polygon};
 use rescuesim_settings::{Fault, FloorSettings, Settings};
 use sheet::{Cut, Part, Sheet, Source};
 

@@ -1,10 +1,9 @@
 //! Opens the edges along which parts meet, so that each names the other there.
 
 use super::sheet::{Part, Sheet};
-use crate::boxes::Boxes;
 use crate::overlay::{snapped, winds_left};
 use glam::DVec2;
-use rescuesim_geometry::{Area, AreaId, AreaKind, Bounds, Segment};
+use rescuesim_geometry::{Area, AreaId, AreaKind, Bounds, Boxes, Segment};
 
 /// Edges that are this near run along each other. The mesh links those a little further apart.
 const SEAM_M: f64 = 0.0025;

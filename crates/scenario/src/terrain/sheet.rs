@@ -1,8 +1,7 @@
 //! Whole surfaces, and what is left of them once they have made room for each other.
 
-use crate::boxes::Boxes;
 use crate::overlay;
-use rescuesim_geometry::{Area, AreaId, AreaKind, Polygon, Segment};
+use rescuesim_geometry::{Area, AreaId, AreaKind, Boxes, Polygon, Segment};
 use rescuesim_settings::Fault;
 
 /// A thinner part is rounding, and [seams](super::seams) close over the crack that it leaves.

@@ -1,13 +1,12 @@
 //! Divides the ground into areas with a weight, a direction or a road's kind.
 
 use super::sheet::{Holed, Part};
-use crate::boxes::Boxes;
 use crate::document::Document;
 use crate::site::{Site, on_level};
 use crate::source::Result;
 use crate::{overlay, shapes};
 use glam::DVec2;
-use rescuesim_geometry::{Area, AreaId, AreaKind, Bounds, Polygon};
+use rescuesim_geometry::{Area, AreaId, AreaKind, Bounds, Boxes, Polygon};
 use rescuesim_settings::{Fault, Settings, ZoneSettings};
 
 pub(super) struct Zone<'a> {

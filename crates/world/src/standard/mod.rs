@@ -110,6 +110,11 @@ pub fn shape_of(outline: &[Vec2]) -> Polygon {
     Polygon { rings: vec![outline.iter().map(|corner| corner.as_dvec2()).collect()] }
 }
 
+/// The name of the column of `buildings` that holds a substance's level indoors.
+pub fn indoor_column_name(substance: &str) -> String {
+    format!("indoor.{substance}")
+}
+
 pub fn harm_spec() -> ContributionSpec {
     to_bodies(HARM, FieldSpec::new("hit_points", "", Some(0.0), None))
 }
@@ -144,18 +149,21 @@ fn to_bodies(name: &str, field: FieldSpec) -> ContributionSpec {
 }
 
 /// The fields of an emission that cannot be negative, with their units.
-const EMISSION_SIZES: [(&str, &str); 6] = [
+const EMISSION_SIZES: [(&str, &str); 7] = [
     ("z", "m"),
     ("mass", "kg"),
     ("start_s", "s"),
     ("duration_s", "s"),
     ("radius", "m"),
     ("heat", "W"),
+    ("temperature", "K"),
 ];
 
 pub fn emit_spec(substances: Vec<String>) -> ContributionSpec {
     let place = ["x", "y"].map(|name| FieldSpec::new(name, "m", None, None));
     let sizes = EMISSION_SIZES.map(|(name, unit)| FieldSpec::new(name, unit, Some(0.0), None));
-    let fields = place.into_iter().chain(sizes).collect();
+    let shares =
+        ["liquid_fraction", "vented"].map(|name| FieldSpec::new(name, "", Some(0.0), Some(1.0)));
+    let fields = place.into_iter().chain(sizes).chain(shares).collect();
     ContributionSpec { name: EMIT.into(), fields, subjects: substances, ..Default::default() }
 }

@@ -1,10 +1,10 @@
 //! Finds the things in a list whose bounds meet a place.
 
-use rescuesim_geometry::Bounds;
+use crate::Bounds;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
-pub(crate) struct Boxes(RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>);
+pub struct Boxes(RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>);
 
 impl Boxes {
     pub fn new(all: impl Iterator<Item = Bounds>) -> Self {
@@ -14,10 +14,13 @@ impl Boxes {
 
     /// Their indices, ascending.
     pub fn meeting(&self, bounds: Bounds) -> Vec<usize> {
-        let near = self.0.locate_in_envelope_intersecting(envelope(bounds));
-        let mut indices: Vec<_> = near.map(|found| found.data).collect();
+        let mut indices: Vec<_> = self.meeting_unsorted(bounds).collect();
         indices.sort_unstable();
         indices
+    }
+
+    pub fn meeting_unsorted(&self, bounds: Bounds) -> impl Iterator<Item = usize> {
+        self.0.locate_in_envelope_intersecting(envelope(bounds)).map(|found| found.data)
     }
 }
 
