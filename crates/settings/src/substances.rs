@@ -108,6 +108,13 @@ impl Settings {
         self.releases.iter().any(|release| release.substance == name)
     }
 
+    /// Whether the gas simulator keeps a toxic load of it, so that the air must draw dose layers.
+    /// Any simulator may emit a scenario's own gas, so that needs no `release`.
+    pub fn is_poison(&self, name: &str) -> bool {
+        let is_own = self.substances.iter().any(|own| own.name == name);
+        (is_own || self.is_released(name)) && self.gas(name).is_some_and(|gas| gas.probit.is_some())
+    }
+
     /// The substances that have a layer: those released, those of fires, and the scenario's own.
     pub fn airborne(&self) -> Vec<String> {
         let in_use = |name: &String| {
