@@ -7,7 +7,6 @@ use std::collections::BTreeSet;
 const MAX_RELEASES: usize = 1000;
 const MAX_SENSORS: usize = 10_000;
 const MAX_FIRES: usize = 100_000;
-const MAX_PHEROMONES: usize = 32;
 /// Leaves room for what simulators add to a name, within the 64 letters of a column or a layer.
 const MAX_NAME_LENGTH: usize = 48;
 
@@ -62,23 +61,6 @@ impl Fire {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Pheromone {
-    /// Default "trail".
-    pub name: String,
-    /// Default 5 min.
-    pub half_life: Seconds,
-    /// The side of a cell of its layer, m. Default 4.
-    pub cell: f64,
-}
-
-impl Default for Pheromone {
-    fn default() -> Self {
-        Self { name: "trail".into(), half_life: Seconds(300.0), cell: 4.0 }
-    }
-}
-
 pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
     substances::check(&settings.substances)?;
     check_count("release", settings.releases.len(), MAX_RELEASES)?;
@@ -87,8 +69,7 @@ pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
         check_release(&format!("release.{index}"), release, &substances)?;
     }
     check_sensors(&settings.sensors)?;
-    check_fires(&settings.fires)?;
-    check_pheromones(&settings.pheromones, substances)
+    check_fires(&settings.fires)
 }
 
 fn check_release(key: &str, release: &Release, substances: &[String]) -> Result<(), Fault> {
@@ -148,15 +129,6 @@ fn check_fires(fires: &[Fire]) -> Result<(), Fault> {
         check_given(key("fuel"), fire.fuel, FUELS, "J/m2")?;
     }
     Ok(())
-}
-
-fn check_pheromones(kinds: &[Pheromone], substances: Vec<String>) -> Result<(), Fault> {
-    check_count("pheromone", kinds.len(), MAX_PHEROMONES)?;
-    check_layer_names("pheromone", kinds.iter().map(|kind| &kind.name), substances)?;
-    kinds.iter().enumerate().try_for_each(|(index, kind)| {
-        check_time(format!("pheromone.{index}.half_life"), Some(kind.half_life), 0.1)?;
-        Fault::unless_within(format!("pheromone.{index}.cell"), kind.cell, 0.25..=100.0, "m")
-    })
 }
 
 fn check_point(key: &str, MapPoint3([x, y, z]): MapPoint3) -> Result<(), Fault> {

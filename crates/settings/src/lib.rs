@@ -12,6 +12,7 @@ mod hazards;
 mod health;
 mod kinds;
 mod people;
+mod pheromones;
 mod place;
 mod run;
 mod strategy;
@@ -30,6 +31,7 @@ pub use hazards::*;
 pub use health::*;
 pub use kinds::*;
 pub use people::*;
+pub use pheromones::*;
 pub use place::*;
 pub use run::*;
 pub use strategy::*;
@@ -172,6 +174,7 @@ impl Settings {
         events::check(self)?;
         health::check(self)?;
         channels::check(self)?;
-        hazards::check(self)
+        hazards::check(self)?;
+        pheromones::check(self)
     }
 }
