@@ -9,7 +9,7 @@ use crate::terrain::Plan;
 use crate::validity::shown;
 use glam::DVec2;
 use rescuesim_geometry::{Area, AreaId, AreaKind, Boxes, Facility, Map, NavMesh, Polygon, Segment};
-use rescuesim_settings::{AMPLE_BEDS, Building, Door, Fault, Shape};
+use rescuesim_settings::{AMPLE_BEDS, Building, Door, Fault};
 use std::collections::BTreeMap;
 
 /// How far a door's point may lie from the outline, m.
@@ -24,27 +24,26 @@ struct Doorway {
     opening: Segment,
 }
 
+/// `whole` is the ground that stands at `key`.
 pub(crate) fn read_site(
     document: &Document,
-    walkable: Option<&Shape>,
+    (key, mut whole): (&str, Vec<Polygon>),
     plan: &Plan,
     buildings: &[Building],
 ) -> Result<Site> {
-    let mut whole =
-        walkable.map_or(Ok(vec![]), |all| shapes::read(document, "map.walkable", all))?;
     whole.extend(plan.ground().cloned());
     let first_outline = whole.len();
     for (index, building) in buildings.iter().enumerate() {
         whole.push(shapes::read_one(document, &format!("building.{index}.area"), &building.area)?);
     }
-    let origin = site::origin_of(whole.iter().chain(plan.shapes()), &document.at("map.walkable"))?;
+    let origin = site::origin_of(whole.iter().chain(plan.shapes()), &document.at(key))?;
     let whole = shapes::all_to_local(whole, origin);
     let areas = lay_out(&whole, &whole[first_outline..], buildings, origin);
     let areas = areas.map_err(|fault| document.report(fault))?;
     let map = Map { origin, areas, ..Map::default() };
     let mesh = NavMesh::new(&map).map_err(|error| {
         let index = buildings.iter().position(|building| building.id == error.area.0);
-        let key = index.map_or("map.walkable".into(), |index| format!("building.{index}.area"));
+        let key = index.map_or(key.into(), |index| format!("building.{index}.area"));
         document.refuse(&key, format!("`{key}` {}", error.problem), "keep its walls 1 mm apart")
     })?;
     Ok(Site::new(map, mesh))
@@ -87,7 +86,7 @@ fn lay_out(
 fn building_area((shape, building): (Polygon, &Building)) -> Area {
     Area {
         floors: building.floors,
-        height: f64::from(building.floors) * Area::STOREY_HEIGHT,
+        height: building.height.unwrap_or(f64::from(building.floors) * Area::STOREY_HEIGHT),
         refuge: building.refuge,
         beds: if building.refuge { building.beds.unwrap_or(AMPLE_BEDS) } else { 0 },
         material: building.material,

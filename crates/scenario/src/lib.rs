@@ -13,6 +13,7 @@ mod placement;
 mod reach;
 mod realms;
 mod region;
+mod relief;
 mod roster;
 mod scatter;
 mod shapes;

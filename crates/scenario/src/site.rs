@@ -3,10 +3,11 @@
 use crate::document::Document;
 use crate::realms::Medium;
 use crate::region::Piece;
+use crate::relief::Heights;
 use crate::source::{Excerpt, Result};
 use crate::terrain::Plan;
 use crate::validity::shown;
-use crate::{buildings, events, league, shapes};
+use crate::{buildings, events, league, relief, shapes};
 use glam::DVec2;
 use rescuesim_geometry::*;
 use rescuesim_proto::BodyKind;
@@ -18,6 +19,7 @@ use std::f64::consts::TAU;
 pub(crate) const MAX_EXTENT_M: f64 = 25_000.0;
 const MIN_EXTENT_M: f64 = 1.0;
 const NEAR_ZERO_M: f64 = 5000.0;
+const WALKABLE: &str = "map.walkable";
 
 pub(crate) struct Site {
     pub map: Map,
@@ -40,15 +42,22 @@ impl Site {
         league: Option<&league::Folder>,
     ) -> Result<Self> {
         let plan = Plan::read(document, settings)?;
-        let mut site = match (settings.map.walkable.as_ref(), league) {
-            (_, Some(folder)) => folder.read_site(document, settings)?,
-            (None, _) if settings.floors.is_empty() && settings.waters.is_empty() => {
+        let heights = settings.map.terrain.as_ref().map(|path| Heights::read(document, path));
+        let heights = heights.transpose()?;
+        let draw =
+            |key, ground| buildings::read_site(document, (key, ground), &plan, &settings.buildings);
+        let mut site = match (league, &settings.map.walkable, &heights) {
+            (Some(folder), ..) => folder.read_site(document, settings)?,
+            (_, Some(shape), _) => draw(WALKABLE, shapes::read(document, WALKABLE, shape)?)?,
+            (.., Some(heights)) => draw(relief::KEY, vec![heights.outline()])?,
+            _ if settings.floors.is_empty() && settings.waters.is_empty() => {
                 let remedy = "add [map] with walkable = \"POLYGON ((...))\" or league = \"FOLDER\"";
                 return Err(document.refuse("map", "this scenario has no map", remedy));
             }
-            (walkable, _) => buildings::read_site(document, walkable, &plan, &settings.buildings)?,
+            _ => draw(WALKABLE, Vec::new())?,
         };
         plan.build_on(&mut site, document, settings)?;
+        heights.map_or(Ok(()), |heights| heights.lay_under(&mut site, document))?;
         site.add_exits(document, settings)?;
         site.add_hydrants(document, settings)?;
         site.house_centres(document, settings)?;

@@ -20,6 +20,8 @@ pub struct MapSource {
     pub walkable: Option<Shape>,
     /// A folder with `map/map.gml` and `map/scenario.xml`.
     pub league: Option<String>,
+    /// An ESRI ASCII grid of the ground's heights. Without the other two it is all walkable.
+    pub terrain: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,6 +35,8 @@ pub struct Building {
     /// Default 1.
     #[serde(default = "one")]
     pub floors: u32,
+    /// Of its roof, m. Default: 3 for each floor.
+    pub height: Option<f64>,
     #[serde(default)]
     pub refuge: bool,
     /// Of a refuge. Default [`AMPLE_BEDS`].
@@ -133,6 +137,7 @@ fn check_buildings(buildings: &[Building]) -> Result<(), Fault> {
             return Err(Fault::new(key("id"), problem, "give each building an id of its own"));
         }
         Fault::unless_within(key("floors"), building.floors.into(), 1.0..=MAX_FLOORS.into(), "")?;
+        check_given(key("height"), building.height, 2.0..=1000.0, "m")?;
         check_given(key("changes_per_hour"), building.changes_per_hour, AIR_CHANGES, "1/h")?;
         check_use(building, key)?;
         check_count(&key("doors"), building.doors.len(), MAX_DOORS)?;

@@ -9,6 +9,7 @@ mod league;
 mod maps;
 mod matches;
 mod placement;
+mod relief;
 mod rosters;
 mod survey;
 mod zones;
