@@ -6,7 +6,7 @@ use crate::protocol::urn::{component, entity, message, property};
 use crate::protocol::{ChangeSet, Component, Entity, Message, MessageList, Value};
 use glam::DVec2;
 use rescuesim_agents::{Perception, Row};
-use rescuesim_geometry::AreaId;
+use rescuesim_geometry::{Area, AreaId};
 use rescuesim_world::Id;
 use rescuesim_world::standard::*;
 use std::collections::BTreeMap;
@@ -20,7 +20,8 @@ const SLACK_CYCLES: f64 = 1e-3;
 pub fn sense(atlas: &Atlas, now: &Perception, came_from: DVec2) -> Message {
     let mut seen = surroundings(atlas, now);
     if PLATOONS.contains(&now.own.value(KIND)) {
-        seen.extend(oneself(atlas, now.own, history(atlas, now, came_from)));
+        let own = oneself(atlas, now.own, history(atlas, now, came_from));
+        seen.extend(own.map(|own| own.amended(property::X, x_beside_landmarks(atlas, now))));
     }
     // Java's find a carried civilian's place through its carrier, and fail if they do not know that.
     let is_in_sight = |id| now.own.id() == id || now.seen(BODIES).any(|body| body.id() == id);
@@ -157,6 +158,31 @@ fn human(atlas: &Atlas, body: Row) -> Option<Entity> {
 
 fn oneself(atlas: &Atlas, own: Row, history: Option<Value>) -> Option<Entity> {
     Some(human(atlas, own)?.with(property::POSITION_HISTORY, history).with_ints(tank(own)))
+}
+
+/// An agent's own x, moved east by the millimetre until it is on no point that police clear towards:
+/// the middle of an edge, a blockade's corner or another agent. ADF Python divides by its distance
+/// from these, and also walks to them, which our crowd does to the millimetre.
+fn x_beside_landmarks(atlas: &Atlas, now: &Perception) -> i32 {
+    let map = &atlas.common.map;
+    let neighbours = map.area(now.area()).into_iter().flat_map(|area| &area.neighbours);
+    let areas = neighbours.flatten().copied().chain([now.area()]).filter_map(|id| map.area(id));
+    let middles = areas.flat_map(Area::edges).map(|edge| {
+        // From the rounded ends, as the agent has them.
+        let [from, to] = [edge.segment.from, edge.segment.to].map(|end| atlas.to_mm(end));
+        [0, 1].map(|axis| from[axis].midpoint(to[axis]))
+    });
+    let corners = now.seen(OBSTACLES).flat_map(|obstacle| obstacle.list(OUTLINE));
+    let agents = now.seen(BODIES).filter(|body| PLATOONS.contains(&body.value(KIND)));
+    let others = corners.chain(agents.map(|agent| agent.value(POSITION)));
+
+    let [mut x, y] = atlas.to_mm(now.position());
+    let landmarks = middles.chain(others.map(|point| atlas.to_mm(point)));
+    let in_line = Vec::from_iter(landmarks.filter(|point| point[1] == y));
+    while in_line.contains(&[x, y]) && x < i32::MAX {
+        x += 1;
+    }
+    x
 }
 
 fn tank(agent: Row) -> Option<(i32, i32)> {

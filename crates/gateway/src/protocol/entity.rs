@@ -26,6 +26,14 @@ impl Entity {
     pub fn with_ints(self, values: impl IntoIterator<Item = (i32, i32)>) -> Self {
         values.into_iter().fold(self, |entity, (urn, int)| entity.with(urn, Some(Value::Int(int))))
     }
+
+    /// Changes a number that it has. An undefined one stays so.
+    pub fn amended(mut self, urn: i32, int: i32) -> Self {
+        if let Some(property) = self.properties.iter_mut().find(|p| p.urn == urn && p.defined) {
+            property.value = Some(Value::Int(int));
+        }
+        self
+    }
 }
 
 /// Each is an encoded [`Entity`], so that the map is encoded once for all agents.

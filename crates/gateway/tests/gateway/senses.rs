@@ -103,6 +103,28 @@ fn the_history_tells_walking_from_standing_and_from_being_buried() {
 }
 
 #[test]
+fn an_agent_is_never_told_that_it_stands_on_a_point_that_police_clear_towards() {
+    let (mut street, [mut police]) = Street::manned([POLICE], |_| {});
+    let (mut rubble, mut outline) = (sighting(OBSTACLES, &[1], &[4]), Vec::new());
+    push_list(&[vec2(1.0, 1.0), vec2(4.0, 1.0), vec2(4.001, 1.0), vec2(4.0, 3.0)], &mut outline);
+    rubble.columns.insert(OUTLINE.0.name.into(), outline.into());
+    fill(&mut rubble, OBSTACLE_AREA, [WEST_ROAD as u32]);
+    fill(&mut rubble, RUBBLE, [3.0]);
+    let brigade = Body { position: vec2(7.0, 7.0), ..Body::new(10, FIRE_BRIGADE) };
+    for (what, position, told) in [
+        ("the middle of an edge", vec2(9.9998, 5.0003), [20_001, 5000]),
+        ("a blockade's corner", vec2(1.0, 1.0), [11_001, 1000]),
+        ("two corners in a row", vec2(4.0, 1.0), [14_002, 1000]),
+        ("another agent", brigade.position, [17_001, 7000]),
+        ("beside a corner", vec2(1.0, 1.001), [11_000, 1001]),
+    ] {
+        street.team[0].position = position;
+        show(&mut street, &mut police, vec![rubble.clone(), bodies(&[1], &[brigade])]);
+        assert_eq!([property::X, property::Y].map(|p| police.int(BODY + 1, p)), told, "{what}");
+    }
+}
+
+#[test]
 fn a_centre_is_its_building_and_hears_what_was_said_a_cycle_ago() {
     let (mut street, [mut centre]) = Street::manned([AMBULANCE_CENTRE], |_| {});
     street.play(&mut centre, Client::rest);
