@@ -23,3 +23,4 @@ pub use error::KernelError;
 pub use hub::{Hub, Waiting};
 pub use kernel::Kernel;
 pub use peer::Peer;
+pub use registry::check_name;

@@ -1,13 +1,13 @@
 //! Judges a simulator's result before any of it touches the world.
 
 use rescuesim_proto::{
-    Contribution, ContributionSpec, Delta, OutcomeStatus, Stage, StepResult, TableDelta,
+    Contribution, ContributionSpec, Delta, OutcomeStatus, Schema, Stage, StepResult, TableDelta,
 };
 use rescuesim_world::packed::{pack, unpack};
 use rescuesim_world::{Id, World};
 
 const MAX_CONTRIBUTION_ROWS: u32 = 16_777_216;
-const MAX_FIGURES: usize = 1024;
+const MAX_FIGURES: usize = 16_384;
 
 /// What the simulator was asked for.
 pub(crate) struct Asked {
@@ -51,13 +51,31 @@ pub(crate) fn check(
     }
     for contribution in &mut result.contributions {
         let name = contribution.name.clone();
-        let spec = world.schema().contributions.iter().find(|spec| spec.name == name);
-        let spec = spec.ok_or_else(|| format!("no simulator accepts its contribution `{name}`"))?;
+        let spec = route(world.schema(), contribution)?;
         complete(world, spec, contribution)
             .map_err(|fault| format!("its contribution `{name}` {fault}"))?;
         contribution.sender = sender.into();
     }
     Ok(())
+}
+
+/// The registration under which a contribution is delivered.
+pub(crate) fn route<'a>(
+    schema: &'a Schema,
+    Contribution { name, subject, .. }: &Contribution,
+) -> Result<&'a ContributionSpec, String> {
+    let namesakes = || schema.contributions.iter().filter(|spec| spec.name == *name);
+    let takes =
+        |spec: &&ContributionSpec| spec.subjects.is_empty() || spec.subjects.contains(subject);
+    namesakes().find(takes).ok_or_else(|| {
+        let known = Vec::from_iter(namesakes().flat_map(|spec| &spec.subjects).map(String::as_str));
+        match known.join("`, `").as_str() {
+            "" => format!("no simulator accepts its contribution `{name}`"),
+            known => {
+                format!("its contribution `{name}` is about `{subject}`, not one of `{known}`")
+            }
+        }
+    })
 }
 
 pub(crate) fn changes_rows(part: &TableDelta) -> bool {
@@ -79,18 +97,14 @@ fn check_ownership(world: &World, sender: &str, delta: &Delta) -> Result<(), Str
         if let Some(table) = table.filter(|_| changes_rows(part)) {
             return refuse(format!("the rows of the table `{}`", table.name), &table.owner);
         }
-        let mut foreign = schema
-            .columns
-            .iter()
-            .filter(|column| column.table == part.table && column.owner != sender);
-        if let Some(column) =
-            foreign.find(|column| part.columns.iter().any(|write| write.column == column.name))
-        {
+        let table = world.table(&part.table);
+        let written = part.columns.iter().filter_map(|write| table?.column(&write.column));
+        if let Some(column) = written.map(|data| &data.spec).find(|spec| spec.owner != sender) {
             return refuse(format!("the column `{}.{}`", column.table, column.name), &column.owner);
         }
     }
-    let mut foreign = schema.layers.iter().filter(|layer| layer.owner != sender);
-    let layer = foreign.find(|layer| delta.layers.iter().any(|part| part.layer == layer.name));
+    let written = delta.layers.iter().filter_map(|part| world.layer(&part.layer));
+    let layer = written.map(|layer| &layer.spec).find(|layer| layer.owner != sender);
     layer.map_or(Ok(()), |layer| refuse(format!("the layer `{}`", layer.name), &layer.owner))
 }
 
@@ -99,13 +113,6 @@ fn complete(
     spec: &ContributionSpec,
     contribution: &mut Contribution,
 ) -> Result<(), String> {
-    if !spec.subjects.is_empty() && !spec.subjects.contains(&contribution.subject) {
-        return Err(format!(
-            "is about `{}`, not one of `{}`",
-            contribution.subject,
-            spec.subjects.join("`, `")
-        ));
-    }
     if contribution.count > MAX_CONTRIBUTION_ROWS {
         return Err(format!("has more than {MAX_CONTRIBUTION_ROWS} rows"));
     }

@@ -2,10 +2,9 @@
 
 use crate::Peer;
 use crate::results::changes_rows;
-use rescuesim_proto::{
-    Command, Contribution, Delta, Schema, SimulatorCheckpoint, Stage, TableDelta,
-};
+use rescuesim_proto::{Command, Delta, Schema, SimulatorCheckpoint, Stage, TableDelta};
 use rescuesim_world::{World, standard::STOP};
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 /// A sleeper that falls further behind gets a snapshot instead, so its backlog stays small.
@@ -16,6 +15,8 @@ pub(crate) struct SimulatorSeat {
     pub stages: Vec<Stage>,
     /// The part of the world that it keeps a copy of.
     pub view: Schema,
+    /// Those in `view` that others own.
+    layers_read: BTreeSet<String>,
     /// Others' changes since its last step; `None` if it needs a snapshot.
     backlog: Option<Vec<Delta>>,
     waking_tables: Vec<String>,
@@ -28,7 +29,9 @@ pub(crate) struct SimulatorSeat {
 
 impl SimulatorSeat {
     pub fn new(name: &str, stages: Vec<Stage>, view: Schema, waking_tables: Vec<String>) -> Self {
+        let foreign = view.layers.iter().filter(|layer| layer.owner != name);
         Self {
+            layers_read: foreign.map(|layer| layer.name.clone()).collect(),
             peer: Peer::simulator(name),
             stages,
             view,
@@ -60,25 +63,21 @@ impl SimulatorSeat {
         }
     }
 
-    pub fn owns_contribution(&self, contribution: &Contribution) -> bool {
-        self.view
-            .contributions
-            .iter()
-            .any(|spec| spec.name == contribution.name && self.is(&spec.owner))
-    }
-
     pub fn take_changes(&mut self, world: &World) -> Vec<Delta> {
         self.backlog.replace(Vec::new()).unwrap_or_else(|| vec![world.snapshot(&self.view)])
     }
 
     /// Queues what it subscribes to of a stage's changes, less its own.
     pub fn note(&mut self, stage: &Delta) {
-        let reads_layer =
-            |name: &String| self.view.layers.iter().any(|l| l.name == *name && !self.is(&l.owner));
         let news = Delta {
             reset: false,
             tables: stage.tables.iter().filter_map(|part| self.news_in(part)).collect(),
-            layers: stage.layers.iter().filter(|part| reads_layer(&part.layer)).cloned().collect(),
+            layers: stage
+                .layers
+                .iter()
+                .filter(|part| self.layers_read.contains(&part.layer))
+                .cloned()
+                .collect(),
         };
         // Others wrote to the rows as they were, but an owner has already changed the rows of its copy.
         let mut own_row_changes =
@@ -114,7 +113,7 @@ impl SimulatorSeat {
         self.view.tables.iter().any(|table| table.name == name && self.is(&table.owner))
     }
 
-    fn is(&self, owner: &str) -> bool {
+    pub fn is(&self, owner: &str) -> bool {
         *self.peer.name == *owner
     }
 }

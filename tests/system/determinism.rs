@@ -123,11 +123,14 @@ fn every_kind_strategy_and_event_is_repeatable_and_restored() {
 #[test]
 fn restored_simulators_go_on_as_if_never_stopped() {
     let desk = Desk::new();
-    desk.run("out", "");
-    let scene = desk.replay("out").scene().clone();
-    let mut checkpoint = None;
-    for last_cycle in [0, 17, 41, 60] {
-        checkpoint = Some(replay_part(&desk, &scene, checkpoint.as_ref(), last_cycle));
+    let volatile = "--set pheromone=[{form='liquid',along_track=true,budget=0.005}] --split-air";
+    for options in ["", volatile] {
+        desk.run("out", &format!("--overwrite {options}"));
+        let scene = desk.replay("out").scene().clone();
+        let mut checkpoint = None;
+        for last_cycle in [0, 17, 41, 60] {
+            checkpoint = Some(replay_part(&desk, &scene, checkpoint.as_ref(), last_cycle));
+        }
+        assert_eq!(checkpoint.unwrap().keyframe.unwrap().cycle, 60);
     }
-    assert_eq!(checkpoint.unwrap().keyframe.unwrap().cycle, 60);
 }

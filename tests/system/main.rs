@@ -6,7 +6,10 @@ mod files;
 mod gateway;
 mod measures;
 mod outcomes;
+mod pheromone;
 #[cfg(target_os = "linux")]
 mod processes;
+mod split_air;
+mod strangers;
 mod support;
 mod tutorial;

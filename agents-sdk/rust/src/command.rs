@@ -20,7 +20,7 @@ pub fn stop() -> Command {
     Command::new(STOP)
 }
 
-/// Leaves pheromone where the agent stands.
+/// Leaves pheromone where the agent stands or, if the scenario says so, along this cycle's way.
 pub fn deposit(kind: &str, mass_kg: f64) -> Command {
     Command::new(DEPOSIT).with_text("kind", kind).with_numbers("mass", [mass_kg])
 }

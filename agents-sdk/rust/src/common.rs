@@ -57,14 +57,28 @@ impl Common {
     pub fn street_near(&self, area: AreaId) -> Option<(DVec2, f64)> {
         *self.streets.get(&area)?.get_or_init(|| {
             let middle = self.map.area(area)?.shape.centroid();
-            let is_open = |&cell: &CellId| {
-                self.map.area(self.mesh.area_of(cell)).is_some_and(|a| a.kind.is_open_ground())
-            };
-            let near = self.mesh.cells_near(Bounds { min: middle, max: middle }.grown(STREET_M));
-            let (cell, edge) = self.mesh.nearest_among(near.filter(is_open), middle)?;
-            let place = edge.move_towards(self.mesh.middle(cell), 1.0);
+            let place = self.open_ground_near(middle, STREET_M)?;
             Some((place, place.distance(middle)))
         })
+    }
+
+    /// The point itself if it is on open ground, or else a step into the nearest open ground that
+    /// lies about `reach_m` away at most.
+    pub fn open_ground_near(&self, point: DVec2, reach_m: f64) -> Option<DVec2> {
+        let is_open = |&cell: &CellId| {
+            self.map.area(self.mesh.area_of(cell)).is_some_and(|a| a.kind.is_open_ground())
+        };
+        if self.mesh.cells_at(point).any(|cell| is_open(&cell)) {
+            return Some(point);
+        }
+        let near = self.mesh.cells_near(Bounds { min: point, max: point }.grown(reach_m));
+        let (cell, edge) = self.mesh.nearest_among(near.filter(is_open), point)?;
+        Some(edge.move_towards(self.mesh.middle(cell), 1.0))
+    }
+
+    /// Whether the run has a gas or a pheromone of that name which this team can smell.
+    pub fn can_smell(&self, layer: &str) -> bool {
+        self.schema.layers.iter().any(|spec| spec.name == layer)
     }
 
     /// The team's agents as they were at the start, in order of id.

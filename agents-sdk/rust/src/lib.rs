@@ -1,5 +1,6 @@
 #![doc = include_str!("../../../docs/agents.md")]
 
+mod ant;
 pub mod command;
 mod common;
 mod model;
@@ -8,6 +9,7 @@ mod rows;
 mod sample;
 mod team;
 
+pub use ant::Ant;
 pub use common::Common;
 pub use glam::DVec2;
 pub use model::WorldModel;

@@ -4,8 +4,9 @@ use crate::rows::{Row, Seen, shares};
 use glam::DVec2;
 use rescuesim_geometry::AreaId;
 use rescuesim_proto::{self as proto, LayerSpec, Message, Outcome, Schema};
+use rescuesim_world::Column;
 use rescuesim_world::packed::unpack;
-use rescuesim_world::standard::{AREA, HIT_POINTS, POSITION};
+use rescuesim_world::standard::{AREA, BODIES, HIT_POINTS, POSITION, budget_column_name};
 use std::ops::Range;
 
 /// One cycle's perceptions of a whole team.
@@ -27,8 +28,11 @@ impl TeamPerception {
         let proto::Perception { cycle, time_s, own, seen, smells, mut outcomes, hearing } = message;
         let hearing = hearing.unwrap_or_default();
         let smell = |smell: proto::Smell| {
+            let readings: Vec<[f32; 3]> = unpack(&smell.readings).collect();
+            // Of a thousand pheromones, most are smelt by nobody.
+            readings.iter().find(|reading| reading[0] > 0.0)?;
             let layer = schema.layers.iter().find(|layer| layer.name == smell.layer)?;
-            Some((layer.clone(), unpack(&smell.readings).collect()))
+            Some((layer.clone(), readings))
         };
         outcomes.sort_by_key(|outcome| outcome.agent);
         Self {
@@ -107,6 +111,16 @@ impl<'a> Perception<'a> {
             let [level, x, y] = readings.get(self.agent)?.map(f64::from);
             (level > 0.0).then_some(Smell { layer, level, gradient: DVec2::new(x, y) })
         })
+    }
+
+    /// `None` unless that layer is strong enough to notice.
+    pub fn smell(&self, layer: &str) -> Option<Smell<'a>> {
+        self.smells().find(|smell| smell.layer.name == layer)
+    }
+
+    /// The kg that the agent has left of a pheromone; `None` if it has no budget for that kind.
+    pub fn budget(&self, pheromone: &str) -> Option<f64> {
+        self.own.get(Column::new(BODIES, &budget_column_name(pheromone), "kg"))
     }
 
     /// What became of the agent's last commands.

@@ -1,6 +1,5 @@
 use crate::catalog;
 use crate::measure::MeasureOptions;
-use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use rescuesim_crowd::SimdLevel;
 use rescuesim_record::Selection;
@@ -30,7 +29,8 @@ pub enum Command {
     },
     /// Join a kernel as one of the built-in simulators
     Sim {
-        #[arg(value_parser = PossibleValuesParser::new(catalog::names()))]
+        /// One that `check` lists or, with `--split-air`, `air.SUBSTANCE`
+        #[arg(value_parser = catalog::check_name)]
         name: String,
         #[command(flatten)]
         joining: Joining,
@@ -78,7 +78,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Source {
-    /// A TOML file, a league map folder, or a bundled scenario: `town` or `match`
+    /// A TOML file, a league map folder, or a bundled scenario: `town`, `match` or `stigmergy`
     pub scenario: String,
     /// Replace the scenario's seed
     #[arg(long, value_name = "N")]
@@ -117,6 +117,13 @@ pub struct RunOptions {
     /// Call the simulators directly instead of over gRPC
     #[arg(long)]
     pub in_process: bool,
+    /// Give each substance an air simulator of its own, named as in `air.chlorine`
+    #[arg(long)]
+    pub split_air: bool,
+    /// Wait for a simulator of your own to join under this name, beside the built-in ones or in
+    /// place of its namesake. May be repeated
+    #[arg(long = "await-sim", value_name = "NAME", value_parser = simulator_name)]
+    pub awaited_simulators: Vec<String>,
     #[command(flatten)]
     pub compute: Compute,
 }
@@ -212,6 +219,10 @@ impl From<Whom> for Selection {
     fn from(Whom { groups, level }: Whom) -> Self {
         Self { groups, level }
     }
+}
+
+fn simulator_name(text: &str) -> Result<String, String> {
+    rescuesim_kernel::check_name(text).map(|()| text.into())
 }
 
 fn loopback(text: &str) -> Result<SocketAddr, String> {

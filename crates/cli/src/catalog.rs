@@ -2,9 +2,11 @@
 
 use rescuesim_agents::{SampleAgent, Team};
 use rescuesim_crowd::{Crowd, SimdLevel};
-use rescuesim_settings::Settings;
+use rescuesim_settings::{Settings, suggest};
 use rescuesim_sim_sdk::Host;
 use rescuesim_wire::Participant;
+
+const AIR: &str = "air";
 
 /// What decides which simulators a run needs.
 pub struct Contents<'a> {
@@ -18,8 +20,8 @@ impl Contents<'_> {
         !self.settings.fires.is_empty()
     }
 
-    fn has_hazards(&self) -> bool {
-        self.has_fires() || !self.settings.releases.is_empty()
+    fn has_poisons(&self) -> bool {
+        self.settings.airborne().iter().any(|name| self.settings.is_poison(name))
     }
 }
 
@@ -31,8 +33,8 @@ struct BuiltIn {
 
 const SIMULATORS: [BuiltIn; 8] = [
     BuiltIn {
-        name: "air",
-        is_needed: |run| run.has_hazards() || !run.settings.sensors.is_empty(),
+        name: AIR,
+        is_needed: |run| !run.settings.airborne().is_empty() || !run.settings.sensors.is_empty(),
         host: |_| Host::new(rescuesim_air::Air::new),
     },
     BuiltIn {
@@ -52,7 +54,7 @@ const SIMULATORS: [BuiltIn; 8] = [
     },
     BuiltIn {
         name: "gas",
-        is_needed: |run| !run.settings.releases.is_empty(),
+        is_needed: |run| !run.settings.releases.is_empty() || run.has_poisons(),
         host: |_| Host::new(rescuesim_gas::Gas::new),
     },
     BuiltIn {
@@ -72,8 +74,32 @@ const SIMULATORS: [BuiltIn; 8] = [
     },
 ];
 
-pub fn names() -> impl Iterator<Item = &'static str> {
-    SIMULATORS.iter().map(|simulator| simulator.name)
+fn built_in(name: &str) -> Result<&'static BuiltIn, String> {
+    SIMULATORS.iter().find(|simulator| simulator.name == name).ok_or_else(|| {
+        let nearest = suggest(name, SIMULATORS.iter().map(|simulator| simulator.name));
+        format!("no built-in simulator is named `{name}`: {nearest}")
+    })
+}
+
+/// The substance of an air that carries only one, as `air.chlorine` does.
+fn substance_of(name: &str) -> Option<&str> {
+    name.strip_prefix(AIR)?.strip_prefix('.')
+}
+
+/// `air` for any part of a split air, and otherwise the name itself.
+pub fn whole_of(name: &str) -> &str {
+    substance_of(name).map_or(name, |_| AIR)
+}
+
+pub fn check_name(name: &str) -> Result<String, String> {
+    built_in(whole_of(name)).map(|_| name.into())
+}
+
+/// Replaces the air with one for each substance, if there are any.
+pub fn split_air(simulators: &mut Vec<String>, settings: &Settings) {
+    let parts = Vec::from_iter(settings.airborne().iter().map(|name| format!("{AIR}.{name}")));
+    simulators.retain(|name| name != AIR || parts.is_empty());
+    simulators.extend(parts);
 }
 
 pub fn needed(contents: &Contents) -> Vec<String> {
@@ -85,10 +111,10 @@ pub fn needed(contents: &Contents) -> Vec<String> {
 }
 
 pub fn simulator(name: &str, simd: SimdLevel) -> anyhow::Result<Box<dyn Participant>> {
-    let built_in = SIMULATORS.iter().find(|simulator| simulator.name == name);
-    Ok(Box::new((built_in
-        .ok_or_else(|| anyhow::anyhow!("no built-in simulator is named `{name}`"))?
-        .host)(simd)))
+    Ok(Box::new(match substance_of(name).map(String::from) {
+        Some(only) => Host::new(move |setup| rescuesim_air::Air::serving(setup, Some(&only))),
+        None => (built_in(name).map_err(anyhow::Error::msg)?.host)(simd),
+    }))
 }
 
 pub fn sample_team() -> Box<dyn Participant> {

@@ -6,8 +6,8 @@ use crate::{catalog, progress};
 use anstream::{eprintln, println};
 use anyhow::{Result, ensure};
 use rescuesim_kernel::{Hub, Kernel, Peer};
-use rescuesim_record::Replay;
 use rescuesim_record::export::{self, Moment};
+use rescuesim_record::{BadInput, Replay};
 use rescuesim_world::World;
 use rescuesim_world::standard::{BUILDINGS, CIVILIAN, KIND, THINGS};
 use std::path::Path;
@@ -42,7 +42,11 @@ pub fn verify(run: &Path, compute: &Compute) -> Result<()> {
     let mut replay = Replay::open(run)?;
     let mut hub = Hub::new()?;
     for name in &replay.scene().simulators {
-        hub.host(Peer::simulator(name), catalog::simulator(name, compute.simd)?)?;
+        let stranger = |_| {
+            let problem = format!("simulator `{name}` took part in this run, and is not built in");
+            BadInput(format!("{problem}; `verify` repeats only runs of the built-in simulators"))
+        };
+        hub.host(Peer::simulator(name), catalog::simulator(name, compute.simd).map_err(stranger)?)?;
     }
     progress::begin(replay.scene().setup.as_ref().map_or(0, |setup| setup.last_cycle));
     let result = simulate_again(&mut replay, &mut hub);

@@ -2,7 +2,7 @@
 
 use crate::args::RunOptions;
 use crate::progress::{self, WaitNotice};
-use crate::scene::{load, scene_of};
+use crate::scene::{load, scene_for_run};
 use crate::seating::{Hosting, Seating, seat};
 use anyhow::{Result, ensure};
 use rescuesim_kernel::{Hub, Kernel};
@@ -11,6 +11,7 @@ use rescuesim_record::{
     People, Recorder, RunFolder, ScoreParts, SimulatorSummary, Stranded, Summary, Tables, WallTimes,
 };
 use rescuesim_scenario::Scenario;
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -23,7 +24,7 @@ pub fn run(options: &RunOptions, hosting: Hosting) -> Result<()> {
     let began = Instant::now();
     options.compute.start_threads()?;
     let scenario = load(&options.source, &options.clock_overrides())?;
-    let scene = scene_of(&scenario)?;
+    let scene = scene_for_run(&scenario, options)?;
     crate::league::check(options, &scene)?;
     let folder = match &options.out {
         Some(path) => RunFolder::at(path, options.overwrite)?,
@@ -109,12 +110,6 @@ impl Run<'_> {
 
     fn summarise(&self, kernel: &Kernel, last: &CycleRecord, wall_s: WallTimes) -> Summary {
         let tally = last.tally.unwrap_or_default();
-        let simulators = kernel.reports().map(|(name, figures, waited)| {
-            (
-                name.into(),
-                SimulatorSummary { wall_s: waited.as_secs_f64(), figures: figures.clone() },
-            )
-        });
         let trapped = Stranded::trapped(kernel.world(), &self.scenario.map);
         Summary {
             scenario: self.scenario.name.clone(),
@@ -140,9 +135,21 @@ impl Run<'_> {
             trapped,
             buried: Stranded::buried(kernel.world(), &self.scenario.map),
             wall_s,
-            simulators: simulators.collect(),
+            simulators: summarise_simulators(kernel),
         }
     }
+}
+
+/// The parts of a split simulator count as one, so that a summary reads the same either way.
+fn summarise_simulators(kernel: &Kernel) -> BTreeMap<String, SimulatorSummary> {
+    let mut summaries = BTreeMap::new();
+    for (name, figures, waited) in kernel.reports() {
+        let empty = SimulatorSummary { wall_s: 0.0, figures: BTreeMap::new() };
+        let summary = summaries.entry(crate::catalog::whole_of(name).into()).or_insert(empty);
+        summary.wall_s = summary.wall_s.max(waited.as_secs_f64());
+        summary.figures.extend(figures.clone());
+    }
+    summaries
 }
 
 fn cycle(

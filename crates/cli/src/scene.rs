@@ -1,6 +1,6 @@
 //! From the command line's SCENARIO to the scene that the kernel starts from.
 
-use crate::args::Source;
+use crate::args::{RunOptions, Source};
 use crate::catalog::{self, Contents};
 use anstream::eprintln;
 use anyhow::Result;
@@ -15,6 +15,18 @@ pub fn load(source: &Source, more_overrides: &[String]) -> Result<Scenario> {
     let scenario = rescuesim_scenario::load(&source.scenario, &overrides)?;
     scenario.notes.iter().for_each(|note| eprintln!("note: {note}"));
     Ok(scenario)
+}
+
+/// With the simulators that the command line splits or adds.
+pub fn scene_for_run(scenario: &Scenario, options: &RunOptions) -> Result<Scene> {
+    let mut scene = scene_of(scenario)?;
+    if options.split_air {
+        catalog::split_air(&mut scene.simulators, &scenario.settings);
+    }
+    scene.simulators.extend(options.awaited_simulators.iter().cloned());
+    scene.simulators.sort();
+    scene.simulators.dedup();
+    Ok(scene)
 }
 
 pub fn scene_of(scenario: &Scenario) -> Result<Scene> {

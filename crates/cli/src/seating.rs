@@ -45,6 +45,7 @@ pub fn seat(
     let is_built_in = |peer: &Peer| match peer.role {
         Role::Team if league_port(peer).is_some() => true,
         Role::Team => is_launching && options.team == TeamChoice::Sample,
+        _ if options.awaited_simulators.iter().any(|name| *name == *peer.name) => false,
         _ => is_launching || options.in_process,
     };
     let (direct, remote): (Vec<_>, Vec<_>) =

@@ -38,8 +38,9 @@ use site::Site;
 use source::Source;
 use std::path::Path;
 
-const BUNDLED: [(&str, &str); 2] = [
+const BUNDLED: [(&str, &str); 3] = [
     ("match", include_str!("../../../scenarios/match.toml")),
+    ("stigmergy", include_str!("../../../scenarios/stigmergy.toml")),
     ("town", include_str!("../../../scenarios/town.toml")),
 ];
 
@@ -77,6 +78,7 @@ pub fn load(source: &str, overrides: &[String]) -> Result<Scenario, ScenarioErro
     let realms = Realms::new(&site, &settings);
     let (parties, teams) = parties::gather(&document, &settings, &realms, &mut notes)?;
     let bodies = placement::place(&document, &realms, &parties, settings.seed, &mut notes)?;
+    settings.number_pheromone_teams(&teams).map_err(|fault| document.report(fault))?;
     let (schema, world) = bodies::tables(&bodies, &site, settings.crowd.drone_height);
     Ok(Scenario { name, settings, map: site.map, schema, world, teams, notes })
 }

@@ -100,7 +100,8 @@ pub fn built_in_gases() -> Vec<Substance> {
 impl Settings {
     /// A built-in gas or one of the scenario's own. Soot is no gas.
     pub fn gas(&self, name: &str) -> Option<Substance> {
-        built_in_gases().iter().chain(&self.substances).find(|gas| gas.name == name).cloned()
+        let own = self.substances.iter().cloned().chain(self.airborne_pheromones());
+        built_in_gases().into_iter().chain(own).find(|gas| gas.name == name)
     }
 
     /// Whether a `release` lets this substance out.
@@ -122,7 +123,8 @@ impl Settings {
                 || self.substances.iter().any(|own| own.name == *name)
                 || (!self.fires.is_empty() && [SOOT, CARBON_MONOXIDE].contains(&name.as_str()))
         };
-        self.substance_names().into_iter().filter(in_use).collect()
+        let pheromones = self.airborne_pheromones().map(|gas| gas.name);
+        self.substance_names().into_iter().filter(in_use).chain(pheromones).collect()
     }
 
     pub(crate) fn substance_names(&self) -> Vec<String> {

@@ -23,9 +23,9 @@ impl Kernel<'_> {
         };
         FromKernel::Briefing(Briefing {
             map: setup.map.clone(),
-            schema: Some(registry::agent_view(self.world.schema())),
+            schema: Some(registry::agent_view(self.world.schema(), team.number)),
             agents: team.agents.iter().map(|agent| agent.0).collect(),
-            own: Some(Senses::own_rows(&self.world, &team.agents)),
+            own: Some(Senses::own_rows(&self.world, team)),
             cycle_s: setup.cycle_s,
             last_cycle: setup.last_cycle,
             first_command_cycle: kernel.first_command_cycle,

@@ -74,9 +74,13 @@ impl Kernel<'_> {
             .outcomes
             .extend(answered.map(|(command, outcome)| outcome_of(&command, record.cycle, outcome)));
         for contribution in result.contributions {
-            let owner =
-                self.simulators.iter_mut().find(|seat| seat.owns_contribution(&contribution));
-            owner.expect("it was checked").kept.contributions.push(contribution);
+            let spec = results::route(self.world.schema(), &contribution).expect("it was checked");
+            let owner = self.simulators.iter_mut().find(|seat| seat.is(&spec.owner));
+            owner
+                .expect("only simulators register contributions")
+                .kept
+                .contributions
+                .push(contribution);
         }
     }
 }

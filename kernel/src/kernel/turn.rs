@@ -112,7 +112,7 @@ impl Kernel<'_> {
                 time_s,
                 outcomes,
                 hearing: Some(self.talk.hearing(&self.world, cycle, team.number, &team.agents)),
-                ..self.senses.perceive(&self.world, time_s, &team.agents)
+                ..self.senses.perceive(&self.world, time_s, team)
             };
             self.hub.send(&team.peer, FromKernel::Perception(perception));
             awaited.push(team.peer.clone());

@@ -1,7 +1,7 @@
 //! How layers such as smoke shorten sight.
 
 use glam::DVec3;
-use rescuesim_world::{Layer, World};
+use rescuesim_world::Layer;
 
 /// An unlit object vanishes where extinction times distance reaches this (Jin).
 const VANISHING_DEPTH: f64 = 3.0;
@@ -14,10 +14,12 @@ pub(super) struct Haze<'a> {
 }
 
 impl<'a> Haze<'a> {
-    pub fn around(world: &'a World, eye: DVec3, range_m: f64) -> Self {
+    pub fn around(dimming: &[&'a Layer], eye: DVec3, range_m: f64) -> Self {
         let (min, max) = (eye.truncate() - range_m, eye.truncate() + range_m);
-        let dims = |layer: &&Layer| layer.spec.extinction > 0.0 && layer.reaches_into(min, max);
-        Self { eye, layers: world.layers().filter(dims).collect() }
+        Self {
+            eye,
+            layers: dimming.iter().copied().filter(|layer| layer.reaches_into(min, max)).collect(),
+        }
     }
 
     pub fn is_clear_to(&self, target: DVec3) -> bool {

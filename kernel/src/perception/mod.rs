@@ -8,6 +8,8 @@ mod sighting;
 
 pub(crate) use nearby::Nearby;
 
+use crate::registry::is_open_to;
+use crate::team_seat::TeamSeat;
 use floors::{AreaFacts, Floors};
 use glam::{DVec2, DVec3, Vec2};
 use haze::Haze;
@@ -17,7 +19,7 @@ use rescuesim_geometry::{AreaId, Map, Sight};
 use rescuesim_proto::{Perception, Sighting, Visibility};
 use rescuesim_settings::KernelSettings;
 use rescuesim_world::standard::*;
-use rescuesim_world::{Id, World, packed::pack};
+use rescuesim_world::{Id, Layer, World, packed::pack};
 use sighting::{Nose, sighting, smell};
 
 /// Fewer than this are not worth handing to another thread.
@@ -70,6 +72,8 @@ struct Scene<'a> {
     bodies: Bodies<'a>,
     nearby: Nearby,
     obstacles: Obstacles,
+    /// The layers that dim sight.
+    dimming: Vec<&'a Layer>,
 }
 
 /// What one agent sees: ids of areas, and rows of the tables.
@@ -90,29 +94,32 @@ impl Senses {
         }
     }
 
-    pub fn own_rows(world: &World, agents: &[Id]) -> Sighting {
-        let rows = agents.iter().map(|&agent| Vec::from_iter(world.row_of(BODIES, agent)));
-        sighting(world, BODIES, &rows.collect::<Vec<_>>(), Visibility::Self_)
+    pub fn own_rows(world: &World, team: &TeamSeat) -> Sighting {
+        let rows = team.agents.iter().map(|&agent| Vec::from_iter(world.row_of(BODIES, agent)));
+        sighting(world, BODIES, &rows.collect::<Vec<_>>(), Visibility::Self_, team.number)
     }
 
     /// Leaves the cycle, the time, the outcomes and what is heard to the caller.
-    pub fn perceive(&self, world: &World, time_s: f64, agents: &[Id]) -> Perception {
+    pub fn perceive(&self, world: &World, time_s: f64, team: &TeamSeat) -> Perception {
         let bodies = Bodies::of(world);
-        let aware = bodies.aware_rows(world, agents);
+        let aware = bodies.aware_rows(world, &team.agents);
         let nose = |row| Nose { at: bodies.head(row), is_flying: bodies.status[row] == FLYING };
         let noses: Vec<_> = aware.iter().map(|row| row.map(nose)).collect();
-        let smelt = world.layers().filter(|layer| layer.spec.smell_threshold > 0.0);
+        let smelt = world.layers().filter(|layer| {
+            layer.spec.smell_threshold > 0.0 && is_open_to(team.number, layer.spec.team)
+        });
         let scene = Scene {
             world,
             nearby: self.bodies_near(&bodies, &aware),
             obstacles: Obstacles::new(world, time_s, &self.floors),
+            dimming: world.layers().filter(|layer| layer.spec.extinction > 0.0).collect(),
             bodies,
         };
         let look = |row: &Option<usize>| row.map(|row| self.look(&scene, row)).unwrap_or_default();
         let looks = aware.par_iter().with_min_len(AGENTS_PER_TASK).map(look).collect();
         Perception {
-            own: Some(Self::own_rows(world, agents)),
-            seen: sightings(world, looks),
+            own: Some(Self::own_rows(world, team)),
+            seen: sightings(world, looks, team.number),
             smells: smelt.map(|layer| smell(layer, &noses)).collect(),
             ..Perception::default()
         }
@@ -138,7 +145,7 @@ impl Senses {
         let (here, level) = (self.floors.area(bodies.area[agent]), self.level(bodies, agent));
         let is_flying = bodies.status[agent] == FLYING;
         let (view, haze) =
-            (self.sight.view(eye, level, range_m), Haze::around(world, eye, range_m));
+            (self.sight.view(eye, level, range_m), Haze::around(&scene.dimming, eye, range_m));
         let is_indoors = |row: usize| {
             bodies.status[row] != FLYING && self.floors.area(bodies.area[row]).has_roof()
         };
@@ -194,13 +201,13 @@ impl Senses {
     }
 }
 
-fn sightings(world: &World, mut looks: Vec<Look>) -> Vec<Sighting> {
+fn sightings(world: &World, mut looks: Vec<Look>, team: u8) -> Vec<Sighting> {
     let tables = SEEN_TABLES.iter().enumerate().filter(|(_, name)| world.table(name).is_some());
     let mut seen = Vec::new();
     for (index, name) in tables {
         let rows: Vec<_> =
             looks.iter_mut().map(|look| std::mem::take(&mut look.rows[index])).collect();
-        seen.push(sighting(world, name, &rows, Visibility::Sight));
+        seen.push(sighting(world, name, &rows, Visibility::Sight, team));
     }
     let counts: Vec<u32> = looks.iter().map(|look| look.areas.len() as u32).collect();
     let ids: Vec<u32> = looks.into_iter().flat_map(|look| look.areas).collect();

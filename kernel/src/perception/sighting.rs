@@ -1,5 +1,6 @@
 //! Packs what agents perceive, as the schema allows.
 
+use crate::registry::is_open_to;
 use glam::DVec3;
 use rescuesim_proto::{Sighting, Smell, Visibility};
 use rescuesim_world::packed::{number, pack, push_number, size_of_value};
@@ -10,6 +11,7 @@ pub(super) fn sighting(
     name: &str,
     rows_by_agent: &[Vec<usize>],
     sense: Visibility,
+    team: u8,
 ) -> Sighting {
     let counts: Vec<u32> = rows_by_agent.iter().map(|rows| rows.len() as u32).collect();
     let (rows, table_ids) = (rows_by_agent.concat(), world.ids(name));
@@ -17,6 +19,7 @@ pub(super) fn sighting(
     let columns = world.table(name).into_iter().flat_map(|table| table.columns());
     let columns = columns
         .filter(|column| [sense, Visibility::Sight].contains(&column.spec.visibility()))
+        .filter(|column| is_open_to(team, column.spec.team))
         .map(|column| {
             let rounding = if sense == Visibility::Sight { column.spec.rounding } else { 0.0 };
             (column.spec.name.clone(), values(column, &rows, rounding).into())

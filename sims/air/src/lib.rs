@@ -39,14 +39,23 @@ pub struct Air {
     /// One for each species.
     clouds: Vec<Cloud>,
     sensors: Vec<DVec3>,
+    owns_sensors: bool,
     /// Round the map and the sensors.
     watched: Bounds,
 }
 
 impl Air {
     pub fn new(setup: Setup) -> Result<Self> {
+        Self::serving(setup, None)
+    }
+
+    /// With a name, it carries that substance alone.
+    pub fn serving(setup: Setup, only: Option<&str>) -> Result<Self> {
         let (settings, map) = (&setup.settings, setup.map.bounds());
-        let species = settings.airborne().into_iter().map(|name| Species::new(name, &setup));
+        let mut names = settings.airborne();
+        let owns_sensors = only.is_none() || only == names.first().map(String::as_str);
+        names.retain(|name| only.is_none_or(|only| only == name));
+        let species = names.into_iter().map(|name| Species::new(name, &setup));
         let species = species.collect::<Result<Vec<_>>>()?;
         let sensors: Vec<DVec3> =
             settings.sensors.iter().map(|sensor| sensor.at.local(setup.map.origin)).collect();
@@ -57,6 +66,7 @@ impl Air {
             species,
             watched: Bounds::around(watched),
             sensors,
+            owns_sensors,
         })
     }
 
@@ -76,7 +86,7 @@ impl Simulator for Air {
     fn register(&self) -> Registration {
         let names = self.species.iter().map(|species| species.layer.name.clone());
         let schema = Schema {
-            tables: vec![TableSpec::new(SENSORS)],
+            tables: Vec::from_iter(self.owns_sensors.then(|| TableSpec::new(SENSORS))),
             columns: self.species.iter().map(|species| readings(species).spec()).collect(),
             layers: self.species.iter().flat_map(Species::layer_specs).collect(),
             contributions: vec![emit_spec(names.collect())],
@@ -91,7 +101,9 @@ impl Simulator for Air {
 
     fn start(&mut self, _: &World, out: &mut Output) -> Result<()> {
         let ids: Vec<Id> = (1..).map(Id).take(self.sensors.len()).collect();
-        out.change_rows(SENSORS, &[], &ids);
+        if self.owns_sensors {
+            out.change_rows(SENSORS, &[], &ids);
+        }
         Ok(())
     }
 

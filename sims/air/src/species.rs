@@ -61,7 +61,7 @@ impl Species {
         let mut layer = LayerSpec { name, unit: UNIT.into(), cell_m, ..LayerSpec::default() };
         if let Some(gas) = &gas {
             let per_ppm = settings.weather.gas_density(gas.molar_mass);
-            layer.heights_m = vec![HEAD_HEIGHT_M];
+            (layer.heights_m, layer.team) = (vec![HEAD_HEIGHT_M], gas.team);
             layer.harmful_above = gas.harmful_ppm.unwrap_or(0.0) * per_ppm;
             layer.smell_threshold =
                 gas.smell_ppm.map_or(layer.harmful_above / 10.0, |ppm| ppm * per_ppm);

@@ -1,5 +1,6 @@
 //! The sample team. Police open the roads and search, fire brigades put out fires and dig, and
 //! ambulances carry the hurt to refuges. They split the map, and share what they find by radio.
+//! Where nobody can talk and nothing does harm, those on foot search the map as [`Ant`]s.
 
 mod ambulance;
 mod board;
@@ -11,7 +12,7 @@ mod search;
 mod turn;
 
 use crate::command::Command;
-use crate::{Agent, Perception, WorldModel};
+use crate::{Agent, Ant, Perception, WorldModel};
 use board::Board;
 use rescuesim_world::standard::*;
 use turn::Turn;
@@ -21,13 +22,18 @@ pub struct SampleAgent {
     search: search::Search,
     police: police::Police,
     roamer: roam::Roamer,
+    ant: Option<Ant>,
 }
 
 impl SampleAgent {
     pub fn new(model: &WorldModel) -> Self {
+        let (common, search) = (&model.common, search::Search::new(model));
+        let is_safe = common.schema.layers.iter().all(|layer| layer.harmful_above == 0.0);
+        let is_ant = common.briefing.channels.is_empty() && is_safe && !search.has_disaster();
         Self {
+            ant: is_ant.then(|| Ant::new(model)),
             board: Board::default(),
-            search: search::Search::new(model),
+            search,
             police: police::Police::default(),
             roamer: roam::Roamer::new(model),
         }
@@ -36,10 +42,13 @@ impl SampleAgent {
 
 impl Agent for SampleAgent {
     fn think(&mut self, now: &Perception, model: &WorldModel) -> Vec<Command> {
-        let Self { board, search, police, roamer } = self;
+        let Self { board, search, police, roamer, ant } = self;
         let kind = now.own.value(KIND);
         if CENTRES.contains(&kind) {
             return Vec::new();
+        }
+        if let Some(ant) = ant.as_mut().filter(|_| kind != DRONE) {
+            return ant.think(now, model);
         }
         radio::listen(now, model).for_each(|(sender, note)| board.take_in(note, sender, now));
         board.look(now, model);

@@ -92,8 +92,8 @@ impl Roamer {
             return None;
         }
         self.marks.push(now.position());
-        let has_trail = model.common.schema.layers.iter().any(|layer| layer.name == TRAIL);
-        has_trail.then(|| command::deposit(TRAIL, MARK_KG))
+        (model.common.can_smell(TRAIL) && now.budget(TRAIL) != Some(0.0))
+            .then(|| command::deposit(TRAIL, MARK_KG))
     }
 
     fn needs_new_trip(&self, now: &Perception, is_in_gas: bool) -> bool {
@@ -119,7 +119,7 @@ impl Roamer {
         let here = now.position();
         let paths: Vec<Vec<DVec2>> =
             (0..TRIPS_TRIED).filter_map(|_| self.random_path(here, model)).collect();
-        let trail = now.smells().find(|smell| smell.layer.name == TRAIL);
+        let trail = now.smell(TRAIL);
         let off_trail = trail.map_or(DVec2::ZERO, |trail| -trail.gradient.normalize_or_zero());
         let worth = |path: &[DVec2]| {
             let heading = (path[path.len() - 1] - here).normalize_or_zero();

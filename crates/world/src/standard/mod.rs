@@ -115,6 +115,11 @@ pub fn indoor_column_name(substance: &str) -> String {
     format!("indoor.{substance}")
 }
 
+/// The name of the column of `bodies` that holds what each agent has left of a pheromone.
+pub fn budget_column_name(pheromone: &str) -> String {
+    format!("budget.{pheromone}")
+}
+
 pub fn harm_spec() -> ContributionSpec {
     to_bodies(HARM, FieldSpec::new("hit_points", "", Some(0.0), None))
 }
