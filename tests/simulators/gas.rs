@@ -100,6 +100,35 @@ fn gases_add_as_shares_of_their_own_limits() {
 }
 
 #[test]
+fn linear_damage_is_level_times_toxicity_and_adds_up_over_gases_and_time() {
+    let keys = "gas.damage = 'linear'\nsubstance = [{ name = 'ammonia', toxicity = 0.5 }, \
+        { name = 'own', molar_mass = 0.05, toxicity = 3, probit = { a = -9, b = 1, n = 2 } }]";
+    for cycle in ["1s", "60s"] {
+        let keys = format!("cycle = '{cycle}'\n{keys}");
+        let mut rig = chamber(&keys, 20, &[("ammonia", 200.0), ("own", 10.0)]);
+        for left in rig.run(300.0).values("bodies", "hit_points") {
+            assert_near(10_000.0 - left, 5.0 * (200.0 * 0.5 + 10.0 * 3.0), 1e-3);
+        }
+    }
+}
+
+#[test]
+fn by_default_linear_damage_kills_everybody_at_the_level_and_time_that_kill_half() {
+    let mut rig = chamber("cycle = '30s'\ngas.damage = 'linear'", 50, &[("chlorine", 251.0)]);
+    assert!(!rig.run(29.5 * 60.0).values("bodies", "hit_points").contains(&0.0));
+    assert_eq!(rig.run(30.0).figures["chlorine.deaths"], 50.0);
+}
+
+#[test]
+fn an_own_gas_may_have_droplets_and_a_toxicity_and_nothing_else() {
+    let scenario = "group = [{ count = 1 }]\nsubstance = [{ name = 'own', molar_mass = 0.05, toxicity = 1 }]\n\
+        release = [{ substance = 'own', at = [0, 0, 1], rate = 0.01, liquid_fraction = 0.7 }]";
+    let mut rig = Rig::new(scenario, &[vec2(40.0, 0.0)], simulators![Air, Gas, Health]);
+    let load = rig.run(120.0).values("bodies", "toxic_load.own")[0];
+    assert_near(10_000.0 - rig.values("bodies", "hit_points")[0], load, 0.01);
+}
+
+#[test]
 fn a_passing_puff_gives_the_same_load_in_long_and_short_cycles() {
     let people = [vec2(100.0, 0.0), vec2(300.0, 8.0), vec2(-50.0, 0.0), vec2(100.0, 150.0)];
     let loads = |cycle_s| {

@@ -36,6 +36,35 @@ fn smoke_blinds_slows_and_harms_those_downwind() {
 }
 
 #[test]
+fn soot_and_carbon_monoxide_follow_the_heat_that_a_fire_releases() {
+    let mut rig = house_fire("cycle = '10s'");
+    for stretch_s in [120.0, 480.0] {
+        let burnt_kg = rig.run(stretch_s).figures["fire.heat_released_j"] / 17.7e6;
+        assert_near(rig.figures["soot.released_kg"], 0.04 * burnt_kg, 0.001);
+        assert_near(rig.figures["carbon-monoxide.released_kg"], 0.04 * burnt_kg, 0.001);
+    }
+}
+
+#[test]
+fn released_soot_slows_and_gives_a_dose_without_any_fire() {
+    let scenario =
+        "release = [{ substance = 'soot', at = [0, 0, 1], rate = 0.02, start = '1min' }]";
+    let mut rig = Rig::new(scenario, &PEOPLE, simulators![Air, Gas, Health, Smoke]);
+    let doses = rig.run(240.0).values("bodies", "smoke_dose");
+    assert!(doses[0] > doses[1] && doses[1] > 0.0 && doses[2] == 0.0, "{doses:?}");
+    assert!(rig.speed_factor(1) < 0.95 && rig.values("bodies", "hit_points")[0] < 10_000.0);
+}
+
+#[test]
+fn a_burning_building_is_worse_inside_than_anywhere_round_it() {
+    let people = [0.0, 9.0, 15.0, 25.0, -9.0].map(|x| vec2(x, 0.0));
+    let scenario = "cycle = '5s'\ngroup = [{ count = 1 }]\nfire = [{ building = 2 }]";
+    let mut rig = Rig::new(scenario, &people, simulators![Air, Fire, Smoke]);
+    let doses = rig.run(240.0).values("bodies", "smoke_dose");
+    assert!(doses[1..].iter().all(|&outside| outside < doses[0]), "{doses:?}");
+}
+
+#[test]
 fn a_dose_ignores_the_cell_which_grows_with_the_map() {
     let doses = |cell_m: f64| {
         let keys = format!("cycle = '60s'\ngroup = [{{ count = 1 }}]\nair.cell = {cell_m}");

@@ -3,6 +3,7 @@
 mod crowd;
 mod determinism;
 mod files;
+mod gas;
 mod gateway;
 mod measures;
 mod outcomes;

@@ -62,3 +62,8 @@ pub fn extinguish(building: Id, water_kg: Option<f64>) -> Command {
     let command = Command::new(EXTINGUISH).with_numbers("building", [building.0.into()]);
     command.with_numbers("water", water_kg)
 }
+
+/// Works for a cycle at the valve of a tank or a pipe.
+pub fn shut(vessel: Id) -> Command {
+    Command::new(SHUT).with_numbers("vessel", [vessel.0.into()])
+}

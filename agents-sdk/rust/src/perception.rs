@@ -93,7 +93,7 @@ impl<'a> Perception<'a> {
         AreaId(self.own.get(AREA).unwrap_or_default())
     }
 
-    /// The rows in sight, of `BODIES`, `AREAS`, `BUILDINGS`, `OBSTACLES` or `REFUGES` in `standard`.
+    /// The rows in sight, of `BODIES`, `AREAS`, `BUILDINGS`, `OBSTACLES`, `REFUGES` or `VESSELS`.
     pub fn seen(&self, table: &str) -> impl Iterator<Item = Row<'a>> {
         self.sightings().filter(move |(name, _)| *name == table).flat_map(|(_, rows)| rows)
     }

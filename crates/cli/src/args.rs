@@ -78,7 +78,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Source {
-    /// A TOML file, a league map folder, or a bundled scenario: `town`, `match` or `stigmergy`
+    /// A TOML file, a league map folder, or a bundled scenario: `town`, `match`, `tank` or `stigmergy`
     pub scenario: String,
     /// Replace the scenario's seed
     #[arg(long, value_name = "N")]
@@ -202,6 +202,17 @@ pub enum Export {
         /// The cycle at this time instead, as in `90s`
         #[arg(long, conflicts_with = "peak")]
         time: Option<Seconds>,
+    },
+    /// Where a gas reached AEGL-1, AEGL-2 and AEGL-3 at 1.5 m, as GeoJSON
+    Zones {
+        substance: String,
+        file: PathBuf,
+        /// The time of exposure that the levels are for, and that the gas is averaged over: 10, 30 or 60
+        #[arg(long, value_name = "N", default_value_t = 10)]
+        minutes: u32,
+        /// Hold the worst single minute against those levels, which gives larger zones
+        #[arg(long)]
+        peak: bool,
     },
 }
 

@@ -2,7 +2,7 @@
 
 use rescuesim_agents::{SampleAgent, Team};
 use rescuesim_crowd::{Crowd, SimdLevel};
-use rescuesim_settings::{Settings, suggest};
+use rescuesim_settings::{SOOT, Settings, suggest};
 use rescuesim_sim_sdk::Host;
 use rescuesim_wire::Participant;
 
@@ -18,6 +18,10 @@ pub struct Contents<'a> {
 impl Contents<'_> {
     fn has_fires(&self) -> bool {
         !self.settings.fires.is_empty()
+    }
+
+    fn has_leaks(&self) -> bool {
+        !self.settings.releases.is_empty() || self.settings.vessels().next().is_some()
     }
 
     fn has_poisons(&self) -> bool {
@@ -54,7 +58,7 @@ const SIMULATORS: [BuiltIn; 8] = [
     },
     BuiltIn {
         name: "gas",
-        is_needed: |run| !run.settings.releases.is_empty() || run.has_poisons(),
+        is_needed: |run| run.has_leaks() || run.has_poisons(),
         host: |_| Host::new(rescuesim_gas::Gas::new),
     },
     BuiltIn {
@@ -69,7 +73,7 @@ const SIMULATORS: [BuiltIn; 8] = [
     },
     BuiltIn {
         name: "smoke",
-        is_needed: |run| run.has_fires(),
+        is_needed: |run| run.has_fires() || (run.has_bodies && run.settings.is_released(SOOT)),
         host: |_| Host::new(rescuesim_smoke::Smoke::new),
     },
 ];

@@ -6,7 +6,7 @@ use crate::{catalog, progress};
 use anstream::{eprintln, println};
 use anyhow::{Result, ensure};
 use rescuesim_kernel::{Hub, Kernel, Peer};
-use rescuesim_record::export::{self, Moment};
+use rescuesim_record::export::{self, Exposure, Moment};
 use rescuesim_record::{BadInput, Replay};
 use rescuesim_world::World;
 use rescuesim_world::standard::{BUILDINGS, CIVILIAN, KIND, THINGS};
@@ -89,6 +89,10 @@ pub fn export(run: &Path, what: Export) -> Result<()> {
                 time.map_or(Moment::End, |time| Moment::Time(time.0))
             };
             export::layer(&mut replay, &name, moment, &file)?;
+        }
+        Export::Zones { substance, file, minutes, peak } => {
+            let notes = export::zones(&mut replay, &substance, Exposure { minutes, peak }, &file)?;
+            notes.iter().for_each(|note| eprintln!("note: {note}"));
         }
     }
     warn_if_cut_off(&replay);

@@ -38,9 +38,10 @@ use site::Site;
 use source::Source;
 use std::path::Path;
 
-const BUNDLED: [(&str, &str); 3] = [
+const BUNDLED: [(&str, &str); 4] = [
     ("match", include_str!("../../../scenarios/match.toml")),
     ("stigmergy", include_str!("../../../scenarios/stigmergy.toml")),
+    ("tank", include_str!("../../../scenarios/tank.toml")),
     ("town", include_str!("../../../scenarios/town.toml")),
 ];
 
@@ -75,6 +76,7 @@ pub fn load(source: &str, overrides: &[String]) -> Result<Scenario, ScenarioErro
     let document = Document::parse(&file, &base, &overrides, folder)?;
     let mut settings = document.settings()?;
     let site = Site::read(&document, &mut settings, league.as_ref())?;
+    notes.extend(settings.unbreakable_vessels());
     let realms = Realms::new(&site, &settings);
     let (parties, teams) = parties::gather(&document, &settings, &realms, &mut notes)?;
     let bodies = placement::place(&document, &realms, &parties, settings.seed, &mut notes)?;

@@ -117,14 +117,18 @@ impl Site {
 
     fn check_hazards(&self, document: &Document, settings: &Settings) -> Result<()> {
         let bounds = self.map.bounds();
-        let releases = settings.releases.iter().enumerate().map(|(i, r)| ("release", i, r.at));
-        let sensors = settings.sensors.iter().enumerate().map(|(i, s)| ("sensor", i, s.at));
-        for (list, index, at) in releases.chain(sensors) {
+        let releases = (0..).zip(&settings.releases).map(|(i, it)| ("release", i, "at", it.at));
+        let sensors = (0..).zip(&settings.sensors).map(|(i, it)| ("sensor", i, "at", it.at));
+        let vessels = settings.vessels().flat_map(|(kind, i, vessel)| {
+            [(kind.list(), i, "at", vessel.at), (kind.list(), i, "valve", vessel.valve())]
+        });
+        for (list, index, key, at) in releases.chain(vessels).chain(sensors) {
             let point = at.local(self.map.origin).truncate();
             if point.clamp(bounds.min, bounds.max).distance(point) > 0.001 {
-                let problem = format!("the {list} at {} is off the map", self.shown(point));
+                let thing = if key == "at" { list } else { key };
+                let problem = format!("the {thing} at {} is off the map", self.shown(point));
                 let remedy = format!("move it, or draw a larger map; {}", self.extent());
-                return Err(document.refuse(&format!("{list}.{index}.at"), problem, remedy));
+                return Err(document.refuse(&format!("{list}.{index}.{key}"), problem, remedy));
             }
         }
         for (index, fire) in settings.fires.iter().enumerate() {

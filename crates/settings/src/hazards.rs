@@ -64,22 +64,16 @@ impl Fire {
 pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
     substances::check(&settings.substances)?;
     check_count("release", settings.releases.len(), MAX_RELEASES)?;
-    let substances = settings.substance_names();
     for (index, release) in settings.releases.iter().enumerate() {
-        check_release(&format!("release.{index}"), release, &substances)?;
+        let key = format!("release.{index}");
+        settings.check_substance(&key, &release.substance)?;
+        check_release(&key, release)?;
     }
     check_sensors(&settings.sensors)?;
     check_fires(&settings.fires)
 }
 
-fn check_release(key: &str, release: &Release, substances: &[String]) -> Result<(), Fault> {
-    let name = &release.substance;
-    if !substances.contains(name) {
-        let nearest = suggest(name, substances.iter().map(String::as_str));
-        let remedy = format!("{nearest} (a [[substance]] defines one of your own)");
-        let problem = format!("there is no substance `{name}`");
-        return Err(Fault::new(format!("{key}.substance"), problem, remedy));
-    }
+fn check_release(key: &str, release: &Release) -> Result<(), Fault> {
     let remedy = "give `rate` in kg/s for a leak, or `mass` in kg alone for a sudden puff";
     let contradiction = match (release.rate, release.mass, release.duration) {
         (None, None, _) => Some(("", "neither `rate` nor `mass`")),
@@ -90,7 +84,7 @@ fn check_release(key: &str, release: &Release, substances: &[String]) -> Result<
     if let Some((field, keys)) = contradiction {
         return Err(Fault::new(format!("{key}{field}"), format!("`{key}` has {keys}"), remedy));
     }
-    check_point(key, release.at)?;
+    check_point(&format!("{key}.at"), release.at)?;
     check_given(format!("{key}.rate"), release.rate, 0.0..=1e6, "kg/s")?;
     check_given(format!("{key}.mass"), release.mass, 0.0..=1e9, "kg")?;
     check_given(format!("{key}.source_area"), release.source_area, 0.0..=1e6, "m2")?;
@@ -109,7 +103,7 @@ fn check_sensors(sensors: &[Sensor]) -> Result<(), Fault> {
             let remedy = "give each sensor a name of its own";
             return Err(Fault::new(format!("sensor.{index}.name"), problem, remedy));
         }
-        check_point(&format!("sensor.{index}"), *at)?;
+        check_point(&format!("sensor.{index}.at"), *at)?;
     }
     Ok(())
 }
@@ -131,9 +125,9 @@ fn check_fires(fires: &[Fire]) -> Result<(), Fault> {
     Ok(())
 }
 
-fn check_point(key: &str, MapPoint3([x, y, z]): MapPoint3) -> Result<(), Fault> {
+pub(crate) fn check_point(key: &str, MapPoint3([x, y, z]): MapPoint3) -> Result<(), Fault> {
     for (axis, value, range) in [(0, x, -1e8..=1e8), (1, y, -1e8..=1e8), (2, z, 0.0..=2000.0)] {
-        Fault::unless_within(format!("{key}.at.{axis}"), value, range, "m")?;
+        Fault::unless_within(format!("{key}.{axis}"), value, range, "m")?;
     }
     Ok(())
 }

@@ -8,6 +8,7 @@ mod collapse;
 mod crowd;
 mod events;
 mod fault;
+mod fluids;
 mod hazards;
 mod health;
 mod kinds;
@@ -19,6 +20,7 @@ mod strategy;
 mod substances;
 mod terrain;
 mod units;
+mod vessels;
 mod weather;
 
 pub use burning::*;
@@ -27,6 +29,7 @@ pub use collapse::*;
 pub use crowd::*;
 pub use events::*;
 pub use fault::*;
+pub use fluids::*;
 pub use hazards::*;
 pub use health::*;
 pub use kinds::*;
@@ -38,6 +41,7 @@ pub use strategy::*;
 pub use substances::*;
 pub use terrain::*;
 pub use units::*;
+pub use vessels::*;
 pub use weather::*;
 
 use serde::{Deserialize, Serialize};
@@ -93,6 +97,11 @@ pub struct Settings {
     pub substances: Vec<Substance>,
     #[serde(rename = "release")]
     pub releases: Vec<Release>,
+    #[serde(rename = "tank")]
+    pub tanks: Vec<Vessel>,
+    #[serde(rename = "pipe")]
+    pub pipes: Vec<Vessel>,
+    pub gas: GasSettings,
     #[serde(rename = "sensor")]
     pub sensors: Vec<Sensor>,
     #[serde(rename = "fire")]
@@ -142,6 +151,9 @@ impl Default for Settings {
             air: AirSettings::default(),
             substances: Vec::new(),
             releases: Vec::new(),
+            tanks: Vec::new(),
+            pipes: Vec::new(),
+            gas: GasSettings::default(),
             sensors: Vec::new(),
             fires: Vec::new(),
             pheromones: vec![Pheromone::default()],
@@ -175,6 +187,7 @@ impl Settings {
         health::check(self)?;
         channels::check(self)?;
         hazards::check(self)?;
+        vessels::check(self)?;
         pheromones::check(self)
     }
 }

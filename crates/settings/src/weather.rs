@@ -84,7 +84,6 @@ impl Weather {
     /// Of a pure ideal gas at this temperature and pressure, kg/m3. As a number it is also the
     /// mg/m3 in one ppm.
     pub fn gas_density(&self, molar_mass: f64) -> f64 {
-        const GAS_CONSTANT: f64 = 8.314_462_618;
         self.pressure * molar_mass / (GAS_CONSTANT * self.temperature)
     }
 

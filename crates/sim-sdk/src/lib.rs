@@ -8,17 +8,17 @@ mod casualties;
 mod contributions;
 mod exposure;
 mod host;
+mod inhaled;
 mod output;
 mod warnings;
+mod wind;
 
 pub use anyhow::{self, Result};
 pub use casualties::Casualties;
 pub use contributions::{Emission, Row, Shake, Warning, targeted};
-pub use exposure::{
-    Breathers, Exposed, Inhaled, exposed, exposure_columns, inhaled_layers, part_layers,
-    steady_layers,
-};
+pub use exposure::{Breathers, Exposed, exposed, exposure_columns};
 pub use host::Host;
+pub use inhaled::{Inhaled, inhaled_layers, part_layers, steady_layers};
 pub use output::Output;
 pub use rescuesim_geometry as geometry;
 pub use rescuesim_proto as proto;
@@ -26,6 +26,7 @@ pub use rescuesim_settings as settings;
 pub use rescuesim_wire as wire;
 pub use rescuesim_world as world;
 pub use warnings::{DEADLY_STAY_MIN, MOST_WARNINGS, Warner};
+pub use wind::Wind;
 
 use anyhow::Context;
 use proto::{Command, Contribution, Registration, Stage};

@@ -5,6 +5,7 @@ mod haze;
 mod nearby;
 mod obstacles;
 mod sighting;
+mod vessels;
 
 pub(crate) use nearby::Nearby;
 
@@ -83,7 +84,7 @@ struct Look {
     rows: [Vec<usize>; SEEN_TABLES.len()],
 }
 
-const SEEN_TABLES: [&str; 4] = [BODIES, BUILDINGS, OBSTACLES, REFUGES];
+const SEEN_TABLES: [&str; 5] = [BODIES, BUILDINGS, OBSTACLES, REFUGES, VESSELS];
 
 impl Senses {
     pub fn new(map: &Map, settings: &KernelSettings) -> Self {
@@ -185,7 +186,8 @@ impl Senses {
             AMBULANCE_CENTRE => (0..world.ids(REFUGES).len()).collect(),
             _ => Vec::from_iter(world.row_of(REFUGES, Id(here.id)).filter(|_| !is_flying)),
         };
-        Look { areas, rows: [others, buildings, obstacles, refuges] }
+        let vessels = vessels::seen(world, &self.floors, is_flying, shows);
+        Look { areas, rows: [others, buildings, obstacles, refuges, vessels] }
     }
 
     fn range_m(&self, bodies: &Bodies, agent: usize) -> f64 {

@@ -129,6 +129,26 @@ fn a_drone_sees_over_walls_as_far_as_its_own_range_but_not_under_a_roof() {
 }
 
 #[test]
+fn a_vessel_is_seen_where_it_or_its_valve_is_in_sight_and_by_a_drone_under_no_roof() {
+    let mut rig = block(&[
+        Body::agent(POLICE, 5.0, 5.0),
+        Body::agent(POLICE, 5.0, 15.0).inside(HOUSE),
+        Body::agent(DRONE, 20.0, 9.0),
+    ]);
+    let schema = Schema { tables: vec![TableSpec::new(VESSELS)], ..columns(vessel_columns()) };
+    let vessels = simulator(owning(Stage::Sources, schema), |_, out| {
+        let [near, indoors, far] = [vec2(20.0, 5.0), vec2(5.0, 12.0), vec2(60.0, 5.0)];
+        out.change_rows(VESSELS, &[], &[1, 2, 3, 4].map(Id));
+        out.write(VESSEL_POSITION, &[near, indoors, far, far]);
+        out.write(VALVE, &[near, indoors, far, near]);
+        out.write(VESSEL_AREA, &[ROAD, HOUSE, ROAD, ROAD]);
+        out.sleep_until(f64::INFINITY);
+    });
+    rig.add("vessels", vessels);
+    assert_eq!(seen(&perceived(rig), VESSELS), [&[1, 4][..], &[2], &[1, 3, 4]]);
+}
+
+#[test]
 fn smoke_aloft_blinds_a_drone_even_to_what_is_right_below() {
     let mut rig = drone_over_the_block();
     let smoke = LayerSpec { extinction: 1.0, ..Default::default() };

@@ -10,7 +10,6 @@ mod sparks;
 mod spread;
 mod view;
 mod warnings;
-mod wind;
 
 use brigades::Brigades;
 use district::District;

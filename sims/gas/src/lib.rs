@@ -1,16 +1,19 @@
-//! Releases toxic gas and keeps each person's toxic load.
+//! Lets gas out of releases, tanks and pipes, and keeps each person's toxic load.
 
 mod leak;
 mod poison;
+mod vessels;
 
 use leak::Leak;
 use poison::{Poison, Tolerances};
 use rescuesim_sim_sdk::proto::{Registration, Schema, Stage, Subscription};
 use rescuesim_sim_sdk::settings::CARBON_MONOXIDE;
-use rescuesim_sim_sdk::world::{World, standard::BODIES};
+use rescuesim_sim_sdk::world::World;
+use rescuesim_sim_sdk::world::standard::{BODIES, HEAT_RELEASE};
 use rescuesim_sim_sdk::{Breathers, Casualties, Output, Result, Setup, Simulator, Step, Warner};
 use rescuesim_sim_sdk::{decode_state, encode_state, inhaled_layers};
 use std::collections::BTreeMap;
+use vessels::Vessels;
 
 /// However ill, the living keep this share of their speed. Our own guess.
 const CRAWL: f64 = 0.1;
@@ -18,9 +21,9 @@ const CRAWL: f64 = 0.1;
 pub struct Gas {
     /// By substance.
     leaks: BTreeMap<String, Vec<Leak>>,
-    /// The released gases that have a probit.
+    vessels: Option<Vessels>,
     poisons: Vec<Poison>,
-    /// Before this time there is no poison in the air.
+    /// Before this time there is no poison in the air, but for that of vessels.
     first_poison_s: f64,
     cycle_s: f64,
     tolerances: Tolerances,
@@ -37,12 +40,17 @@ impl Gas {
         for release in &settings.releases {
             leaks.entry(release.substance.clone()).or_default().push(Leak::new(release, &setup));
         }
-        let poisons: Vec<_> = leaks.keys().filter_map(|name| Poison::new(name, settings)).collect();
-        let leaked = poisons.iter().flat_map(|poison| &leaks[&poison.name]).map(Leak::start_s);
+        let names = settings.airborne().into_iter().filter(|name| settings.is_poison(name));
+        let poisons: Vec<_> = names.filter_map(|name| Poison::new(&name, settings)).collect();
+        let leaked = poisons.iter().filter_map(|poison| leaks.get(&poison.name)).flatten();
         // Carbon monoxide that leaks is ours to count, and so then is that of fires.
-        let fires = settings.fires.iter().filter(|_| leaks.contains_key(CARBON_MONOXIDE));
+        let fires = settings.fires.iter().filter(|_| settings.is_poison(CARBON_MONOXIDE));
+        // Any simulator may emit a scenario's own gas, at any time.
+        let own = poisons.iter().any(|poison| settings.is_own_gas(&poison.name)).then_some(0.0);
+        let starts_s = leaked.map(Leak::start_s).chain(fires.map(|fire| fire.start.0)).chain(own);
         Ok(Self {
-            first_poison_s: earliest(leaked.chain(fires.map(|fire| fire.start.0))),
+            first_poison_s: earliest(starts_s),
+            vessels: Vessels::new(&setup)?,
             leaks,
             warners: vec![Warner::default(); poisons.len()],
             breathers: Breathers::new(&setup.map),
@@ -53,12 +61,15 @@ impl Gas {
         })
     }
 
-    fn release(&self, step: &Step, out: &mut Output) {
+    fn release(&mut self, step: &Step, out: &mut Output) {
         // From the cycle's number, so that one cycle ends exactly where the next begins.
         let [from_s, to_s] = [step.cycle - 1, step.cycle].map(|end| f64::from(end) * step.cycle_s);
         for (substance, leaks) in &self.leaks {
             let emissions = leaks.iter().filter_map(|leak| leak.emission(from_s..to_s));
             out.emit(substance, &emissions.collect::<Vec<_>>());
+        }
+        if let Some(vessels) = &mut self.vessels {
+            vessels.release(step, &(from_s..to_s), out);
         }
     }
 
@@ -78,24 +89,36 @@ impl Gas {
 
     fn next_work_s(&self, step: &Step) -> f64 {
         let leaks = self.leaks.values().flatten().filter(|leak| leak.end_s() >= step.time_s);
-        let poison_s = (!step.world.ids(BODIES).is_empty()).then_some(self.first_poison_s);
-        earliest(leaks.map(Leak::start_s).chain(poison_s))
+        let has_leaked = self.vessels.as_ref().is_some_and(Vessels::has_any_broken);
+        let poison_s =
+            if has_leaked && !self.poisons.is_empty() { 0.0 } else { self.first_poison_s };
+        let poison_s = (!step.world.ids(BODIES).is_empty()).then_some(poison_s);
+        let vessels_s = self.vessels.as_ref().map(|vessels| vessels.next_work_s(step.time_s));
+        earliest(leaks.map(Leak::start_s).chain(poison_s).chain(vessels_s))
     }
 }
 
 impl Simulator for Gas {
     fn register(&self) -> Registration {
-        let columns = self.poisons.iter().map(|poison| poison.load_column().spec()).collect();
+        let mut schema = self.vessels.as_ref().map_or(Schema::default(), Vessels::schema);
+        schema.columns.extend(self.poisons.iter().map(|poison| poison.load_column().spec()));
+        let mut columns = self.breathers.columns(self.poisons.iter().map(|poison| &*poison.name));
+        columns.extend(self.vessels.as_ref().map(|_| HEAT_RELEASE.full_name()));
         let layers = self.poisons.iter().flat_map(|gas| inhaled_layers(&gas.name, self.cycle_s));
         Registration {
-            schema: Some(Schema { columns, ..Schema::default() }),
+            schema: Some(schema),
             stages: vec![Stage::Sources.into(), Stage::Exposure.into()],
             subscription: Some(Subscription {
-                columns: self.breathers.columns(),
+                columns,
                 layers: layers.collect(),
                 ..Subscription::default()
             }),
         }
+    }
+
+    fn start(&mut self, _: &World, out: &mut Output) -> Result<()> {
+        self.vessels.iter().for_each(|vessels| vessels.start(out));
+        Ok(())
     }
 
     fn step(&mut self, step: &Step, out: &mut Output) -> Result<()> {
@@ -110,11 +133,16 @@ impl Simulator for Gas {
     }
 
     fn save(&self) -> Result<Vec<u8>> {
-        encode_state(&(&self.casualties, &self.warners))
+        let vessels: Vec<_> = self.vessels.iter().flat_map(Vessels::states).collect();
+        encode_state(&(&self.casualties, &self.warners, vessels))
     }
 
     fn restore(&mut self, _: &World, state: &[u8]) -> Result<()> {
-        (self.casualties, self.warners) = decode_state(state)?;
+        let states;
+        (self.casualties, self.warners, states) = decode_state(state)?;
+        if let Some(vessels) = &mut self.vessels {
+            vessels.restore(states);
+        }
         Ok(())
     }
 }

@@ -26,7 +26,7 @@ impl Poison {
         let layers =
             substances.flat_map(|name| Vec::from_iter(inhaled_layers(&name, self.cycle_s)));
         Subscription {
-            columns: self.breathers.columns(),
+            columns: self.breathers.columns(self.kinds.iter().filter_map(Pheromone::air_layer)),
             layers: layers.collect(),
             ..Subscription::default()
         }
@@ -38,8 +38,8 @@ impl Poison {
             let faded = Fading::of(kind).mean_over_end(step.cycle_s);
             let layers = [(kind.ground_layer().map(String::from), faded), (kind.air_layer(), 1.0)];
             for (name, weight) in layers {
-                let Some(layer) =
-                    name.and_then(|name| Inhaled::of(step.world, &name, step.cycle_s))
+                let Some(layer) = name
+                    .and_then(|name| Inhaled::of(step.world, &self.breathers, &name, step.cycle_s))
                 else {
                     continue;
                 };

@@ -20,7 +20,10 @@ const SMOKE_DOSE: Column<f32> = Column::new(BODIES, "smoke_dose", "").felt();
 const CAUSE: &str = "smoke";
 
 pub struct Smoke {
-    outlets: BTreeMap<Id, Outlets>,
+    /// By row of `buildings`.
+    outlets: Vec<Outlets>,
+    /// The row and the heat release of each fire, from the first stage of a cycle to the second.
+    fires: Vec<(usize, f64)>,
     toxicants: Vec<Toxicant>,
     /// Whether smoke may come while nothing burns: from a leak, or back on a wind that turns.
     comes_unannounced: bool,
@@ -39,12 +42,13 @@ impl Smoke {
         let gas = settings.gas(CARBON_MONOXIDE).context("carbon monoxide is unknown")?;
         let mut toxicants = vec![Toxicant::Soot];
         // Where carbon monoxide also leaks, all of it counts towards a toxic load instead.
-        if !settings.is_released(CARBON_MONOXIDE) {
+        if !settings.is_poison(CARBON_MONOXIDE) {
             let mg_m3_per_ppm = settings.weather.gas_density(gas.molar_mass);
             toxicants.push(Toxicant::CarbonMonoxide { mg_m3_per_ppm });
         }
         Ok(Self {
-            outlets: buildings.map(|area| (Id(area.id.0), Outlets::of(area))).collect(),
+            outlets: buildings.map(Outlets::of).collect(),
+            fires: Vec::new(),
             toxicants,
             comes_unannounced: settings.is_released(SOOT) || !settings.weather.changes.is_empty(),
             brigade_exposure: settings.brigade.exposure,
@@ -55,36 +59,48 @@ impl Smoke {
         })
     }
 
-    fn emit(&self, step: &Step, out: &mut Output) -> Result<()> {
-        let buildings = step.world.ids(BUILDINGS).iter().zip(required(step.world, HEAT_RELEASE)?);
-        let burning = buildings.filter(|(_, heat_w)| **heat_w > 0.0);
-        let burning =
-            burning.filter_map(|(id, &heat_w)| Some((self.outlets.get(id)?, heat_w.into())));
+    fn emit(&mut self, step: &Step, out: &mut Output) {
+        self.fires = fires(step.world).collect();
+        let burning = self.fires.iter().map(|&(row, heat_w)| (&self.outlets[row], heat_w));
         let burnt = plume::burnt(&burning.collect::<Vec<_>>(), step.cycle_s);
         for (substance, kg_per_kg) in YIELDS {
             let made = |fuel: &Emission| Emission { mass_kg: fuel.mass_kg * kg_per_kg, ..*fuel };
             out.emit(substance, &burnt.iter().map(made).collect::<Vec<_>>());
         }
-        Ok(())
+    }
+
+    /// With what burning buildings hold of their own smoke, which the air gets only outside them.
+    fn inhaled<'a>(&'a self, substance: &str, step: &Step<'a>) -> Option<Inhaled<'a>> {
+        let mut inhaled = Inhaled::of(step.world, &self.breathers, substance, step.cycle_s)?;
+        let (_, kg_per_kg) = YIELDS.into_iter().find(|(name, _)| *name == substance)?;
+        let inside = |&(row, heat_w): &(usize, f64)| {
+            (row, kg_per_kg * self.outlets[row].burnt_inside(heat_w))
+        };
+        inhaled.add_indoors(self.fires.iter().map(inside));
+        Some(inhaled)
     }
 
     /// Whether nothing burns and the air is clean, for good unless a building catches fire.
-    fn is_over(&self, world: &World) -> Result<bool> {
-        let is_clean = |name| world.layer(name).is_none_or(|layer| layer.tiles().is_empty());
-        Ok(!self.comes_unannounced
+    fn is_over(&self, step: &Step) -> bool {
+        let is_clean = |name| {
+            step.world.layer(name).is_none_or(|layer| layer.tiles().is_empty())
+                && self.inhaled(name, step).is_none()
+        };
+        !self.comes_unannounced
+            && fires(step.world).next().is_none()
             && self.toxicants.iter().map(Toxicant::layer).all(is_clean)
-            && required(world, HEAT_RELEASE)?.iter().all(|&heat_w| heat_w == 0.0))
     }
 
     fn expose(&mut self, step: &Step, out: &mut Output) -> Result<()> {
         let injuries = self.add_doses(step, out)?;
         self.casualties.hurt(CAUSE, &injuries, out);
-        let hindrances = hindrances(step, &injuries)?;
+        let hindrances = self.hindrances(step, &injuries)?;
+        self.fires.clear();
         let sight = |id| 1.0 - hindrances.get(&id).unwrap_or(&0.0);
         self.casualties.slow(CAUSE, |id, injury| sight(id) * vigour(injury * LETHAL_DOSE), out);
         out.report("smoke.exposed_people", self.casualties.count() as f64);
         self.warner.warn(CAUSE, step, out, || step.world.layer(SOOT).map_or(Vec::new(), warnings));
-        if self.warner.is_all_clear() && self.is_over(step.world)? {
+        if self.warner.is_all_clear() && self.is_over(step) {
             out.sleep_until(f64::INFINITY);
         }
         Ok(())
@@ -92,9 +108,10 @@ impl Smoke {
 
     /// Adds this cycle's doses, and returns each as a share of the dose that kills.
     fn add_doses(&self, step: &Step, out: &mut Output) -> Result<Vec<(Id, f64)>> {
-        let in_the_air = self.toxicants.iter().filter_map(|toxicant| {
-            Some((toxicant, Inhaled::of(step.world, toxicant.layer(), step.cycle_s)?))
-        });
+        let in_the_air = self
+            .toxicants
+            .iter()
+            .filter_map(|toxicant| Some((toxicant, self.inhaled(toxicant.layer(), step)?)));
         let (in_the_air, mut injuries): (Vec<_>, _) = (in_the_air.collect(), Vec::new());
         let mut doses = required(step.world, SMOKE_DOSE)?.to_vec();
         let kinds = step.world.column(KIND).unwrap_or_default();
@@ -113,24 +130,32 @@ impl Smoke {
         out.write(SMOKE_DOSE, &doses);
         Ok(injuries)
     }
+
+    /// The share of their speed that those in the smoke lose to poor sight.
+    fn hindrances(&self, step: &Step, in_smoke: &[(Id, f64)]) -> Result<BTreeMap<Id, f64>> {
+        let Some(soot) = self.inhaled(SOOT, step) else {
+            return Ok(BTreeMap::new());
+        };
+        let extinction = step.world.layer(SOOT).map_or(0.0, |layer| layer.spec.extinction);
+        let mut ids = in_smoke.iter().map(|&(id, _)| id).peekable();
+        let bodies = exposed(step.world)?.filter(|body| ids.next_if_eq(&body.id).is_some());
+        Ok(bodies
+            .map(|body| (body.id, soot.mean(&body, |mg_m3| groping(mg_m3 * extinction))))
+            .collect())
+    }
 }
 
-/// The share of their speed that those in the smoke lose to poor sight.
-fn hindrances(step: &Step, in_smoke: &[(Id, f64)]) -> Result<BTreeMap<Id, f64>> {
-    let Some(soot) = Inhaled::of(step.world, SOOT, step.cycle_s) else {
-        return Ok(BTreeMap::new());
-    };
-    let extinction = step.world.layer(SOOT).map_or(0.0, |layer| layer.spec.extinction);
-    let mut ids = in_smoke.iter().map(|&(id, _)| id).peekable();
-    let bodies = exposed(step.world)?.filter(|body| ids.next_if_eq(&body.id).is_some());
-    Ok(bodies
-        .map(|body| (body.id, soot.mean(&body, |mg_m3| groping(mg_m3 * extinction))))
-        .collect())
+/// The row and the heat release of each building that burns in the coming cycle.
+fn fires(world: &World) -> impl Iterator<Item = (usize, f64)> {
+    let heats_w =
+        world.column(HEAT_RELEASE).unwrap_or_default().iter().map(|&heat_w| heat_w.into());
+    heats_w.enumerate().filter(|&(_, heat_w)| heat_w > 0.0)
 }
 
 impl Simulator for Smoke {
     fn register(&self) -> Registration {
-        let columns = [self.breathers.columns(), vec![HEAT_RELEASE.full_name()]].concat();
+        let mut columns = self.breathers.columns(self.toxicants.iter().map(Toxicant::layer));
+        columns.push(HEAT_RELEASE.full_name());
         let layers = self
             .toxicants
             .iter()
@@ -148,8 +173,9 @@ impl Simulator for Smoke {
     fn step(&mut self, step: &Step, out: &mut Output) -> Result<()> {
         match step.stage {
             Stage::Sources => self.emit(step, out),
-            _ => self.expose(step, out),
+            _ => self.expose(step, out)?,
         }
+        Ok(())
     }
 
     fn save(&self) -> Result<Vec<u8>> {

@@ -14,6 +14,8 @@ pub const YIELDS: [(&str, f32); 2] = [(SOOT, 0.04), (CARBON_MONOXIDE, 0.04)];
 const LOW_SHARE: f64 = 0.15;
 /// A fire's updraught takes all the smoke of the heat beyond this, W. Our own guess.
 const MOST_SEEPING_W: f64 = 100e6;
+/// Fresh air thins the smoke in a burning building: m3/s for each m2 of its ground. Our own guess.
+const DRAUGHT: f64 = 0.1;
 /// The air's work grows with the number of sources, so more fires than this share them.
 const MOST_SEPARATE_FIRES: usize = 24;
 /// The side of the squares that share a source, m. Smoke aloft need not be as exactly placed.
@@ -38,6 +40,12 @@ impl Outlets {
         };
         let floor_z = building.floor_z;
         Self { low: at_height(floor_z + HEAD_HEIGHT_M), roof: at_height(floor_z + building.height) }
+    }
+
+    /// The burnt fuel in the air inside, which is what then seeps out, mg/m3. Scale it by a yield.
+    pub fn burnt_inside(&self, heat_w: f64) -> f32 {
+        let ground_m2 = PI * f64::from(self.low.radius_m * self.low.radius_m);
+        self.burnt(heat_w, 1.0).0.mass_kg * (1e6 / (DRAUGHT * ground_m2)) as f32
     }
 
     fn burnt(&self, heat_w: f64, cycle_s: f64) -> (Emission, Emission) {

@@ -6,8 +6,7 @@ use anyhow::{Result, bail};
 use rescuesim_proto::LayerSpec;
 use rescuesim_settings::suggest;
 use rescuesim_world::standard::HEAD_HEIGHT_M;
-use rescuesim_world::{Layer, TileKey, Tiles};
-use std::collections::BTreeSet;
+use rescuesim_world::{Layer, Tile, TileKey, Tiles};
 use std::path::Path;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,25 +59,35 @@ fn play(replay: &mut Replay, name: &str, moment: Moment) -> Result<Tiles> {
 
 /// Lifts each cell of `flat` to the layer's value at head height, where that is higher or the first.
 fn raise(flat: &mut Tiles, layer: &Layer) {
-    let places: BTreeSet<TileKey> =
-        layer.tiles().keys().map(|&key| TileKey { z: 0, ..key }).collect();
-    for place in places {
-        let mut blend = Box::<rescuesim_world::Tile>::default();
-        for (z, weight) in layer.heights_around(HEAD_HEIGHT_M) {
-            let values = layer
-                .tiles()
-                .get(&TileKey { z, ..place })
-                .map_or(&[][..], |tile| tile.as_flattened());
-            blend
-                .as_flattened_mut()
-                .iter_mut()
-                .zip(values)
-                .for_each(|(sum, value)| *sum += weight * value);
-        }
-        if let Some(peaks) = flat.get(&place) {
-            let cells = blend.as_flattened_mut().iter_mut().zip(peaks.as_flattened());
+    for (key, mut tile) in at_head_height(layer) {
+        if let Some(peaks) = flat.get(&key) {
+            let cells = tile.as_flattened_mut().iter_mut().zip(peaks.as_flattened());
             cells.for_each(|(value, peak)| *value = value.max(*peak));
         }
-        flat.insert(place, blend);
+        flat.insert(key, tile);
+    }
+}
+
+pub(super) fn at_head_height(layer: &Layer) -> Tiles {
+    let mut flat = Tiles::new();
+    for (z, weight) in layer.heights_around(HEAD_HEIGHT_M) {
+        let tiles = layer.tiles().iter().filter(|(key, _)| key.z == z);
+        combine(&mut flat, tiles, |sum, value| sum + weight * value);
+    }
+    flat
+}
+
+/// Gives each cell of `flat` under these tiles what `rule` makes of its value and theirs.
+pub(super) fn combine<'a>(
+    flat: &mut Tiles,
+    tiles: impl IntoIterator<Item = (&'a TileKey, &'a Box<Tile>)>,
+    rule: impl Fn(f32, f32) -> f32,
+) {
+    for (&key, tile) in tiles {
+        let cells = flat.entry(TileKey { z: 0, ..key }).or_default().as_flattened_mut();
+        cells
+            .iter_mut()
+            .zip(tile.as_flattened())
+            .for_each(|(cell, &value)| *cell = rule(*cell, value));
     }
 }

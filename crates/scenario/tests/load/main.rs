@@ -12,6 +12,7 @@ mod placement;
 mod relief;
 mod rosters;
 mod survey;
+mod vessels;
 mod zones;
 
 use glam::{Vec2, dvec2};

@@ -15,6 +15,7 @@ pub const RESCUE: &str = "rescue";
 pub const LOAD: &str = "load";
 pub const UNLOAD: &str = "unload";
 pub const EXTINGUISH: &str = "extinguish";
+pub const SHUT: &str = "shut";
 
 /// In a cycle. The league's agents send each small message as a command of its own.
 pub const MAX_COMMANDS_PER_AGENT: usize = 256;
@@ -76,6 +77,10 @@ pub fn load_spec(reach_m: f64) -> CommandSpec {
 
 pub fn unload_spec() -> CommandSpec {
     action(UNLOAD, &[AMBULANCE], Vec::new(), &[])
+}
+
+pub fn shut_spec(reach_m: f64) -> CommandSpec {
+    action(SHUT, &[FIRE_BRIGADE, POLICE], vec![id("vessel")], &[("reach_m", reach_m)])
 }
 
 /// The amounts are for one cycle.

@@ -2,9 +2,11 @@
 
 mod commands;
 mod events;
+mod vessels;
 
 pub use commands::*;
 pub use events::*;
+pub use vessels::*;
 
 use crate::{Column, ListColumn, World};
 use glam::Vec2;

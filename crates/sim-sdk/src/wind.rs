@@ -1,7 +1,7 @@
 //! The scenario's wind over time.
 
 use glam::DVec2;
-use rescuesim_sim_sdk::settings::Weather;
+use rescuesim_settings::Weather;
 
 pub struct Wind(Vec<[f64; 3]>);
 
