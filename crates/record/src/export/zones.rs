@@ -41,9 +41,16 @@ pub fn zones(
     if replay.time_s() + 1e-6 < 60.0 * f64::from(averaged) {
         notes.push(format!("the run is shorter than {averaged} min, and clean air fills the rest"));
     }
+    let last = replay.world().layer(name).map(at_head_height).unwrap_or_default();
     for (level, aegl) in (1..).zip([gas.aegl_1, gas.aegl_2, gas.aegl_3]) {
         let Some(ppm) = aegl.map(|levels| levels[column]) else { continue };
-        let (shapes, is_cut_off) = outline(&means, (ppm * mg_m3_per_ppm) as f32, &map)?;
+        let mg_m3 = (ppm * mg_m3_per_ppm) as f32;
+        let (shapes, is_cut_off) = outline(&means, mg_m3, &map)?;
+        if last.values().any(|tile| reaches(tile, mg_m3)) {
+            notes.push(format!(
+                "the run ends with gas above AEGL-{level}, so that zone may yet grow"
+            ));
+        }
         if is_cut_off {
             notes.push(format!("the AEGL-{level} zone goes on beyond the edge of the map"));
         }
@@ -98,10 +105,13 @@ fn play(replay: &mut Replay, name: &str, minutes: u32) -> Result<Layer> {
     Ok(Layer::new(spec, means.finish()))
 }
 
+fn reaches(tile: &Tile, level: f32) -> bool {
+    tile.as_flattened().iter().any(|&value| value >= level)
+}
+
 /// Round the map's cells that reach a level, and whether one of them lies at its edge.
 fn outline(means: &Layer, level: f32, map: &Map) -> Result<(Vec<Polygon>, bool)> {
-    let is_reached = |tile: &Tile| tile.as_flattened().iter().any(|&value| value >= level);
-    let tiles = means.tiles().iter().filter(|(_, tile)| is_reached(tile));
+    let tiles = means.tiles().iter().filter(|(_, tile)| reaches(tile, level));
     let tiles: Vec<_> = tiles.map(|(key, _)| ivec2(key.x, key.y).as_dvec2()).collect();
     if tiles.is_empty() {
         return Ok((Vec::new(), false));
