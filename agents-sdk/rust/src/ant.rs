@@ -77,7 +77,9 @@ impl Ant {
             }
             let (square, _) =
                 take_least(&mut self.squares, |(at, factor)| at.distance(here) * factor)?;
-            match open_ground(square, POST_REACH_M, model).filter(|&post| can_reach(post, model)) {
+            // Where there is no scent to find, the way to the post would be wasted.
+            let post = open_ground(square, POST_REACH_M, model);
+            match post.filter(|&post| model.common.can_smell(SCENT) && can_reach(post, model)) {
                 Some(post) => return trip_to(post, Some(square)),
                 None => self.places = self.places_in(square, model),
             }
@@ -98,9 +100,7 @@ impl Agent for Ant {
             }
             if let Some(square) = trip.square.filter(|_| has_arrived && now.smell(SCENT).is_none())
             {
-                commands.extend(
-                    model.common.can_smell(SCENT).then(|| command::deposit(SCENT, MARK_KG)),
-                );
+                commands.push(command::deposit(SCENT, MARK_KG));
                 self.places = self.places_in(square, model);
             }
         }
