@@ -81,4 +81,4 @@ def test_pheromone_cuts_the_search_of_the_bundled_scenario_to_70_percent(tmp_pat
 def test_it_does_so_on_a_map_of_the_league_too(reference, tmp_path):
     scenario = tmp_path / "league.toml"
     scenario.write_text(LEAGUE_MAP.format(folder=reference / "data/league/test"))
-    assert compare(scenario, range(1, 4), tmp_path) <= 0.7
+    assert compare(scenario, range(1, 11), tmp_path) <= 0.7
