@@ -42,7 +42,7 @@ fn a_plume_is_covered_by_few_circles_that_are_seldom_sent_and_then_lifted() {
     assert_eq!(along, [0.0, 1.0, 0.25]);
 
     let all = sent(rig.run(1200.0), "chlorine");
-    assert!(all.iter().all(|(_, circles)| circles.len() <= 4 * MOST_WARNINGS));
+    assert!(all.iter().all(|(_, circles)| circles.len() <= 5 * MOST_WARNINGS));
     assert!(all.windows(2).all(|pair| pair[1].0 - pair[0].0 >= 5.0));
     let while_steady = all.iter().filter(|(time_s, _)| (1200.0..1500.0).contains(time_s)).count();
     assert!(while_steady == 0 && all.len() < 135, "{while_steady} of {}", all.len());
@@ -76,4 +76,15 @@ fn a_restart_changes_no_warning() {
         || hazards(&format!("{LEAK}\nfire = [{{ building = 2 }}]")),
         13.0,
     );
+}
+
+#[test]
+fn the_circles_round_a_narrow_plume_keep_close_to_it() {
+    let half_width = |x: i32| 2 + x / 10;
+    let cells =
+        (0..400).flat_map(|x| (-half_width(x)..half_width(x)).map(move |y| IVec2::new(x, y)));
+    for circle in Warning::default().over_cells(cells.collect(), 1.0) {
+        let reach_m = circle.position.y.abs() + circle.radius_m;
+        assert!(reach_m < 2.0 * half_width(circle.position.x as i32) as f32 + 4.0, "{circle:?}");
+    }
 }

@@ -16,7 +16,7 @@ fn nose(world: &World, row: usize) -> DVec3 {
 fn the_cloud_harms_those_in_it_and_nobody_else_and_nobody_enters_a_wall() {
     let desk = Desk::new();
     // These people do not go round it.
-    let summary = desk.run("out", "--set crowd.path=funnel");
+    let summary = desk.run("out", "--set crowd.path=funnel --set crowd.response=none");
     let mut replay = desk.replay("out");
     let map = decode_map(replay.scene().setup.as_ref().unwrap().map.as_ref()).unwrap();
     let mut worst = vec![0.0f32; replay.world().ids(BODIES).len()];

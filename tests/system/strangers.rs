@@ -30,7 +30,8 @@ fn a_stranger_adds_a_substance_with_a_few_lines_and_a_source_with_one_contributi
     let scenario = PAGE.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
     desk.write("road.toml", scenario);
     let summaries = ["", "--in-process --split-air"].map(|options| {
-        let options = format!("road.toml --out out --overwrite {options}");
+        let options =
+            format!("road.toml --out out --overwrite --set crowd.response=none {options}");
         let (run, address, token_file) = awaiting(&desk, "tanker", &options);
         tanker::join(&address, &token_file).unwrap();
         run.end();

@@ -56,6 +56,7 @@ fn test_map() -> Settings {
     (crowd.speed, crowd.speed_spread) = (0.2, 0.01);
     (crowd.agent_speed, crowd.agent_speed_spread) = (0.7, 0.143);
     (crowd.substep, crowd.path, crowd.variation) = (Seconds(0.5), PathMethod::Funnel, 0.0);
+    crowd.response = Response::None;
     // Nobody is crushed in the league, however many start on one spot.
     crowd.crush_pressure = 1e6;
     (collapse.floor_height, collapse.delay) = (7.0, Seconds(CYCLE_S));

@@ -19,6 +19,10 @@ pub struct CrowdSettings {
     pub profile: Profile,
     /// Of groups that name none.
     pub path: PathMethod,
+    /// Of kinds and groups that name none.
+    pub response: Response,
+    /// The mean time from noticing a danger to acting on it.
+    pub reaction_time: Seconds,
     /// The longest step of bodies that are near each other.
     pub substep: Seconds,
     /// The mean of people's unhindered walking speeds, m/s.
@@ -52,6 +56,8 @@ impl Default for CrowdSettings {
         Self {
             profile: Profile::Measured,
             path: PathMethod::VariableRotation,
+            response: Response::Either,
+            reaction_time: Seconds(5.0),
             variation: 0.05,
             substep: Seconds(0.1),
             speed: 1.5,
@@ -81,6 +87,7 @@ pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
     Fault::unless_within("crowd.drone_speed", crowd.drone_speed, 0.1..=100.0, "m/s")?;
     Fault::unless_within("crowd.drone_height", crowd.drone_height, 3.0..=500.0, "m")?;
     check_time("crowd.delay".into(), Some(crowd.delay), 0.0)?;
+    Fault::unless_within("crowd.reaction_time", crowd.reaction_time.0, 0.0..=150.0, "s")?;
     Fault::unless_within("crowd.crush_pressure", crowd.crush_pressure, 1.0..=1e6, "m2/s2")?;
     Fault::unless_within("crowd.time_gap", crowd.time_gap.0, 0.1..=5.0, "s")?;
     Fault::unless_within("crowd.stiffness", crowd.stiffness, 0.0..=1000.0, "m2/s2")?;

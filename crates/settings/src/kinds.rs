@@ -56,6 +56,7 @@ pub struct KindSettings {
     pub rest_density: Option<f64>,
     pub viscosity: Option<f64>,
     pub friction: Option<f64>,
+    pub response: Option<Response>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,6 +83,8 @@ pub struct Kind {
     pub viscosity: f64,
     /// Of a solid on the floor: Coulomb's coefficient.
     pub friction: f64,
+    /// It counts only if the kind [can respond](Self::can_respond).
+    pub response: Response,
 }
 
 impl Kind {
@@ -103,6 +106,7 @@ impl Kind {
             rest_density: crowd.rest_density,
             viscosity: crowd.viscosity,
             friction: 0.3,
+            response: crowd.response,
         };
         let solid = Self { person: false, phase: Phase::Solid, variation: 0.05, ..adult };
         let swimmer = Self { moves: Moves::Swims, viscosity: 0.05, ..adult };
@@ -162,7 +166,12 @@ impl Kind {
             rest_density: given.rest_density.unwrap_or(self.rest_density),
             viscosity: given.viscosity.unwrap_or(self.viscosity),
             friction: given.friction.unwrap_or(self.friction),
+            response: given.response.unwrap_or(self.response),
         }
+    }
+
+    pub fn can_respond(&self) -> bool {
+        self.person && self.moves == Moves::Walks
     }
 
     /// Of the circle that stands for it: 0.2 m for an adult.
@@ -176,6 +185,14 @@ impl Settings {
     pub fn kind_of(&self, group: &Group) -> Kind {
         let name = group.kind.as_deref().unwrap_or(ADULT);
         self.kind_among(&self.kinds, name).expect("the kind is known")
+    }
+
+    /// Strategy Six without an opponent is a response of its own.
+    pub fn response_of(&self, group: &Group) -> Response {
+        let kind = self.kind_of(group);
+        let has_own = group.strategy.is_some_and(Strategy::is_extremum) && group.opponent.is_none();
+        let response = group.response.or((!has_own).then_some(kind.response));
+        response.filter(|_| kind.can_respond()).unwrap_or(Response::None)
     }
 
     fn kind_among(&self, defined: &[KindSettings], name: &str) -> Option<Kind> {

@@ -49,6 +49,8 @@ pub struct Group {
     /// Default: `crowd.path`.
     pub path: Option<PathMethod>,
     pub dodge: Dodge,
+    /// Default: its kind's.
+    pub response: Option<Response>,
     pub strategy: Option<Strategy>,
     /// Where foragers go.
     pub food: Option<MapPoint3>,

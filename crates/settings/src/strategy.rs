@@ -26,6 +26,17 @@ pub enum Dodge {
     Many,
 }
 
+/// What somebody does on noticing gas, smoke or fire.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Response {
+    /// Flees or shelters, whichever harms less.
+    Either,
+    Flee,
+    Shelter,
+    None,
+}
+
 /// Strategies Three to Six.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -119,6 +130,9 @@ fn check_fit(
         }
         Moves::Swims if group.targets.is_some_and(|targets| targets != Targets::Group) => {
             ("targets", "swimmers cannot reach shelters and roads")
+        }
+        _ if !kind.can_respond() && group.response.is_some_and(|it| it != Response::None) => {
+            ("response", "only people who walk flee or shelter")
         }
         _ if group.stays() && group.exit.is_some() => {
             ("exit", "this strategy never makes for an exit")

@@ -30,6 +30,10 @@ pub struct Warning {
     pub radius_m: f32,
     pub danger: f32,
     pub noticed_m: f32,
+    /// 1 for a cloud.
+    pub airborne: f32,
+    /// Its number from 1, if it is about the air indoors.
+    pub building: f32,
 }
 
 /// One row of a `shake`.
@@ -74,14 +78,16 @@ impl Row<11> for Emission {
     }
 }
 
-impl Row<5> for Warning {
-    fn fields(&mut self) -> [(&'static str, &mut f32); 5] {
+impl Row<7> for Warning {
+    fn fields(&mut self) -> [(&'static str, &mut f32); 7] {
         [
             ("x", &mut self.position.x),
             ("y", &mut self.position.y),
             ("radius", &mut self.radius_m),
             ("danger", &mut self.danger),
             ("noticed", &mut self.noticed_m),
+            ("airborne", &mut self.airborne),
+            ("building", &mut self.building),
         ]
     }
 }

@@ -6,6 +6,7 @@
 
 mod casualties;
 mod contributions;
+mod cover;
 mod exposure;
 mod host;
 mod inhaled;
@@ -16,6 +17,7 @@ mod wind;
 pub use anyhow::{self, Result};
 pub use casualties::Casualties;
 pub use contributions::{Emission, Row, Shake, Warning, targeted};
+pub use cover::{Cloud, LEAST_DANGER};
 pub use exposure::{Breathers, Exposed, exposed, exposure_columns};
 pub use host::Host;
 pub use inhaled::{Inhaled, inhaled_layers, part_layers, steady_layers};
@@ -25,7 +27,7 @@ pub use rescuesim_proto as proto;
 pub use rescuesim_settings as settings;
 pub use rescuesim_wire as wire;
 pub use rescuesim_world as world;
-pub use warnings::{DEADLY_STAY_MIN, MOST_WARNINGS, Warner};
+pub use warnings::{DEADLY_STAY_MIN, MOST_WARNINGS, WARNING_PATIENCE_S, Warner};
 pub use wind::Wind;
 
 use anyhow::Context;

@@ -2,23 +2,31 @@
 //! and seldom.
 
 use crate::{Output, Step, Warning};
-use glam::{IVec2, ivec2};
+use glam::Vec2;
 use rescuesim_world::standard::AVOID;
-use rescuesim_world::{Layer, TILE_SIDE};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 const INTERVAL_S: f64 = 5.0;
-/// A change of less than this share, of a radius and of the ground of each danger, waits for [`PATIENCE_S`].
+/// A change of less than this share, of the ground of each danger and of the buildings, waits for
+/// [`WARNING_PATIENCE_S`].
 const MARKED_SHARE: f32 = 0.25;
-const PATIENCE_S: f64 = 60.0;
+/// Points that each stand for an eighth of the unit circle's ground.
+const SAMPLES: [[f32; 2]; 8] = [
+    [0.35, 0.35],
+    [-0.35, 0.35],
+    [0.35, -0.35],
+    [-0.35, -0.35],
+    [0.87, 0.0],
+    [-0.87, 0.0],
+    [0.0, 0.87],
+    [0.0, -0.87],
+];
 /// A moment on the border of two cycles belongs to the earlier one, however the times are rounded.
 const SLACK_S: f64 = 1e-6;
-/// From a harmful level to a deadly one, in steps of equal ratio. Our own choice.
-const DANGERS: [f32; 4] = [0.125, 0.25, 0.5, 1.0];
-/// What `avoid` accepts.
-const MOST_RADIUS_M: f32 = 10_000.0;
 
+/// A warning that stands is at most this far out of date.
+pub const WARNING_PATIENCE_S: f64 = 60.0;
 /// For each danger of one cause.
 pub const MOST_WARNINGS: usize = 64;
 /// A danger of 1 is what kills in this time.
@@ -50,7 +58,7 @@ impl Warner {
         if intervals(now_s) == intervals(step.time_s) || !out.is_accepted(AVOID) {
             return;
         }
-        let (found, has_waited) = (find(), now_s + SLACK_S >= self.sent_s + PATIENCE_S);
+        let (found, has_waited) = (find(), now_s + SLACK_S >= self.sent_s + WARNING_PATIENCE_S);
         if found != self.sent && (has_waited || differ_markedly(&self.sent, &found)) {
             out.avoid(cause, &found);
             *self = Self { sent: found, sent_s: now_s };
@@ -59,71 +67,46 @@ impl Warner {
 }
 
 fn differ_markedly(old: &[Warning], new: &[Warning]) -> bool {
-    let ground = |all: &[Warning], danger: f32, but: &[Warning]| -> f32 {
-        let chosen = all
-            .iter()
-            .filter(|it| it.danger == danger && !but.iter().any(|other| it.is_like(other)));
-        chosen.map(|it| it.radius_m * it.radius_m).sum()
+    let circles = |all: &[Warning]| Vec::from_iter(all.iter().copied().filter(Warning::is_circle));
+    let buildings = |all: &[Warning]| {
+        BTreeSet::from_iter(
+            all.iter().filter_map(|it| Some((it.building_row()?, it.danger.to_bits()))),
+        )
     };
+    let (before, after) = (buildings(old), buildings(new));
+    before.symmetric_difference(&after).count() as f32 > MARKED_SHARE * before.len() as f32
+        || have_moved(&circles(old), &circles(new))
+}
+
+fn have_moved(old: &[Warning], new: &[Warning]) -> bool {
     let dangers: BTreeSet<_> = old.iter().chain(new).map(|it| it.danger.to_bits()).collect();
     dangers.into_iter().map(f32::from_bits).any(|danger| {
-        ground(old, danger, new) + ground(new, danger, old)
-            > MARKED_SHARE * ground(old, danger, &[])
+        let [old, new] = [old, new]
+            .map(|all| Vec::from_iter(all.iter().copied().filter(|it| it.danger == danger)));
+        ground(&old, &new) + ground(&new, &old) > MARKED_SHARE * ground(&old, &[])
     })
 }
 
-impl Warning {
-    /// Round where a layer's lowest height reaches `harmful`, with dangers up to 1 at `deadly`.
-    pub fn of_cloud(layer: &Layer, harmful: f64, deadly: f64, noticed_m: f32) -> Vec<Self> {
-        let of_step = |(step, danger): (usize, f32)| {
-            let share = step as f64 / (DANGERS.len() - 1) as f64;
-            let level = deadly * libm::pow((harmful / deadly).min(1.0), 1.0 - share);
-            let like = Self { danger, noticed_m, ..Self::default() };
-            like.over_cells(cells_from(layer, level as f32), layer.spec.cell_m as f32)
-        };
-        DANGERS.into_iter().enumerate().flat_map(of_step).collect()
-    }
-
-    /// Copies of it that cover cells of a grid and reach its own radius beyond them. Each lies round
-    /// the cells of one square, and the squares double until [`MOST_WARNINGS`] will do.
-    pub fn over_cells(self, cells: Vec<IVec2>, cell_m: f32) -> Vec<Self> {
-        // A square, and the first and last corner of the cells in it.
-        let mut squares: Vec<_> = cells.into_iter().map(|cell| (cell, cell, cell + 1)).collect();
-        while squares.len() > MOST_WARNINGS {
-            squares.iter_mut().for_each(|(square, ..)| *square >>= 1);
-            squares.sort_unstable_by_key(|(square, ..)| (square.y, square.x));
-            squares.dedup_by(|next, kept| {
-                let is_same = next.0 == kept.0;
-                if is_same {
-                    (kept.1, kept.2) = (kept.1.min(next.1), kept.2.max(next.2));
-                }
-                is_same
-            });
-        }
-        let circle = |(_, min, max): (IVec2, IVec2, IVec2)| {
-            let [min, max] = [min, max].map(|corner| corner.as_vec2() * cell_m);
-            let radius_m = (self.radius_m + min.distance(max) / 2.0).min(MOST_RADIUS_M);
-            Self { position: min.midpoint(max), radius_m, ..self }
-        };
-        squares.into_iter().map(circle).collect()
-    }
-
-    /// Whether no part of the rim has moved markedly.
-    fn is_like(&self, other: &Self) -> bool {
-        let moved_m =
-            self.position.distance(other.position) + (self.radius_m - other.radius_m).abs();
-        self.danger == other.danger && moved_m <= MARKED_SHARE * self.radius_m
-    }
+/// A measure of what some circles cover and others do not, however each set divides it up.
+fn ground(circles: &[Warning], but: &[Warning]) -> f32 {
+    let is_left = |point: &Vec2| {
+        but.iter().all(|it| it.position.distance_squared(*point) > it.radius_m * it.radius_m)
+    };
+    let left = |it: &Warning| {
+        let points = SAMPLES.iter().map(|&sample| it.position + it.radius_m * Vec2::from(sample));
+        points.filter(is_left).count() as f32 * it.radius_m * it.radius_m
+    };
+    circles.iter().map(left).sum()
 }
 
-fn cells_from(layer: &Layer, level: f32) -> Vec<IVec2> {
-    let mut cells = Vec::new();
-    for (key, tile) in layer.tiles().iter().take_while(|(key, _)| key.z == 0) {
-        let corner = ivec2(key.x, key.y) * TILE_SIDE as i32;
-        for (y, row) in (0..).zip(tile.iter()) {
-            let high = (0..).zip(row).filter(|&(_, &value)| value >= level);
-            cells.extend(high.map(|(x, _)| corner + ivec2(x, y)));
-        }
+impl Warning {
+    /// Whether it is neither about a building, nor the row that ends a warning.
+    pub fn is_circle(&self) -> bool {
+        self.building_row().is_none() && (self.radius_m > 0.0 || self.danger > 0.0)
     }
-    cells
+
+    /// In the table `buildings`, if it is about the air indoors.
+    pub fn building_row(&self) -> Option<usize> {
+        (self.building as usize).checked_sub(1)
+    }
 }

@@ -75,7 +75,8 @@ pub fn walkers(
             .with_context(|| format!("body {id} at {} is outside its area", positions[row]))?;
         let agent = Walker::new(row as u32, spot, Build { role: Role::Agent, ..Build::ADULT }, 0.0);
         let mut walker = if !is_agent(kinds[row]) {
-            family.draw(Walker { group: number as u16, exit, z_m: heights[row], ..agent })
+            let response = model.breeds[number as usize].response;
+            family.draw(Walker { group: number as u16, exit, response, z_m: heights[row], ..agent })
         } else {
             let spread = crowd.agent_speed_spread * bell(&mut agents_stream);
             let speed = (crowd.agent_speed * (1.0 + spread)) as f32;

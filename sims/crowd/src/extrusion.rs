@@ -2,6 +2,7 @@
 //! our own guesses.
 
 use crate::events::cover;
+use crate::flight::Alarm;
 use crate::ground::Ground;
 use crate::walker::{Helm, Task, Walker};
 use glam::{DVec2, Vec3};
@@ -39,7 +40,7 @@ pub fn squeeze(walker: &mut Walker, front: &Front, ground: &Ground, time_s: f64,
         return walker.steer(Helm::Dodge(front.until_s as f32), Vec3::ZERO);
     }
     walker.sets_off_s = walker.sets_off_s.min(time_s as f32);
-    if matches!(walker.task, Task::Trapped(_)) {
+    if matches!(walker.task, Task::Trapped(_)) || walker.alarm == Alarm::Waiting {
         walker
             .steer(Helm::Dodge((time_s + 1.0) as f32), (way.as_vec2() * walker.speed).extend(0.0));
     }

@@ -1,5 +1,6 @@
 //! The map as walkers need it: cells, and the exits and refuges that go with each.
 
+use crate::buildings::Buildings;
 use crate::walker::Walker;
 use glam::{DVec2, Vec2};
 use rescuesim_sim_sdk::Result;
@@ -29,6 +30,8 @@ pub type Obstacles = BTreeMap<AreaId, Vec<Vec<Vec2>>>;
 
 pub struct Ground {
     pub map: Map,
+    pub bounds: Bounds,
+    buildings: Buildings,
     /// What the obstacles leave, and the same without them.
     pub mesh: Arc<NavMesh>,
     pub clear_mesh: Arc<NavMesh>,
@@ -48,6 +51,8 @@ pub struct Floor {
     /// What its weight adds to each metre, beyond the lightest area of the map.
     pub surcharge: f64,
     pub one_way: Option<DVec2>,
+    /// The row in the table `buildings` of the one that it is in.
+    pub building: Option<u32>,
     /// The number of its refuge as a goal, or 0.
     refuge: u32,
     /// The indices of the exits within a step of it.
@@ -66,7 +71,7 @@ impl Floor {
 
 impl Ground {
     pub fn new(map: Map) -> Result<Self> {
-        let Bounds { min, max } = map.bounds();
+        let bounds @ Bounds { min, max } = map.bounds();
         ensure!(
             map.areas.is_empty() || min.abs().max(max.abs()).max_element() <= MAX_EXTENT_M,
             "the map reaches more than {MAX_EXTENT_M} m from its origin: use a part of it"
@@ -81,8 +86,19 @@ impl Ground {
         let mesh = Arc::new(mesher.mesh());
         let refuges =
             Vec::from_iter(map.areas.iter().filter(|area| area.refuge).map(|area| area.id));
-        let (floors, obstacles) = (floors(&map, &mesh, &refuges), BTreeMap::new());
-        Ok(Self { clear_mesh: mesh.clone(), mesh, map, mesher, floors, obstacles, refuges })
+        let buildings = Buildings::of(&map);
+        let (floors, obstacles) = (floors(&map, &mesh, &refuges, &buildings), BTreeMap::new());
+        Ok(Self {
+            clear_mesh: mesh.clone(),
+            mesh,
+            map,
+            bounds,
+            buildings,
+            mesher,
+            floors,
+            obstacles,
+            refuges,
+        })
     }
 
     pub fn obstacles(&self) -> &Obstacles {
@@ -101,7 +117,7 @@ impl Ground {
         }
         (!changed.is_empty()).then(|| {
             let mesh = Arc::new(self.mesher.mesh());
-            self.floors = floors(&self.map, &mesh, &self.refuges);
+            self.floors = floors(&self.map, &mesh, &self.refuges, &self.buildings);
             std::mem::replace(&mut self.mesh, mesh)
         })
     }
@@ -127,6 +143,14 @@ impl Ground {
 
     pub fn floor(&self, cell: CellId) -> &Floor {
         &self.floors[cell.0 as usize]
+    }
+
+    pub fn building_count(&self) -> usize {
+        self.buildings.ids.len()
+    }
+
+    pub fn building(&self, row: usize) -> &Area {
+        self.map.area(self.buildings.ids[row]).expect("they are the map's")
     }
 
     pub fn exit_count(&self) -> usize {
@@ -205,10 +229,11 @@ impl Ground {
     }
 }
 
-fn floors(map: &Map, mesh: &NavMesh, refuges: &[AreaId]) -> Vec<Floor> {
+fn floors(map: &Map, mesh: &NavMesh, refuges: &[AreaId], buildings: &Buildings) -> Vec<Floor> {
     let lightest = map.areas.iter().map(|area| area.weight).fold(f64::INFINITY, f64::min);
     let number = |index: usize| (map.exits.len() + 1 + index) as u32;
-    let floor = |area: &Area| Floor {
+    let floor = |(cell, area): (CellId, &Area)| Floor {
+        building: buildings.row_at(area, || mesh.middle(cell)),
         z_m: area.floor_at(DVec2::ZERO),
         slope: area.slope,
         height_m: area.height as f32,
@@ -217,7 +242,7 @@ fn floors(map: &Map, mesh: &NavMesh, refuges: &[AreaId]) -> Vec<Floor> {
         refuge: if area.refuge { refuges.binary_search(&area.id).map_or(0, number) } else { 0 },
         exits: Vec::new(),
     };
-    let areas = mesh.cells().filter_map(|cell| map.area(mesh.area_of(cell)));
+    let areas = mesh.cells().filter_map(|cell| Some((cell, map.area(mesh.area_of(cell))?)));
     let mut floors: Vec<Floor> = areas.map(floor).collect();
     for (exit, index) in map.exits.iter().zip(0..) {
         let near = mesh.cells_near(exit.shape.bounds().grown(LONGEST_STEP_M.into()));

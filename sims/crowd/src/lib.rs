@@ -3,18 +3,21 @@
 //! [`Crowd`] keeps the contract with the kernel, and `solver` does the work. In each round the
 //! `population` is split into sleepers, lone walkers and the `throng`, whose `forces` are
 //! vectorised. Then each body takes its `stride`, with a heading from `ways` or from its
-//! `tactics`, clear of `walls`. `traffic` and `events` reach the throng through `alarms`.
+//! `tactics`, clear of `walls`. `traffic` and `events` reach the throng through `alarms`, and gas,
+//! smoke and fire put people to `flight`.
 
 mod alarms;
 mod arrivals;
 mod balls;
 mod bodies;
+mod buildings;
 mod clock;
 mod drift;
 mod drones;
 mod errand;
 mod events;
 mod extrusion;
+mod flight;
 mod forces;
 mod gait;
 mod ground;
@@ -39,12 +42,13 @@ pub use rescuesim_sph::SimdLevel;
 
 use arrivals::Arrivals;
 use drones::Drones;
+use flight::{escapes::Escapes, watch::Watch};
 use glam::Vec2;
 use ground::{Ground, Obstacles};
 use orders::Orders;
 use population::Population;
 use rescuesim_sim_sdk::proto::{ColumnName, Registration, Schema, Stage, Subscription};
-use rescuesim_sim_sdk::settings::{Moves, Settings};
+use rescuesim_sim_sdk::settings::{Moves, Response, Settings};
 use rescuesim_sim_sdk::world::World;
 use rescuesim_sim_sdk::world::standard::*;
 use rescuesim_sim_sdk::{
@@ -73,8 +77,9 @@ impl Crowd {
     }
 
     fn heeds_warnings(&self) -> bool {
-        self.solver.model.breeds.iter().any(model::Breed::heeds_hindrances)
-            || !self.solver.plans.is_empty()
+        let heeds =
+            |breed: &model::Breed| breed.heeds_hindrances() || breed.response != Response::None;
+        self.solver.model.breeds.iter().any(heeds) || !self.solver.plans.is_empty()
     }
 
     /// Takes the vehicles out of the walkers.
@@ -166,12 +171,13 @@ impl Simulator for Crowd {
         let waiting = walkers.iter().filter(|walker| statuses[walker.row as usize] == WAITING);
         let arrivals = Arrivals::new(waiting.map(|w| (due_s[w.row as usize], *w)).collect());
         let flying = walkers.iter().filter(|walker| statuses[walker.row as usize] == FLYING);
-        let (speed, bounds) = (self.settings.crowd.drone_speed, self.solver.ground.map.bounds());
+        let (speed, bounds) = (self.settings.crowd.drone_speed, self.solver.ground.bounds);
         let drones = Drones::new(speed, bounds, flying.map(|drone| (drone.row, drone.position)));
+        let watch = Watch::over(&walkers);
         walkers.retain(|walker| statuses[walker.row as usize] == PRESENT);
         let population = Population::new(statuses.len(), walkers);
         self.solver.state =
-            State { population, arrivals, orders, drones, traffic, ..State::default() };
+            State { population, arrivals, orders, drones, traffic, watch, ..State::default() };
         self.solver.state.review.goals_in_use = goals.len();
         self.solver.shown = Shown::read(world)?;
         Ok(())
@@ -212,6 +218,7 @@ impl Simulator for Crowd {
         roads.iter_mut().for_each(|roads| roads.obstruct(&obstacles));
         ground.obstruct(obstacles);
         goals.forget_ways(&state.review.news, ground);
+        goals.escapes = Escapes::new(&state.watch.forecast, ground, None);
         Ok(())
     }
 }

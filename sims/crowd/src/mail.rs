@@ -17,7 +17,9 @@ impl Solver {
     pub fn take_mail(&mut self, step: &Step) -> Result<Vec<Reply>> {
         let has_changed = self.take_obstacles(step.world, step.time_s);
         self.state.events.read(step, &self.ground);
-        self.state.review.hear(step.contributions);
+        if self.state.review.hear(step.contributions, step.time_s) {
+            self.state.watch.expect_news();
+        }
         self.carry(&carriers(step)?);
         let replies = self.take_orders(step)?;
         if has_changed || !replies.is_empty() {

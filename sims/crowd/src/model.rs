@@ -3,7 +3,7 @@
 use crate::traffic::part_counts;
 use crate::walker::Walker;
 use rescuesim_sim_sdk::settings::{
-    Dodge, Group, Kind, Moves, PathMethod, Phase, Profile, Settings,
+    Dodge, Group, Kind, Moves, PathMethod, Phase, Profile, Response, Settings,
 };
 use rescuesim_sim_sdk::world::standard::GRAVITY;
 
@@ -40,6 +40,10 @@ pub struct Breed {
     pub grip: f32,
     pub path: PathMethod,
     pub dodge: Dodge,
+    pub response: Response,
+    pub reaction_s: f32,
+    /// Whether it never makes for an exit.
+    pub stays: bool,
 }
 
 impl Breed {
@@ -75,6 +79,9 @@ impl Model {
                 },
                 path: group.path.unwrap_or(crowd.path),
                 dodge: group.dodge,
+                response: settings.response_of(group),
+                reaction_s: crowd.reaction_time.0 as f32,
+                stays: group.stays(),
             }
         };
         let caution = if crowd.profile == Profile::Cautious { CAUTION } else { 1.0 };

@@ -105,6 +105,16 @@ impl Population {
             .for_each(|walker| walker.is_still = false);
     }
 
+    /// Changes everybody who is on their feet, and wakes those for whom `change` returns true.
+    pub fn revise(&mut self, mut change: impl FnMut(&mut Walker) -> bool) {
+        self.awake_mut().filter(|walker| walker.is_on_map()).for_each(|walker| _ = change(walker));
+        let mut woken = Vec::new();
+        for (&tile, sleepers) in &mut self.asleep {
+            sleepers.iter_mut().for_each(|walker| woken.extend(change(walker).then_some(tile)));
+        }
+        woken.into_iter().for_each(|tile| self.wake(tile));
+    }
+
     /// When somebody next has to move: at once if anybody is awake.
     pub fn next_stir_s(&self) -> f64 {
         let alarm_s = self.alarms.first().map_or(f32::INFINITY, |alarm| f32::from_bits(alarm.0));

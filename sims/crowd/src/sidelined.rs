@@ -19,7 +19,8 @@ pub struct Sidelined {
 impl Solver {
     /// Moves everybody from the old mesh to the ground's.
     pub fn change_mesh(&mut self, old: &NavMesh) {
-        let State { population, sidelined, orders, review, traffic, .. } = &mut self.state;
+        let State { population, sidelined, orders, review, traffic, watch, .. } = &mut self.state;
+        watch.look_again();
         self.goals.forget_ways(&review.news, &self.ground);
         if let Some(roads) = &mut self.roads {
             roads.obstruct(self.ground.obstacles());
@@ -70,8 +71,9 @@ impl Solver {
         let footing = self.ground.footing(position, area);
         let has_arrived = footing.is_some_and(|(cell, at)| self.ground.is_at_goal(cell, at, 0));
         let task = if has_arrived { Task::Evacuated } else { Task::Leave };
+        let response = self.model.breeds[0].response;
         self.set_down(
-            Walker { task, ..Walker::new(row, (CellId(0), position), Build::ADULT, 0.0) },
+            Walker { task, response, ..Walker::new(row, (CellId(0), position), Build::ADULT, 0.0) },
             area,
         );
     }

@@ -5,6 +5,7 @@ use crate::bodies;
 use crate::clock::Clock;
 use crate::drones::Drones;
 use crate::events::Events;
+use crate::flight::watch::Watch;
 use crate::gait::SHOVED_SPEED;
 use crate::ground::Ground;
 use crate::harms::Harms;
@@ -20,9 +21,9 @@ use crate::traffic::{Roads, Street, Traffic};
 use crate::ways::goals::Goals;
 use crate::ways::navigate::Navigator;
 use crate::ways::review::Review;
-use rescuesim_sim_sdk::Result;
 use rescuesim_sim_sdk::settings::{Moves, Settings};
 use rescuesim_sim_sdk::world::World;
+use rescuesim_sim_sdk::{Result, Wind};
 use rescuesim_sph::{CHUNK, Grid, SimdLevel, for_each_job};
 use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -38,6 +39,7 @@ pub struct State {
     pub traffic: Traffic,
     pub events: Events,
     pub review: Review,
+    pub watch: Watch,
     /// The number of the last decision of those with a strategy.
     pub decision: u64,
     /// How many times a body has been advanced: a measure of the work done.
@@ -53,6 +55,7 @@ pub struct Solver {
     pub harms: Harms,
     pub model: Model,
     pub plans: Plans,
+    pub wind: Wind,
     pub roads: Option<Roads>,
     pub throng: Throng<2>,
     school: Throng<3>,
@@ -67,6 +70,7 @@ impl Solver {
         Ok(Self {
             goals: Goals::new(&ground, settings, false)?,
             plans: Plans::new(settings, ground.map.origin),
+            wind: Wind::new(&settings.weather),
             roads: Roads::new(&ground.map, settings)?,
             ground,
             clock,
@@ -82,8 +86,13 @@ impl Solver {
 
     /// When anybody next has to move or appear.
     pub fn next_stir_s(&self) -> f64 {
-        let State { population, arrivals, traffic, events, .. } = &self.state;
-        let others = [arrivals.next_due_s(), traffic.next_stir_s(), events.next_stir_s()];
+        let State { population, arrivals, traffic, events, watch, .. } = &self.state;
+        let others = [
+            arrivals.next_due_s(),
+            traffic.next_stir_s(),
+            events.next_stir_s(),
+            watch.next_stir_s(),
+        ];
         others.into_iter().fold(population.next_stir_s(), f64::min)
     }
 
@@ -128,6 +137,7 @@ impl Solver {
             return;
         }
         self.review_ways(time_s);
+        self.keep_watch(time_s);
         self.regroup(end_s);
         // Whatever is due by the middle of a sub-step happens at its start.
         let middle_s = time_s + substep_s / 2.0;

@@ -1,10 +1,12 @@
 //! The state of one body that is on the map.
 
+use crate::flight::Alarm;
 use crate::tactics::detour::Detours;
 use glam::{DVec2, DVec3, Vec2, Vec3, dvec2};
 use rescuesim_sim_sdk::geometry::{CellId, Way};
-use rescuesim_sim_sdk::settings::Moves;
+use rescuesim_sim_sdk::settings::{Moves, Response};
 use serde::{Deserialize, Serialize};
+use std::mem::discriminant;
 
 /// Of the circle that stands for an average adult.
 pub const ADULT_RADIUS_M: f32 = 0.2;
@@ -107,6 +109,9 @@ pub struct Walker {
     pub berth_share: f32,
     pub task: Task,
     pub helm: Helm,
+    pub alarm: Alarm,
+    /// Its group's, until it gives up on shelters.
+    pub response: Response,
     /// A bit for each subject of warnings that it has noticed.
     pub knows: u8,
     /// Whether its strategy has chosen its exit.
@@ -160,6 +165,8 @@ impl Walker {
             berth_share: 0.0,
             task: Task::Stand,
             helm: Helm::Task,
+            alarm: Alarm::Unaware,
+            response: Response::None,
             knows: 0,
             has_fled: false,
             exit: 0,
@@ -205,7 +212,26 @@ impl Walker {
     }
 
     pub fn has_somewhere_to_go(&self) -> bool {
-        matches!(self.task, Task::Leave | Task::Join(_) | Task::Follow(_) | Task::Errand(_))
+        match self.alarm {
+            Alarm::Fleeing(_) | Alarm::Entering => self.is_on_map(),
+            Alarm::Waiting => false,
+            _ => {
+                matches!(self.task, Task::Leave | Task::Join(_) | Task::Follow(_) | Task::Errand(_))
+            }
+        }
+    }
+
+    /// Returns whether it now does something else, which also ends its delay.
+    pub fn sound(&mut self, alarm: Alarm, time_s: f64) -> bool {
+        let before = std::mem::replace(&mut self.alarm, alarm);
+        let turns = (before.has_helm() || alarm.has_helm())
+            && discriminant(&before) != discriminant(&alarm);
+        if turns {
+            (self.sets_off_s, self.is_still) = (self.sets_off_s.min(time_s as f32), false);
+            (self.heading, self.slack.cell_m) = (Vec2::ZERO, 0.0);
+            self.take_up(self.task);
+        }
+        turns
     }
 
     pub fn walks_at(&self, time_s: f64) -> bool {

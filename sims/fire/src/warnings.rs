@@ -24,6 +24,7 @@ pub fn of(fires: &[(&Building, f64)]) -> Vec<Warning> {
             radius_m: radius_m(building, heat_w).min(MOST_REACH_M) as f32,
             danger,
             noticed_m: NOTICED_M,
+            ..Warning::default()
         };
         thinned(fires.iter().map(circle).collect())
     };

@@ -5,7 +5,7 @@ use rescuesim_sim_sdk::settings::{Damage, Probit, Settings};
 use rescuesim_sim_sdk::world::standard::{BODIES, FULL_HIT_POINTS};
 use rescuesim_sim_sdk::world::{Column, Id, World, random};
 use rescuesim_sim_sdk::{
-    Breathers, DEADLY_STAY_MIN, Inhaled, Output, Result, Step, Warning, required,
+    Breathers, Cloud, DEADLY_STAY_MIN, Inhaled, Output, Result, Step, Warning, required,
 };
 use std::collections::BTreeMap;
 
@@ -57,7 +57,7 @@ pub struct Poison {
     response: Response,
     mg_m3_per_ppm: f64,
     harmful_ppm: Option<f64>,
-    has_smell: bool,
+    smell_ppm: Option<f64>,
     column_name: String,
     unit: String,
 }
@@ -77,7 +77,7 @@ impl Poison {
             response,
             mg_m3_per_ppm: settings.weather.gas_density(gas.molar_mass),
             harmful_ppm: gas.harmful_ppm,
-            has_smell: gas.smell_ppm.is_some(),
+            smell_ppm: gas.smell_ppm,
             column_name: format!("toxic_load.{name}"),
             unit: format!("ppm^{} min", response.power),
             name: gas.name,
@@ -119,9 +119,9 @@ impl Poison {
         let deadly_ppm = self.response.lethal_ppm(DEADLY_STAY_MIN);
         let harmful_ppm = self.harmful_ppm.unwrap_or(HARMFUL_SHARE * deadly_ppm);
         let [harmful, deadly] = [harmful_ppm, deadly_ppm].map(|ppm| ppm * self.mg_m3_per_ppm);
-        let noticed_m = if self.has_smell { SMELT_M } else { 0.0 };
-        let cloud = world.layer(&self.name);
-        cloud.map_or(Vec::new(), |layer| Warning::of_cloud(layer, harmful, deadly, noticed_m))
+        let smelt = self.smell_ppm.map(|ppm| ppm * self.mg_m3_per_ppm);
+        let noticed_m = smelt.map_or(0.0, |_| SMELT_M);
+        Cloud { smelt, harmful, deadly, noticed_m }.warnings(world, &self.name)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use crate::support::Desk;
 use glam::{Vec2, Vec3};
-use rescuesim_world::World;
 use rescuesim_world::standard::*;
+use rescuesim_world::{Column, World};
 use serde_json::Value;
 use std::ops::Range;
 
@@ -58,6 +58,12 @@ impl Film {
 
     pub fn hurt(&self) -> usize {
         self.last.column(HIT_POINTS).unwrap().iter().filter(|&&left| left < FULL_HIT_POINTS).count()
+    }
+
+    /// Of everybody together.
+    pub fn toxic_load(&self, gas: &str) -> f32 {
+        let name = format!("toxic_load.{gas}");
+        self.last.column(Column::<f32>::new(BODIES, &name, "")).unwrap().iter().sum()
     }
 
     pub fn all_points(&self, rows: Range<usize>) -> Vec<Vec3> {

@@ -2,6 +2,8 @@
 
 mod events;
 mod film;
+mod flight;
 mod kinds;
+mod shelter;
 mod strategies;
 mod ways;

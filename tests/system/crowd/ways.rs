@@ -70,18 +70,15 @@ fn people_go_round_a_fire_that_they_see() {
         weather = { wind_speed = 3, wind_from = 0 }";
     let late = "group.0.delay=60s";
     assert!(goes_north(fire, late));
-    assert!(!goes_north(fire, &format!("{late} crowd.path=funnel")));
+    assert!(!goes_north(fire, &format!("{late} crowd.path=funnel crowd.response=none")));
 }
 
 #[test]
 fn people_go_round_gas_once_they_smell_it() {
     let field = include_str!("scenes/field.toml");
-    let [funnel, variable] =
-        ["funnel", "variable-rotation"].map(|path| Film::of(field, &format!("crowd.path={path}")));
-    let load = |film: &Film| {
-        let column = rescuesim_world::Column::<f32>::new("bodies", "toxic_load.chlorine", "");
-        film.last.column(column).unwrap().iter().sum::<f32>()
-    };
+    let [funnel, variable] = ["funnel", "variable-rotation"]
+        .map(|path| Film::of(field, &format!("crowd.path={path} crowd.response=none")));
+    let load = |film: &Film| film.toxic_load("chlorine");
     assert!(load(&variable) < load(&funnel) / 10.0, "{} and {}", load(&variable), load(&funnel));
     assert!(variable.egress_s() < 200.0 && variable.hurt() == 0 && funnel.hurt() > 0);
     let [variable, funnel] = [variable, funnel].map(|film| centre(&film.at(20.0, 0..30)));

@@ -148,6 +148,11 @@ impl NavMesh {
         side.twin.map(|twin| self.side(twin).cell)
     }
 
+    /// The sides of other cells that lead into this one.
+    pub fn entries(&self, cell: CellId) -> impl Iterator<Item = SideId> {
+        self.sides_of(cell).iter().filter_map(|side| side.twin)
+    }
+
     /// A side of `cell` that leads straight into `other`.
     pub fn side_between(&self, cell: CellId, other: CellId) -> Option<SideId> {
         let mut sides = self.cell(cell).sides.clone().map(SideId);

@@ -128,6 +128,8 @@ pub fn avoid_spec() -> ContributionSpec {
         FieldSpec::new("radius", "m", Some(0.0), Some(10_000.0)),
         FieldSpec::new("danger", "", Some(0.0), Some(1.0)),
         FieldSpec::new("noticed", "m", Some(0.0), Some(10_000.0)),
+        FieldSpec::new("airborne", "", Some(0.0), Some(1.0)),
+        FieldSpec::new("building", "", Some(0.0), None),
     ];
     ContributionSpec { name: AVOID.into(), fields, ..Default::default() }
 }

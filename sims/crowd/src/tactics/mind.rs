@@ -74,7 +74,7 @@ impl Mind<'_> {
 
     /// `None` leaves it to its task.
     fn at_ease(&mut self, walker: &mut Walker, opponents: &Balls) -> Option<Vec3> {
-        if f64::from(walker.sets_off_s) > self.time_s {
+        if f64::from(walker.sets_off_s) > self.time_s || walker.alarm.has_helm() {
             return None;
         }
         let prey = || opponents.nearest(walker.point());

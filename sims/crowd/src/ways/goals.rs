@@ -2,6 +2,7 @@
 
 use super::hindrances::{Hindrances, News, SUBJECTS};
 use super::tolls::Terrain;
+use crate::flight::escapes::Escapes;
 use crate::ground::Ground;
 use crate::walker::Walker;
 use glam::DVec2;
@@ -28,10 +29,12 @@ pub struct Goals {
     /// Whom the ways are made for.
     kind: Kind,
     pub hindrances: Hindrances,
+    /// While there are warnings, and people who respond to them.
+    pub escapes: Option<Escapes>,
 }
 
 pub struct Goal {
-    targets: Vec<Target>,
+    pub targets: Vec<Target>,
     components: BTreeSet<u32>,
     /// The subjects whose warnings it heeds, beside jams; `None` if it heeds neither.
     knows: Option<u8>,
@@ -82,6 +85,7 @@ impl Goals {
             routes: Vec::new(),
             kind: widest.copied().unwrap_or_else(|| settings.kind_of(&Group::default())),
             hindrances: Hindrances::default(),
+            escapes: None,
         };
         let mut goal_at = BTreeMap::new();
         for (index, (group, kind)) in settings.groups.iter().zip(&kinds).enumerate() {
@@ -130,6 +134,7 @@ impl Goals {
     pub fn forget_ways(&mut self, news: &News, ground: &Ground) {
         let all = self.by_exit.iter_mut().flatten().chain(&mut self.to_points);
         all.for_each(|goal| *goal = OnceLock::new());
+        self.escapes.iter_mut().for_each(Escapes::forget_ways);
         self.hindrances = Hindrances::new(news, &ground.mesh);
     }
 
@@ -152,7 +157,7 @@ impl Goals {
         goal.field.get_or_init(search)
     }
 
-    pub(super) fn tolls<'a>(&'a self, ground: &'a Ground, goal: &Goal) -> Terrain<'a> {
+    pub fn tolls<'a>(&'a self, ground: &'a Ground, goal: &Goal) -> Terrain<'a> {
         let least_width_m = (self.kind.moves == Moves::Drives).then_some(self.kind.size[0]);
         let hindrances = goal.knows.map(|knows| (&self.hindrances, knows));
         Terrain { ground, kind: &self.kind, least_width_m, hindrances }

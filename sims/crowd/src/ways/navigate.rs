@@ -44,6 +44,9 @@ pub struct Navigator<'a> {
 impl Navigator<'_> {
     pub fn set_heading(&self, walker: &mut Walker, is_held_up: bool) {
         walker.pace = walker.speed;
+        if walker.alarm.has_helm() && self.escape(walker) {
+            return;
+        }
         self.notice_dangers(walker);
         if let Task::Join(route) = walker.task {
             walker.take_up(Task::Follow(self.goals.leg_to_join(&self.ground.mesh, route, walker)));
@@ -77,12 +80,17 @@ impl Navigator<'_> {
     }
 
     fn heeds_hindrances(&self, walker: &Walker) -> bool {
-        self.model.breed(walker).heeds_hindrances() && !walker.is_agent()
+        self.model.breed(walker).heeds_hindrances()
+            && !walker.is_agent()
+            && !walker.alarm.has_helm()
     }
 
     fn notice_dangers(&self, walker: &mut Walker) {
         let hindrances = &self.goals.hindrances;
-        if hindrances.subjects & !walker.knows != 0 && self.heeds_hindrances(walker) {
+        if hindrances.subjects & !walker.knows != 0
+            && self.heeds_hindrances(walker)
+            && self.ground.floor(walker.cell).building.is_none()
+        {
             let knows = hindrances.notice(walker.knows, walker.position);
             (walker.way, walker.knows) = (walker.way.filter(|_| knows == walker.knows), knows);
         }

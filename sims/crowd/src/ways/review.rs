@@ -44,24 +44,44 @@ pub struct Review {
     /// In the order in which they were first heard of.
     subjects: Vec<String>,
     /// By the subject's index and the sender.
-    heard: BTreeMap<(usize, String), Vec<Warning>>,
+    heard: BTreeMap<(usize, String), Report>,
+}
+
+/// What one sender last said of one subject, and when.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Report {
+    pub warnings: Vec<Warning>,
+    pub heard_s: f64,
 }
 
 impl Review {
-    pub fn hear(&mut self, contributions: &[Contribution]) {
-        for avoid in contributions.iter().filter(|contribution| contribution.name == AVOID) {
+    /// Returns whether there was anything to hear.
+    pub fn hear(&mut self, contributions: &[Contribution], time_s: f64) -> bool {
+        let mut avoids = contributions.iter().filter(|contribution| contribution.name == AVOID);
+        for avoid in avoids.clone() {
             let known = self.subjects.iter().position(|subject| *subject == avoid.subject);
             let index = known.unwrap_or(self.subjects.len());
             self.subjects.extend(known.is_none().then(|| avoid.subject.clone()));
-            let warnings =
-                Warning::all_in(avoid).into_iter().filter(|warning| warning.danger > 0.0);
-            self.heard.insert((index, avoid.sender.clone()), warnings.collect());
+            let mut warnings = Warning::all_in(avoid);
+            warnings.retain(|warning| warning.is_circle() || warning.building_row().is_some());
+            self.heard.insert((index, avoid.sender.clone()), Report { warnings, heard_s: time_s });
         }
+        avoids.next().is_some()
     }
 
+    /// The circles to keep out of.
     pub fn warnings(&self) -> impl Iterator<Item = &Warning> {
-        self.heard.values().flatten()
+        self.heard.values().flat_map(|report| &report.warnings).filter(is_shunned)
     }
+
+    /// With what is only smelt, and the air indoors.
+    pub fn reports(&self) -> Vec<Report> {
+        self.heard.values().filter(|report| !report.warnings.is_empty()).cloned().collect()
+    }
+}
+
+fn is_shunned(warning: &&Warning) -> bool {
+    warning.is_circle() && warning.danger > 0.0
 }
 
 impl Solver {
@@ -87,8 +107,8 @@ impl Solver {
         review.barred = sum([(&barred, 1.0), (&review.barred, kept(BARRED_MEMORY_S))]);
         let mut news =
             News { jams: sum([(&review.crowded, 1.0), (&review.barred, 1.0)]), ..News::default() };
-        for ((index, _), warnings) in &review.heard {
-            news.warnings[(*index).min(SUBJECTS - 1)].extend(warnings);
+        for ((index, _), Report { warnings, .. }) in &review.heard {
+            news.warnings[(*index).min(SUBJECTS - 1)].extend(warnings.iter().filter(is_shunned));
         }
         review.last_s = time_s;
         if news != review.news {

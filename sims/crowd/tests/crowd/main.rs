@@ -2,6 +2,7 @@
 
 mod commands;
 mod crowds;
+mod flight;
 mod obstacles;
 mod repeatability;
 mod rescuers;

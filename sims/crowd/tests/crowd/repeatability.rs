@@ -54,9 +54,7 @@ fn a_restored_run_equals_an_unbroken_one() {
     let scene = busy_square();
     let mut unbroken = scene.start();
     hashes(&mut unbroken, 4);
-    let (mut crowd, world) = (scene.crowd(SimdLevel::default()), unbroken.world.clone());
-    crowd.restore(&world, &unbroken.crowd.save().unwrap()).unwrap();
-    let mut restored = Run { crowd, world, engaged: Vec::new(), ..unbroken };
+    let mut restored = unbroken.restored(&scene);
     assert_eq!(hashes(&mut restored, 8), hashes(&mut unbroken, 8));
     assert!(restored.crowd.restore(&restored.world, &[200; 9]).is_err());
 }

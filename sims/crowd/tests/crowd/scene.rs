@@ -182,6 +182,13 @@ impl Run {
         self.world.apply(&out.finish().delta.unwrap()).unwrap();
     }
 
+    /// Goes on with a new simulator that has been given the saved state.
+    pub fn restored(&self, scene: &Scene) -> Self {
+        let (mut crowd, world) = (scene.crowd(SimdLevel::default()), self.world.clone());
+        crowd.restore(&world, &self.crowd.save().unwrap()).unwrap();
+        Self { crowd, world, engaged: Vec::new(), ..*self }
+    }
+
     pub fn run_to(&mut self, time_s: f64) {
         while self.time_s() < time_s - 1e-6 {
             self.step();
