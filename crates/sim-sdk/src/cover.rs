@@ -1,15 +1,18 @@
 //! Covers a cloud, or any cells of a grid, with a few circles.
 
-use crate::{MOST_WARNINGS, Warning};
+use crate::{Breathers, MOST_WARNINGS, Warning};
 use glam::{IVec2, ivec2};
+use rescuesim_geometry::{Bounds, Solid};
 use rescuesim_world::standard::{BUILDINGS, indoor_column_name};
-use rescuesim_world::{Column, Layer, TILE_SIDE, World};
+use rescuesim_world::{Column, Id, Layer, TILE_SIDE, World};
 use std::f32::consts::PI;
 
 /// That of a harmful level.
 pub const LEAST_DANGER: f32 = 0.125;
 /// From a harmful level to a deadly one, in steps of equal ratio. Our own choice.
 const DANGERS: [f32; 4] = [LEAST_DANGER, 0.25, 0.5, 1.0];
+/// By this share, the same level may differ between a layer and a column.
+const ROUNDING: f32 = 0.02;
 /// What `avoid` accepts.
 const MOST_RADIUS_M: f32 = 10_000.0;
 
@@ -26,17 +29,24 @@ pub struct Cloud {
 
 impl Cloud {
     /// Circles round each level at the layer's lowest height, and the buildings whose air has reached one.
-    pub fn warnings(&self, world: &World, substance: &str) -> Vec<Warning> {
+    pub fn warnings(&self, world: &World, substance: &str, breathers: &Breathers) -> Vec<Warning> {
         let Some(layer) = world.layer(substance) else { return Vec::new() };
         let (levels, airborne) = (self.levels(), Warning { airborne: 1.0, ..Warning::default() });
+        let name = indoor_column_name(substance);
+        let indoors = world.column(Column::<f32>::new(BUILDINGS, &name, "")).unwrap_or_default();
+        let filled = |solid: &Solid| {
+            let inside = *indoors.get(world.row_of(BUILDINGS, Id(solid.building?.0))?)?;
+            (inside > 0.0).then(|| (solid.shape.bounds(), inside))
+        };
+        let near = |bounds| breathers.solids.iter().flat_map(move |solids| solids.near(bounds));
+        let cells =
+            outdoor_cells(layer, levels[0].0, |bounds| near(bounds).filter_map(filled).collect());
         let circles = levels.iter().flat_map(|&(level, danger)| {
             let noticed_m = if danger > 0.0 { self.noticed_m } else { 0.0 };
-            let like = Warning { danger, noticed_m, ..airborne };
-            like.over_cells(cells_from(layer, level), layer.spec.cell_m as f32)
+            let high = cells.iter().filter(|cell| cell.1 >= level).map(|cell| cell.0);
+            Warning { danger, noticed_m, ..airborne }
+                .over_cells(high.collect(), layer.spec.cell_m as f32)
         });
-        let name = indoor_column_name(substance);
-        let indoors =
-            world.column(Column::<f32>::new(BUILDINGS, &name, "mg/m3")).unwrap_or_default();
         let buildings = indoors.iter().zip(1..).filter_map(|(&found, number): (_, u32)| {
             let &(_, danger) = levels.iter().rfind(|&&(level, _)| found >= level)?;
             Some(Warning { building: number as f32, danger, ..airborne })
@@ -113,13 +123,27 @@ impl Warning {
     }
 }
 
-fn cells_from(layer: &Layer, level: f32) -> Vec<IVec2> {
-    let mut cells = Vec::new();
+/// Those at the layer's lowest height that reach a level, with their values. Under a roof, a layer may
+/// show the air `indoors`, which must not be taken for the street's.
+fn outdoor_cells(
+    layer: &Layer,
+    level: f32,
+    indoors: impl Fn(Bounds) -> Vec<(Bounds, f32)>,
+) -> Vec<(IVec2, f32)> {
+    let (mut cells, cell_m) = (Vec::new(), layer.spec.cell_m);
     for (key, tile) in layer.tiles().iter().take_while(|(key, _)| key.z == 0) {
         let corner = ivec2(key.x, key.y) * TILE_SIDE as i32;
+        let ends = [corner, corner + TILE_SIDE as i32].map(|end| end.as_dvec2() * cell_m);
+        let houses = indoors(Bounds::around(ends));
+        let is_indoors = |cell: IVec2, value: f32| {
+            houses.iter().any(|&(house, inside)| {
+                (value - inside).abs() <= ROUNDING * inside
+                    && house.grown(cell_m).contains((cell.as_dvec2() + 0.5) * cell_m)
+            })
+        };
         for (y, row) in (0..).zip(tile.iter()) {
-            let high = (0..).zip(row).filter(|&(_, &value)| value >= level);
-            cells.extend(high.map(|(x, _)| corner + ivec2(x, y)));
+            let all = (0..).zip(row).map(|(x, &value)| (corner + ivec2(x, y), value));
+            cells.extend(all.filter(|&(cell, value)| value >= level && !is_indoors(cell, value)));
         }
     }
     cells

@@ -1,22 +1,28 @@
 //! Which building a floor is in.
 
 use glam::DVec2;
-use rescuesim_sim_sdk::geometry::{Area, AreaId, AreaKind, Map, Solids};
+use rescuesim_sim_sdk::geometry::{Area, AreaId, AreaKind, Bounds, Boxes, Map, Polygon};
 use rescuesim_sim_sdk::world::standard::HEAD_HEIGHT_M;
 
 pub struct Buildings {
     /// By row of the table `buildings`.
     pub ids: Vec<AreaId>,
-    /// Only if there are storeys that could lie inside them.
-    solids: Option<Solids>,
+    /// Only if there are storeys that could lie inside them: each one's outline and the height of its
+    /// roof. Holes do not count, since a stair is cut out of the ground floor.
+    shells: Vec<(Polygon, f64)>,
+    boxes: Boxes,
 }
 
 impl Buildings {
     pub fn of(map: &Map) -> Self {
         let buildings = map.areas.iter().filter(|area| area.kind == AreaKind::Building);
-        let ids = Vec::from_iter(buildings.map(|area| area.id));
-        let has_storeys = !ids.is_empty() && map.areas.iter().any(is_storey);
-        Self { solids: has_storeys.then(|| Solids::of(map)), ids }
+        let has_storeys = map.areas.iter().any(is_storey);
+        let shell = |area: &Area| {
+            (Polygon { rings: area.shape.rings[..1].into() }, area.floor_z + area.height)
+        };
+        let shells = Vec::from_iter(buildings.clone().filter(|_| has_storeys).map(shell));
+        let boxes = Boxes::new(shells.iter().map(|(outline, _)| outline.bounds()));
+        Self { ids: buildings.map(|area| area.id).collect(), shells, boxes }
     }
 
     /// Of somebody who stands on an area, at a point of it.
@@ -24,8 +30,11 @@ impl Buildings {
         let row = if area.kind == AreaKind::Building {
             self.ids.binary_search(&area.id).ok()
         } else {
-            let (solids, point) = (self.solids.as_ref().filter(|_| is_storey(area))?, point());
-            solids.building_at(point.extend(area.floor_at(point) + HEAD_HEIGHT_M))
+            let point = is_storey(area).then(point)?;
+            self.boxes.meeting(Bounds::around([point])).into_iter().find(|&row| {
+                let (outline, roof_m) = &self.shells[row];
+                area.floor_at(point) + HEAD_HEIGHT_M < *roof_m && outline.contains(point)
+            })
         };
         row.map(|row| row as u32)
     }

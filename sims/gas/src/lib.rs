@@ -75,7 +75,7 @@ impl Gas {
 
     fn expose(&mut self, step: &Step, out: &mut Output) -> Result<()> {
         for (poison, warner) in self.poisons.iter().zip(&mut self.warners) {
-            warner.warn(&poison.name, step, out, || poison.warnings(step.world));
+            warner.warn(&poison.name, step, out, || poison.warnings(step.world, &self.breathers));
             let injuries = poison.add_loads(step, &self.breathers, &mut self.tolerances, out)?;
             self.casualties.hurt(&poison.name, &injuries, out);
         }

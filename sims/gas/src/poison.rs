@@ -115,13 +115,13 @@ impl Poison {
     }
 
     /// A gas without a smell is noticed only by those who are in it.
-    pub fn warnings(&self, world: &World) -> Vec<Warning> {
+    pub fn warnings(&self, world: &World, breathers: &Breathers) -> Vec<Warning> {
         let deadly_ppm = self.response.lethal_ppm(DEADLY_STAY_MIN);
         let harmful_ppm = self.harmful_ppm.unwrap_or(HARMFUL_SHARE * deadly_ppm);
         let [harmful, deadly] = [harmful_ppm, deadly_ppm].map(|ppm| ppm * self.mg_m3_per_ppm);
         let smelt = self.smell_ppm.map(|ppm| ppm * self.mg_m3_per_ppm);
         let noticed_m = smelt.map_or(0.0, |_| SMELT_M);
-        Cloud { smelt, harmful, deadly, noticed_m }.warnings(world, &self.name)
+        Cloud { smelt, harmful, deadly, noticed_m }.warnings(world, &self.name, breathers)
     }
 }
 

@@ -99,7 +99,7 @@ impl Smoke {
         let sight = |id| 1.0 - hindrances.get(&id).unwrap_or(&0.0);
         self.casualties.slow(CAUSE, |id, injury| sight(id) * vigour(injury * LETHAL_DOSE), out);
         out.report("smoke.exposed_people", self.casualties.count() as f64);
-        self.warner.warn(CAUSE, step, out, || warnings(step.world));
+        self.warner.warn(CAUSE, step, out, || warnings(step.world, &self.breathers));
         if self.warner.is_all_clear() && self.is_over(step) {
             out.sleep_until(f64::INFINITY);
         }

@@ -68,3 +68,32 @@ fn a_burning_shelter_is_left() {
         [20, 0, 20]
     );
 }
+
+#[test]
+fn shelter_lowers_the_load_and_a_house_that_has_filled_is_left_once_the_cloud_has_passed() {
+    let group = "group = [{ count = 20, building = 1 }]";
+    for cycle in ["1s", "60s"] {
+        let [leaving, staying] = ["either", "none"].map(|response| {
+            let set = "duration=30min release.0.duration=4min building.0.changes_per_hour=2";
+            film(group, &format!("{set} cycle={cycle} crowd.response={response}"))
+        });
+        let inside = [(&leaving, 240.0), (&leaving, 720.0), (&staying, 720.0)];
+        assert_eq!(inside.map(|(film, time_s)| indoors(film, time_s)), [20, 0, 20], "{cycle}");
+        let set =
+            format!("duration=30min release.0.duration=4min cycle={cycle} crowd.response=none");
+        let outside = film(&format!("group = [{{ count = 20, {DOORSTEP} }}]"), &set);
+        let loads = [leaving, staying, outside].map(|film| film.toxic_load("poison"));
+        assert!(loads[0] < 0.7 * loads[1] && loads[0] < 0.1 * loads[2], "{cycle}: {loads:?}");
+    }
+}
+
+#[test]
+fn a_leak_in_the_house_drives_out_those_upstairs_too() {
+    let upstairs = "group = [{ count = 10, level = 1 }]
+        floor = [{ level = 1, walkable = 'POLYGON ((100 0, 120 0, 120 15, 100 15, 100 0))' }]
+        stair = [{ foot = [104, 10], head = [110, 10] }]";
+    let [inside, outside] = ["[115,5,1]", "[0,0,1]"].map(|at| {
+        film(upstairs, &format!("building.0.floors=2 release.0.rate=0.02 release.0.at={at}"))
+    });
+    assert_eq!([&inside, &outside].map(|film| indoors(film, 240.0)), [0, 10]);
+}
