@@ -10,6 +10,8 @@ const SLIVER_M2: f64 = 0.05;
 pub struct Solid {
     pub shape: Polygon,
     pub roof_m: f64,
+    /// The longer side of its bounds.
+    pub width_m: f64,
     /// `None` for a wall or a block, which has no inside.
     pub building: Option<AreaId>,
 }
@@ -23,6 +25,7 @@ pub struct Solids {
 impl Solids {
     pub fn of(map: &Map) -> Self {
         let solid = |area: &Area, shape: Polygon, building| Solid {
+            width_m: shape.bounds().size().max_element(),
             shape,
             roof_m: area.floor_z + area.height,
             building,
@@ -48,16 +51,24 @@ impl Solids {
 
     /// Those whose bounds meet these, in no particular order.
     pub fn near(&self, bounds: Bounds) -> impl Iterator<Item = &Solid> {
-        self.boxes.meeting_unsorted(bounds).map(|index| &self.all[index])
+        self.indices_near(bounds).map(|index| &self.all[index])
+    }
+
+    pub fn indices_near(&self, bounds: Bounds) -> impl Iterator<Item = usize> {
+        self.boxes.meeting_unsorted(bounds)
+    }
+
+    /// The index of the one that a point is in.
+    pub fn at(&self, point: DVec3) -> Option<usize> {
+        let holds = |&index: &usize| {
+            point.z < self.all[index].roof_m && self.all[index].shape.contains(point.truncate())
+        };
+        self.indices_near(Bounds::around([point.truncate()])).filter(holds).min()
     }
 
     /// The building that a point is in: its index in `all`, which is its row in `buildings`.
     pub fn building_at(&self, point: DVec3) -> Option<usize> {
-        let holds = |&index: &usize| {
-            let Solid { shape, roof_m, building } = &self.all[index];
-            building.is_some() && point.z < *roof_m && shape.contains(point.truncate())
-        };
-        self.boxes.meeting_unsorted(Bounds::around([point.truncate()])).filter(holds).min()
+        self.at(point).filter(|&index| self.all[index].building.is_some())
     }
 
     /// The height that a straight line must have to pass over everything between two points.

@@ -6,7 +6,10 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
+/// J/(mol K).
+pub const GAS_CONSTANT: f64 = 8.314_462_618;
 const MAX_CHANGES: usize = 10_000;
+const LIDS: RangeInclusive<f64> = 2.0..=10_000.0;
 const WIND_SPEEDS: RangeInclusive<f64> = 0.0..=60.0;
 pub(crate) const AIR_CHANGES: RangeInclusive<f64> = 0.0..=1000.0;
 const BEARINGS: RangeInclusive<f64> = -360.0..=720.0;
@@ -44,7 +47,7 @@ pub struct Weather {
     pub roughness: Option<f64>,
     /// Default: the class nearest to `obukhov_length`, or else D.
     pub stability: Option<Stability>,
-    /// m; negative in unstable air.
+    /// m; negative in unstable air. With it plumes spread as in the surface layer, and not by class.
     pub obukhov_length: Option<f64>,
     /// At the start, m/s. Default: from the wind profile.
     pub friction_velocity: Option<f64>,
@@ -102,13 +105,16 @@ impl Weather {
     }
 }
 
-/// The wind at `time`, reached gradually from the change before. What is left out stays as it was.
+/// The weather at `time`, reached gradually from the change before. What is left out stays as it was.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct WeatherChange {
     pub time: Seconds,
     pub wind_speed: Option<f64>,
     pub wind_from: Option<f64>,
+    pub stability: Option<Stability>,
+    pub obukhov_length: Option<f64>,
+    pub mixing_height: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -149,7 +155,7 @@ pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
         ("weather.wind_from", Some(weather.wind_from), BEARINGS, "degrees"),
         ("weather.roughness", weather.roughness, 0.00001..=3.0, "m"),
         ("weather.friction_velocity", weather.friction_velocity, 0.01..=5.0, "m/s"),
-        ("weather.mixing_height", weather.mixing_height, 2.0..=10_000.0, "m"),
+        ("weather.mixing_height", weather.mixing_height, LIDS, "m"),
         ("weather.temperature", Some(weather.temperature), 200.0..=340.0, "K"),
         ("weather.pressure", Some(weather.pressure), 40_000.0..=120_000.0, "Pa"),
         ("weather.humidity", Some(weather.humidity), 0.0..=1.0, ""),
@@ -159,21 +165,21 @@ pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
     for (key, value, range, unit) in ranges {
         check_given(key, value, range, unit)?;
     }
-    check_stability(weather)?;
+    check_stability("weather", weather.stability, weather.obukhov_length)?;
     check_changes(&weather.changes)
 }
 
-fn check_stability(weather: &Weather) -> Result<(), Fault> {
-    let Some(length) = weather.obukhov_length else { return Ok(()) };
-    let (problem, remedy) = if weather.stability.is_some() {
+fn check_stability(key: &str, class: Option<Stability>, length: Option<f64>) -> Result<(), Fault> {
+    let Some(length) = length else { return Ok(()) };
+    let (problem, remedy) = if class.is_some() {
         ("the weather has both `stability` and `obukhov_length`".into(), "keep one of them")
     } else if !(length.is_finite() && length.abs() >= 0.1) {
         let remedy = "give at least 0.1 m either side of 0, or stability = \"D\" for neutral air";
-        (format!("`weather.obukhov_length` is {length}, which is out of range"), remedy)
+        (format!("`{key}.obukhov_length` is {length}, which is out of range"), remedy)
     } else {
         return Ok(());
     };
-    Err(Fault::new("weather.obukhov_length", problem, remedy))
+    Err(Fault::new(format!("{key}.obukhov_length"), problem, remedy))
 }
 
 fn check_changes(changes: &[WeatherChange]) -> Result<(), Fault> {
@@ -187,12 +193,17 @@ fn check_changes(changes: &[WeatherChange]) -> Result<(), Fault> {
             let remedy = "list the changes in order of time, all after the start";
             return Err(Fault::new(format!("{key}.time"), problem, remedy));
         }
-        if change.wind_speed.is_none() && change.wind_from.is_none() {
-            let remedy = "give `wind_speed`, `wind_from` or both";
+        let numbers =
+            [change.wind_speed, change.wind_from, change.obukhov_length, change.mixing_height];
+        if numbers == [None; 4] && change.stability.is_none() {
+            let remedy = "give `wind_speed`, `wind_from`, `stability`, `obukhov_length` or \
+                          `mixing_height`";
             return Err(Fault::new(key, "this change changes nothing", remedy));
         }
         check_given(format!("{key}.wind_speed"), change.wind_speed, WIND_SPEEDS, "m/s")?;
         check_given(format!("{key}.wind_from"), change.wind_from, BEARINGS, "degrees")?;
+        check_given(format!("{key}.mixing_height"), change.mixing_height, LIDS, "m")?;
+        check_stability(&key, change.stability, change.obukhov_length)?;
         before_s = time_s;
     }
     Ok(())

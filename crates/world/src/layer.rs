@@ -64,6 +64,10 @@ impl Layer {
         &self.tiles
     }
 
+    pub fn into_tiles(self) -> Tiles {
+        self.tiles
+    }
+
     pub fn cell(&self, cell: IVec2, z: u32) -> f32 {
         let (key, row, column) = TileKey::of_cell(cell, z);
         self.tiles.get(&key).map_or(0.0, |tile| tile[row][column])

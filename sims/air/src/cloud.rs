@@ -1,128 +1,198 @@
-//! All of one substance that is in the air, and where the rest has gone.
+//! All of one substance: in the open, among buildings and indoors.
 
-use crate::flight::{Detail, Transport};
-use crate::history::Batch;
-use crate::puff::Puff;
-use crate::source::{Band, Source};
-use rescuesim_sim_sdk::Emission;
-use rescuesim_sim_sdk::geometry::Bounds;
+use crate::budget::Budget;
+use crate::draw::{add_resampled, rounded_to, sort, sum_roughly};
+use crate::houses::Footprints;
+use crate::indoors::{Airing, Indoors};
+use crate::open::{Plumes, Puff};
+use crate::sensors::{Readings, SENSOR_DETAIL};
+use crate::species::{INDOOR_BITS, Species};
+use crate::streets::{self, CELLS_M, Flows, Setting, Streets};
+use crate::{Scene, Transport};
+use rayon::prelude::*;
+use rescuesim_sim_sdk::world::{Layer, Tiles};
+use rescuesim_sim_sdk::{Emission, Output, Step};
 use serde::{Deserialize, Serialize};
-use std::ops::Range;
+use std::{iter, mem, ops::Range};
 
-/// A puff is forgotten once decay has left this share of it.
-const LAST_TRACE: f64 = 1e-12;
-/// Steady puffs keep their places this long, so that a slow turn sends new tiles only now and then.
-const HOLD_S: f64 = 12.0;
-const BUDGET_DETAIL: Detail = Detail { spacing_sigmas: 1.25, blur_m: 1.0 };
-
-/// The last three add up to the first.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Budget {
-    pub released_kg: f64,
-    /// Over the map.
-    pub airborne_kg: f64,
-    pub decayed_kg: f64,
-    pub left_map_kg: f64,
-}
-
-impl Budget {
-    fn book(&mut self, band: &Band, map: Bounds) {
-        let airborne_kg = band.puff.mass_kg * band.puff.share_over(map);
-        self.airborne_kg += airborne_kg;
-        self.left_map_kg += band.puff.mass_kg - airborne_kg;
-        self.decayed_kg += band.released_kg - band.puff.mass_kg;
-    }
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Cloud {
-    /// In order of [`Source::place`].
-    sources: Vec<Source>,
-    /// All that was ever emitted, and the fate of what has been forgotten.
-    closed: Budget,
+    pub species: Species,
+    plumes: Plumes,
+    streets: Streets,
+    indoors: Indoors,
+    /// All that was ever emitted.
+    emitted_kg: f64,
+    footprints: Footprints,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Saved(Plumes, streets::Saved, Indoors, f64);
+
+/// The means in the cells among buildings, with a set of tiles for each nest.
+#[derive(Default)]
+struct AmongBuildings {
+    whole: Vec<Tiles>,
+    /// For each part of the cycle that doses come from.
+    parts: Vec<Vec<Tiles>>,
 }
 
 impl Cloud {
+    pub fn new(species: Species) -> Self {
+        let (plumes, streets, indoors, footprints) = Default::default();
+        Self { species, plumes, streets, indoors, emitted_kg: 0.0, footprints }
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.sources.is_empty()
+        self.plumes.is_empty() && self.streets.is_empty() && self.indoors.is_empty()
     }
 
-    pub fn add(&mut self, emission: &Emission, cycle_start_s: f64) {
-        let batch = Batch { mass_kg: emission.mass_kg.into(), heat_w: emission.heat_w.into() };
-        if batch.mass_kg == 0.0 {
-            return;
+    pub fn saved(&self) -> Saved {
+        Saved(self.plumes.clone(), self.streets.saved(), self.indoors.clone(), self.emitted_kg)
+    }
+
+    pub fn restore(&mut self, saved: Saved, scene: &Scene, flows: &mut Flows) {
+        (self.plumes, self.indoors, self.emitted_kg) = (saved.0, saved.2, saved.3);
+        if let Some(setting) = setting(&self.species, scene) {
+            self.streets.restore(saved.1, setting, flows);
         }
-        let (new, from_s) = (Source::of(emission), cycle_start_s + f64::from(emission.start_s));
-        let first = self.sources.partition_point(|source| source.place() < new.place());
-        let end = self.sources.partition_point(|source| source.place() <= new.place());
-        let known = (first..end).find(|&index| self.sources[index].can_go_on_at(from_s));
-        let index = known.unwrap_or_else(|| {
-            self.sources.insert(end, new);
-            end
+    }
+
+    pub fn step(
+        &mut self,
+        emissions: Vec<Emission>,
+        step: &Step,
+        scene: &Scene,
+        flows: &mut Flows,
+        out: &mut Output,
+    ) {
+        let (times_s, air) =
+            (step.time_s..step.time_s + step.cycle_s, scene.transport(self.species.matter));
+        let change_rate = &scene.houses.change_rates(step.world);
+        let cut_off = self.species.grid.cut_off;
+        let airing =
+            Airing { houses: &scene.houses, change_rate, air, cycle_s: step.cycle_s, cut_off };
+        self.emitted_kg +=
+            emissions.iter().map(|emission| f64::from(emission.mass_kg)).sum::<f64>();
+        for emission in self.indoors.let_out(emissions, &airing) {
+            self.plumes.add(&emission, step.time_s, air);
+        }
+
+        let puffs = self.plumes.mean_puffs(&times_s, air, self.species.detail(&self.species.grid));
+        let dose_puffs = self.dose_puffs(&times_s, air);
+        let mut readings = Readings::of_puffs(&scene.sensors, || {
+            self.plumes.mean_puffs(&times_s, air, SENSOR_DETAIL)
         });
-        self.sources[index].history.push(from_s..from_s + f64::from(emission.duration_s), batch);
-        self.closed.released_kg += batch.mass_kg;
-    }
+        let cells = self.carry_among_buildings(&times_s, scene, flows, &mut readings);
 
-    /// Puffs that add up to the mean concentration over `times_s`.
-    pub fn mean_puffs(&self, times_s: &Range<f64>, air: Transport, detail: Detail) -> Vec<Puff> {
-        let puffs = |source: &Source| source.mean_puffs(times_s, 0.0..f64::INFINITY, air, detail);
-        self.sources.iter().flat_map(puffs).collect()
-    }
-
-    /// The puffs that stay the same all through `times_s`, then the others for each equal part.
-    pub fn steady_and_parts(
-        &self,
-        times_s: &Range<f64>,
-        parts: usize,
-        air: Transport,
-        detail: Detail,
-    ) -> Vec<Vec<Puff>> {
-        let length_s = times_s.end - times_s.start;
-        let part_s = length_s / parts as f64;
-        let mut puffs = vec![Vec::new(); 1 + parts];
-        let held_s = (times_s.start / HOLD_S).floor() * HOLD_S;
-        for source in &self.sources {
-            let age_s = source.steady_age_s(&(held_s..times_s.end), air, detail);
-            puffs[0].extend(source.mean_puffs(
-                &(held_s..held_s + length_s),
-                0.0..age_s,
-                air,
-                detail,
-            ));
-            for (index, part) in puffs[1..].iter_mut().enumerate() {
-                let from_s = times_s.start + part_s * index as f64;
-                let times_s = from_s..from_s + part_s;
-                part.extend(source.mean_puffs(&times_s, age_s..f64::INFINITY, air, detail));
-            }
+        let outdoors = Layer::new(self.species.layer.clone(), self.sum_whole(puffs, &cells.whole));
+        let mut indoors = vec![0.0; scene.houses.all.len()];
+        for (row, level) in self.indoors.let_in(&outdoors, &airing) {
+            indoors[row] = rounded_to(INDOOR_BITS, level as f32);
         }
-        puffs
+        self.publish_whole(outdoors.into_tiles(), &indoors, scene, out);
+        self.publish_doses(dose_puffs, cells.parts, out);
+        if !scene.sensors.is_empty() {
+            out.write(self.species.readings(), &readings.finish(&indoors));
+        }
+        if !indoors.is_empty() {
+            out.write(self.species.indoors(), &indoors);
+        }
+        self.budget(times_s.end, air).report(&self.species.layer.name, out);
     }
 
-    /// Forgets what has decayed or has left `watched` for good, and accounts for all the mass.
-    pub fn settle(&mut self, now_s: f64, air: Transport, map: Bounds, watched: Bounds) -> Budget {
-        let downwind = air.atmosphere.wind.lasting_direction(now_s);
-        let is_gone = |band: &Band| {
-            band.puff.mass_kg <= LAST_TRACE * band.released_kg
-                || downwind.is_some_and(|downwind| band.puff.has_passed(watched, downwind))
+    fn dose_puffs(&self, times_s: &Range<f64>, air: Transport) -> Vec<Vec<Puff>> {
+        let (species, plumes) = (&self.species, &self.plumes);
+        let of = |finest| {
+            plumes.steady_and_parts(times_s, species.parts.len(), air, species.detail(finest))
         };
-        let (mut open, mut to_come_kg) = (Budget::default(), 0.0);
-        for source in &mut self.sources {
-            source.history.merge(now_s);
-            let mut kept = source.bands(now_s, air, BUDGET_DETAIL);
-            while let Some(oldest) = kept.pop_if(|band| is_gone(band)) {
-                self.closed.book(&oldest, map);
-                source.history.forget_before(oldest.until_s);
+        species.scales.last().map_or(Vec::new(), of)
+    }
+
+    fn carry_among_buildings(
+        &mut self,
+        times_s: &Range<f64>,
+        scene: &Scene,
+        flows: &mut Flows,
+        readings: &mut Readings,
+    ) -> AmongBuildings {
+        let (species, mut means) = (&self.species, AmongBuildings::default());
+        let arrivals = self.plumes.retire(times_s.end, scene.transport(species.matter));
+        let setting =
+            setting(species, scene).filter(|_| !(arrivals.is_empty() && self.streets.is_empty()));
+        let Some(setting) = setting else { return means };
+        self.streets.expect(arrivals, times_s.end, setting);
+        let (parts, cycle_s) = (species.parts.len().max(1), times_s.end - times_s.start);
+        let part_s = cycle_s / parts as f64;
+        means.whole = vec![Tiles::new(); CELLS_M.len()];
+        for part in 0..parts {
+            let from_s = times_s.start + part_s * part as f64;
+            self.streets.advance(from_s..from_s + part_s, part + 1 == parts, setting, flows);
+            self.streets.add_sums(&species.grid.heights_m, cycle_s.recip(), &mut means.whole);
+            if let Some(breathed) = species.scales.first() {
+                let mut tiles = vec![Tiles::new(); CELLS_M.len()];
+                self.streets.add_sums(&breathed.heights_m, part_s.recip(), &mut tiles);
+                means.parts.push(tiles);
             }
-            kept.iter().for_each(|band| open.book(band, map));
-            to_come_kg += source.mass_after(now_s);
+            readings.add_streets(&self.streets, cycle_s);
+            self.streets.tidy(from_s + part_s, setting, flows);
         }
-        self.sources.retain(|source| source.history.times_s().is_some());
-        Budget {
-            released_kg: self.closed.released_kg - to_come_kg,
-            airborne_kg: open.airborne_kg,
-            decayed_kg: self.closed.decayed_kg + open.decayed_kg,
-            left_map_kg: self.closed.left_map_kg + open.left_map_kg,
+        means
+    }
+
+    fn sum_whole(&self, puffs: Vec<Puff>, cells: &[Tiles]) -> Tiles {
+        let grid = &self.species.grid;
+        let mut tiles =
+            if self.species.is_rough { sum_roughly(grid, puffs) } else { grid.sum(&puffs) };
+        for (cells, cell_m) in cells.iter().zip(CELLS_M) {
+            add_resampled(&mut tiles, grid, cells, cell_m);
+        }
+        tiles
+    }
+
+    fn publish_whole(
+        &mut self,
+        mut tiles: Tiles,
+        indoors: &[f32],
+        scene: &Scene,
+        out: &mut Output,
+    ) {
+        let species = &self.species;
+        // Smoke's cells are as wide as houses, and indoor air in them would clear the streets.
+        if let Some(town) = scene.terrain.town.as_ref().filter(|_| !species.is_rough) {
+            self.footprints.paint(&mut tiles, &species.grid, indoors, &town.solids);
+        }
+        out.write_layer(&species.layer.name, &species.grid.rounded(tiles));
+    }
+
+    /// `puffs` has the steady ones first.
+    fn publish_doses(&self, puffs: Vec<Vec<Puff>>, cells: Vec<Vec<Tiles>>, out: &mut Output) {
+        let species = &self.species;
+        let cells = iter::once(Vec::new()).chain(cells).chain(iter::repeat(Vec::new()));
+        let layers = species.dose_layers().zip(species.rations());
+        for (((names, ration), puffs), mut cells) in layers.zip(puffs).zip(cells) {
+            let sorted = sort(puffs, &species.scales, ration);
+            cells.resize(sorted.len(), Tiles::new());
+            let scales = sorted.par_iter().zip(&mut cells).zip(&species.scales);
+            let drawn = scales
+                .map(|((puffs, cells), grid)| grid.rounded(grid.add(mem::take(cells), puffs)));
+            for (name, tiles) in names.iter().zip(drawn.collect::<Vec<_>>()) {
+                out.write_layer(name, &tiles);
+            }
         }
     }
+
+    fn budget(&self, now_s: f64, air: Transport) -> Budget {
+        let emitted = Budget { released_kg: self.emitted_kg, ..Budget::default() };
+        emitted + self.plumes.budget(now_s, air) + self.streets.budget(air) + self.indoors.budget()
+    }
+}
+
+fn setting<'a>(species: &Species, scene: &'a Scene) -> Option<Setting<'a>> {
+    Some(Setting {
+        air: scene.transport(species.matter),
+        town: scene.terrain.town.as_ref()?,
+        allowance: species.allowance(),
+        cut_off: species.grid.cut_off,
+        simd: scene.simd,
+    })
 }

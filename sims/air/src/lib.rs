@@ -1,47 +1,85 @@
-//! Carries substances on the wind as Gaussian puffs.
+//! Carries every substance on the wind: as puffs in the open, on cells among buildings, and into
+//! the buildings themselves.
 
-mod atmosphere;
+mod budget;
 mod cloud;
-mod flight;
-mod grid;
-mod history;
-mod puff;
-mod scales;
-mod source;
+mod draw;
+mod houses;
+mod indoors;
+mod open;
+mod sensors;
 mod species;
-mod stamp;
-mod wind;
+mod streets;
+mod weather;
 
-use atmosphere::Atmosphere;
-use cloud::{Budget, Cloud};
-use flight::{Detail, Transport};
-use glam::DVec3;
-use grid::{Grid, MG_PER_KG};
-use rayon::prelude::*;
-use rescuesim_sim_sdk::anyhow::Context;
+use cloud::Cloud;
+use houses::Houses;
+use open::Matter;
+use rescuesim_sim_sdk::anyhow::ensure;
 use rescuesim_sim_sdk::geometry::Bounds;
-use rescuesim_sim_sdk::proto::{Registration, Schema, Stage, TableSpec};
-use rescuesim_sim_sdk::world::standard::{SENSORS, emit_spec};
-use rescuesim_sim_sdk::world::{Column, Id, World};
+use rescuesim_sim_sdk::proto::{Registration, Schema, Stage, Subscription, TableSpec};
+use rescuesim_sim_sdk::world::standard::{BROKENNESS, FIERYNESS, SENSORS, emit_spec};
+use rescuesim_sim_sdk::world::{Id, World};
 use rescuesim_sim_sdk::{Emission, Output, Result, Row, Setup, Simulator, Step};
 use rescuesim_sim_sdk::{decode_state, encode_state};
-use species::{Species, UNIT};
-use std::ops::Range;
+use rescuesim_sph::SimdLevel;
+use sensors::Sensor;
+use species::Species;
+use streets::{Flows, Town};
+use weather::{Atmosphere, Hills};
 
-const GRID_SPACING_SIGMAS: f64 = 1.0;
-/// A row of puffs then ripples by 0.03 %.
-const SMOKE_SPACING_SIGMAS: f64 = 1.5;
-const SENSOR_DETAIL: Detail = Detail { spacing_sigmas: 0.5, blur_m: 0.0 };
-
-pub struct Air {
-    atmosphere: Atmosphere,
-    species: Vec<Species>,
-    /// One for each species.
-    clouds: Vec<Cloud>,
-    sensors: Vec<DVec3>,
-    owns_sensors: bool,
+/// The ground that the air moves over.
+struct Terrain {
+    map: Bounds,
     /// Round the map and the sensors.
     watched: Bounds,
+    hills: Option<Hills>,
+    town: Option<Town>,
+}
+
+/// What moves and thins one substance.
+#[derive(Clone, Copy)]
+struct Transport<'a> {
+    atmosphere: &'a Atmosphere,
+    terrain: &'a Terrain,
+    matter: Matter,
+}
+
+/// All that is the same for every substance, and never changes.
+struct Scene {
+    atmosphere: Atmosphere,
+    terrain: Terrain,
+    houses: Houses,
+    sensors: Vec<Sensor>,
+    simd: SimdLevel,
+}
+
+impl Scene {
+    fn new(setup: &Setup) -> Self {
+        let points = setup.settings.sensors.iter().map(|sensor| sensor.at.local(setup.map.origin));
+        let (map, town) = (setup.map.bounds(), Town::of(&setup.map));
+        let watched =
+            Bounds::around(points.clone().map(|at| at.truncate()).chain([map.min, map.max]));
+        let hills = setup.map.relief.as_ref().map(|relief| Hills::new(relief, map));
+        Self {
+            atmosphere: Atmosphere::new(setup),
+            houses: Houses::new(setup),
+            sensors: points.map(|point| Sensor::new(point, town.as_ref())).collect(),
+            terrain: Terrain { map, watched, hills, town },
+            simd: SimdLevel::default(),
+        }
+    }
+
+    fn transport(&self, matter: Matter) -> Transport<'_> {
+        Transport { atmosphere: &self.atmosphere, terrain: &self.terrain, matter }
+    }
+}
+
+pub struct Air {
+    scene: Scene,
+    clouds: Vec<Cloud>,
+    flows: Flows,
+    owns_sensors: bool,
 }
 
 impl Air {
@@ -49,149 +87,79 @@ impl Air {
         Self::serving(setup, None)
     }
 
-    /// With a name, it carries that substance alone.
-    pub fn serving(setup: Setup, only: Option<&str>) -> Result<Self> {
-        let (settings, map) = (&setup.settings, setup.map.bounds());
-        let mut names = settings.airborne();
-        let owns_sensors = only.is_none() || only == names.first().map(String::as_str);
-        names.retain(|name| only.is_none_or(|only| only == name));
-        let species = names.into_iter().map(|name| Species::new(name, &setup));
-        let species = species.collect::<Result<Vec<_>>>()?;
-        let sensors: Vec<DVec3> =
-            settings.sensors.iter().map(|sensor| sensor.at.local(setup.map.origin)).collect();
-        let watched = sensors.iter().map(|point| point.truncate()).chain([map.min, map.max]);
-        Ok(Self {
-            atmosphere: Atmosphere::new(&setup),
-            clouds: vec![Cloud::default(); species.len()],
-            species,
-            watched: Bounds::around(watched),
-            sensors,
-            owns_sensors,
-        })
+    /// Carries one substance, or all. The one that carries the first also owns the table `sensors`.
+    pub fn serving(setup: Setup, substance: Option<&str>) -> Result<Self> {
+        let all = setup.settings.airborne();
+        let is_served = |name: &&String| substance.is_none_or(|only| only == *name);
+        let species = all.iter().filter(is_served).map(|name| Species::new(name.clone(), &setup));
+        let clouds = species.map(|species| species.map(Cloud::new)).collect::<Result<Vec<_>>>()?;
+        if let Some(name) = substance {
+            ensure!(!clouds.is_empty(), "the scenario puts no `{name}` into the air");
+        }
+        let owns_sensors = all.first().is_none_or(|first| is_served(&first));
+        Ok(Self { scene: Scene::new(&setup), clouds, flows: Flows::default(), owns_sensors })
     }
 
-    fn take_emissions(&mut self, step: &Step) -> Result<()> {
-        for batch in step.contributions {
-            let index = self.species.iter().position(|kind| kind.layer.name == batch.subject);
-            let index = index.with_context(|| format!("`{}` has no layer", batch.subject))?;
-            for emission in Emission::all_in(batch) {
-                self.clouds[index].add(&emission, step.time_s);
-            }
-        }
-        Ok(())
+    /// Every level gives the same results.
+    pub fn with_simd(mut self, simd: SimdLevel) -> Self {
+        self.scene.simd = simd;
+        self
     }
 }
 
 impl Simulator for Air {
     fn register(&self) -> Registration {
-        let names = self.species.iter().map(|species| species.layer.name.clone());
+        let species = self.clouds.iter().map(|cloud| &cloud.species);
+        let indoors =
+            species.clone().filter(|_| !self.scene.houses.all.is_empty()).map(Species::indoors);
+        let columns = species.clone().map(Species::readings).chain(indoors);
         let schema = Schema {
             tables: Vec::from_iter(self.owns_sensors.then(|| TableSpec::new(SENSORS))),
-            columns: self.species.iter().map(|species| readings(species).spec()).collect(),
-            layers: self.species.iter().flat_map(Species::layer_specs).collect(),
-            contributions: vec![emit_spec(names.collect())],
+            columns: columns.map(|column| column.spec()).collect(),
+            layers: species.clone().flat_map(Species::layer_specs).collect(),
+            contributions: vec![emit_spec(species.map(|kind| kind.layer.name.clone()).collect())],
             ..Schema::default()
         };
+        let columns = vec![BROKENNESS.full_name(), FIERYNESS.full_name()];
         Registration {
             schema: Some(schema),
             stages: vec![Stage::Motion.into()],
-            subscription: None,
+            subscription: Some(Subscription { columns, ..Subscription::default() }),
         }
     }
 
     fn start(&mut self, _: &World, out: &mut Output) -> Result<()> {
-        let ids: Vec<Id> = (1..).map(Id).take(self.sensors.len()).collect();
         if self.owns_sensors {
+            let ids: Vec<Id> = (1..).map(Id).take(self.scene.sensors.len()).collect();
             out.change_rows(SENSORS, &[], &ids);
         }
         Ok(())
     }
 
     fn step(&mut self, step: &Step, out: &mut Output) -> Result<()> {
-        self.take_emissions(step)?;
-        // The step that finds the air empty clears the layers and the sensors.
-        if self.clouds.iter().all(Cloud::is_empty) {
-            out.sleep_until(f64::INFINITY);
+        let mut is_clean = true;
+        for cloud in &mut self.clouds {
+            let batches =
+                step.contributions.iter().filter(|batch| batch.subject == cloud.species.layer.name);
+            let emissions: Vec<_> = batches.flat_map(Emission::all_in).collect();
+            // The step that finds the air empty clears the layers and the sensors.
+            is_clean &= emissions.is_empty() && cloud.is_empty();
+            cloud.step(emissions, step, &self.scene, &mut self.flows, out);
         }
-        let times_s = step.time_s..step.time_s + step.cycle_s;
-        for (species, cloud) in self.species.iter().zip(&mut self.clouds) {
-            let air = Transport { atmosphere: &self.atmosphere, half_life_s: species.half_life_s };
-            draw_whole(species, cloud, air, &times_s, out);
-            draw_parts(species, cloud, air, &times_s, out);
-            if !self.sensors.is_empty() {
-                out.write(readings(species), &measure(&self.sensors, cloud, air, &times_s));
-            }
-            let budget = cloud.settle(times_s.end, air, species.grid.map, self.watched);
-            report(&species.layer.name, budget, out);
+        if is_clean {
+            out.sleep_until(f64::INFINITY);
         }
         Ok(())
     }
 
     fn save(&self) -> Result<Vec<u8>> {
-        encode_state(&self.clouds)
+        encode_state(&self.clouds.iter().map(Cloud::saved).collect::<Vec<_>>())
     }
 
     fn restore(&mut self, _: &World, state: &[u8]) -> Result<()> {
-        self.clouds = decode_state(state)?;
+        for (cloud, saved) in self.clouds.iter_mut().zip(decode_state::<Vec<_>>(state)?) {
+            cloud.restore(saved, &self.scene, &mut self.flows);
+        }
         Ok(())
     }
-}
-
-fn readings(species: &Species) -> Column<'_, f32> {
-    Column::new(SENSORS, &species.layer.name, UNIT)
-}
-
-fn detail_for(species: &Species, grid: &Grid) -> Detail {
-    let spacing_sigmas = if species.of_fires { SMOKE_SPACING_SIGMAS } else { GRID_SPACING_SIGMAS };
-    Detail { spacing_sigmas, blur_m: grid.blur_m() }
-}
-
-fn draw_whole(
-    species: &Species,
-    cloud: &Cloud,
-    air: Transport,
-    times_s: &Range<f64>,
-    out: &mut Output,
-) {
-    let puffs = cloud.mean_puffs(times_s, air, detail_for(species, &species.grid));
-    let tiles = match species.of_fires {
-        true => scales::draw_roughly(&species.grid, puffs),
-        false => species.grid.draw(&puffs),
-    };
-    out.write_layer(&species.layer.name, &tiles);
-}
-
-fn draw_parts(
-    species: &Species,
-    cloud: &Cloud,
-    air: Transport,
-    times_s: &Range<f64>,
-    out: &mut Output,
-) {
-    let Some(finest) = species.scales.last() else { return };
-    let parts = species.parts.len();
-    let puffs = cloud.steady_and_parts(times_s, parts, air, detail_for(species, finest));
-    for ((names, puffs), ration) in species.dose_layers().zip(puffs).zip(species.rations()) {
-        let sorted = scales::sort(puffs, &species.scales, ration);
-        let drawn = sorted.par_iter().zip(&species.scales).map(|(puffs, grid)| grid.draw(puffs));
-        for (name, tiles) in names.iter().zip(drawn.collect::<Vec<_>>()) {
-            out.write_layer(name, &tiles);
-        }
-    }
-}
-
-fn measure(sensors: &[DVec3], cloud: &Cloud, air: Transport, times_s: &Range<f64>) -> Vec<f32> {
-    let puffs = cloud.mean_puffs(times_s, air, SENSOR_DETAIL);
-    let reading = |&point: &DVec3| {
-        let kg_m3 = puffs.iter().fold(0.0, |sum, puff| sum + puff.concentration(point));
-        ((kg_m3 * MG_PER_KG) as f32).min(f32::MAX)
-    };
-    sensors.par_iter().with_min_len(64).map(reading).collect()
-}
-
-fn report(name: &str, budget: Budget, out: &mut Output) {
-    out.report(format!("{name}.released_kg"), budget.released_kg);
-    out.report(format!("{name}.airborne_kg"), budget.airborne_kg);
-    out.report(format!("{name}.decayed_kg"), budget.decayed_kg);
-    out.report(format!("{name}.left_map_kg"), budget.left_map_kg);
 }

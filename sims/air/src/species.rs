@@ -1,16 +1,18 @@
 //! How each substance is published.
 
-use crate::grid::{CELL_MEAN, Grid};
-use crate::scales::{LEAST_SIGMA, Ration, for_interpolation};
+use crate::draw::{CELL_MEAN, Grid, LEAST_SIGMA, Ration, for_interpolation};
+use crate::open::{Detail, Matter};
+use crate::streets::{Allowance, CELLS_M};
 use glam::DVec2;
 use rescuesim_sim_sdk::geometry::Map;
 use rescuesim_sim_sdk::proto::LayerSpec;
 use rescuesim_sim_sdk::settings::{SOOT, Settings};
-use rescuesim_sim_sdk::world::standard::HEAD_HEIGHT_M;
+use rescuesim_sim_sdk::world::Column;
+use rescuesim_sim_sdk::world::standard::{BUILDINGS, HEAD_HEIGHT_M, SENSORS, indoor_column_name};
 use rescuesim_sim_sdk::{Result, Setup, part_layers, steady_layers};
 use std::iter;
 
-pub const UNIT: &str = "mg/m3";
+const UNIT: &str = "mg/m3";
 /// The smoke of a flame takes away 8,700 m2/kg of light (Mulholland and Croarkin 2000).
 const SOOT_EXTINCTION: f64 = 8700e-6;
 /// Our own guesses, mg/m3: sight is down to 7 m at the first, and to 350 m at the second.
@@ -22,8 +24,10 @@ const MOST_NOSE_HEIGHTS: usize = 8;
 const LEAST_STOREY_M: f64 = 1.0;
 /// For a gas that does no harm, mg/m3.
 const DEFAULT_CUT_OFF: f64 = 0.001;
-/// Of the layers that doses come from, on any map. The last resolves the narrowest puff.
-const DOSE_CELLS_M: [f64; 7] = [128.0, 32.0, 8.0, 2.0, 0.5, 0.125, 0.03125];
+/// Of the layers that doses come from, on any map: those among buildings, and two more for the
+/// narrowest puffs.
+const DOSE_CELLS_M: [f64; 7] =
+    [CELLS_M[0], CELLS_M[1], CELLS_M[2], CELLS_M[3], CELLS_M[4], 0.125, 0.03125];
 /// Smoke comes out of whole buildings, so it needs only the first of them.
 const SMOKE_SCALES: usize = 4;
 /// For all the parts of a cycle. Each puff takes about a tile, so this bounds the memory when
@@ -36,28 +40,36 @@ const SMOKE_RATION: Ration = Ration { least_sigma: 1.0, shared_cell_m: 8.0, puff
 const LAYER_BITS: u32 = 9;
 /// Within 0.8 %, which is less than the error of interpolation.
 const PART_BITS: u32 = 7;
+pub const INDOOR_BITS: u32 = 12;
+const FINE_CELLS: Allowance = Allowance { finest: CELLS_M.len() - 1, cells: 32.0, anchors: 64 };
+/// From 8 m, since a whole town may burn.
+const ROUGH_CELLS: Allowance = Allowance { finest: 2, cells: 12.0, anchors: 6 };
+const FINE_SPACING_SIGMAS: f64 = 1.0;
+/// A row of puffs then ripples by 0.03 %.
+const ROUGH_SPACING_SIGMAS: f64 = 1.5;
 
 pub struct Species {
     /// Of the mean over the cycle.
     pub layer: LayerSpec,
     pub grid: Grid,
-    /// Whether it is smoke, which has many wide sources and is drawn roughly.
-    pub of_fires: bool,
+    /// Whether it has many wide sources, as smoke and pheromones have, and so gets coarser cells.
+    pub is_rough: bool,
     /// The grids that doses come from, coarsest first. Without any they come from `grid`.
     pub scales: Vec<Grid>,
     /// For each part of the cycle, the name of its layer at each of the `scales`.
     pub parts: Vec<Vec<String>>,
     /// Likewise, for what is the same in all parts.
     pub steady: Vec<String>,
-    pub half_life_s: f64,
+    pub matter: Matter,
+    indoor_column: String,
 }
 
 impl Species {
     pub fn new(name: String, setup: &Setup) -> Result<Self> {
         let (settings, map) = (&setup.settings, setup.map.bounds());
         let (gas, leaks) = (settings.gas(&name), name != SOOT && settings.is_released(&name));
-        let of_fires = !leaks && !settings.substances.iter().any(|own| own.name == name);
-        let cell_m = settings.air.cell_m(map.size())? * if of_fires { 2.0 } else { 1.0 };
+        let is_rough = !leaks && !settings.substances.iter().any(|own| own.name == name);
+        let cell_m = settings.air.cell_m(map.size())? * if is_rough { 2.0 } else { 1.0 };
         let mut layer = LayerSpec { name, unit: UNIT.into(), cell_m, ..LayerSpec::default() };
         if let Some(gas) = &gas {
             let per_ppm = settings.weather.gas_density(gas.molar_mass);
@@ -70,20 +82,38 @@ impl Species {
             (layer.harmful_above, layer.smell_threshold) = (SOOT_HARMFUL, SOOT_SMELL);
             layer.extinction = SOOT_EXTINCTION;
         }
-        let poisons = leaks && gas.as_ref().is_some_and(|gas| gas.probit.is_some());
-        let half_life_s = gas.and_then(|gas| gas.half_life).map_or(f64::INFINITY, |time| time.0);
-        let cut_off = cut_off(&layer, if of_fires { 1e-3 } else { 1e-4 });
+        let (poisons, matter) = (settings.is_poison(&layer.name), Matter::new(gas.as_ref()));
+        let cut_off = cut_off(&layer, if is_rough { 1e-3 } else { 1e-4 });
         let heights_m = layer.heights_m.clone();
         let grid = Grid { cell_m, widening: CELL_MEAN, heights_m, bits: LAYER_BITS, cut_off, map };
         let (scales, part_count) = match has_people(settings) {
             true if poisons => (dose_scales(&grid, &setup.map, DOSE_CELLS_M.len()), usize::MAX),
             // Its effects are nearly linear, so one part will do.
-            true if of_fires => (dose_scales(&grid, &setup.map, SMOKE_SCALES), 1),
+            true if is_rough => (dose_scales(&grid, &setup.map, SMOKE_SCALES), 1),
             _ => (Vec::new(), 0),
         };
         let parts = part_layers(&layer.name, settings.cycle.0).take(part_count).collect();
         let steady = steady_layers(&layer.name);
-        Ok(Self { layer, grid, of_fires, scales, parts, steady, half_life_s })
+        let indoor_column = indoor_column_name(&layer.name);
+        Ok(Self { layer, grid, is_rough, scales, parts, steady, matter, indoor_column })
+    }
+
+    pub fn readings(&self) -> Column<'_, f32> {
+        Column::new(SENSORS, &self.layer.name, UNIT)
+    }
+
+    pub fn indoors(&self) -> Column<'_, f32> {
+        Column::new(BUILDINGS, &self.indoor_column, UNIT)
+    }
+
+    pub fn allowance(&self) -> Allowance {
+        if self.is_rough { ROUGH_CELLS } else { FINE_CELLS }
+    }
+
+    /// For drawing on one of its grids.
+    pub fn detail(&self, grid: &Grid) -> Detail {
+        let spacing_sigmas = if self.is_rough { ROUGH_SPACING_SIGMAS } else { FINE_SPACING_SIGMAS };
+        Detail { spacing_sigmas, blur_m: grid.blur_m() }
     }
 
     /// The steady layers, then those of each part.
@@ -94,7 +124,7 @@ impl Species {
     /// For each of the [`Self::dose_layers`].
     pub fn rations(&self) -> impl Iterator<Item = Ration> {
         let poison = |puffs| Ration { puffs, ..POISON_RATION };
-        let [steady, part] = match self.of_fires {
+        let [steady, part] = match self.is_rough {
             true => [SMOKE_RATION; 2],
             false => [usize::MAX, POISON_RATION.puffs / self.parts.len()].map(poison),
         };

@@ -9,42 +9,21 @@ const SLACK: f64 = 1e-4;
 const BLUR: f64 = 0.02;
 const SHORTEST_SPAN_S: f64 = 1e-5;
 
-/// Some mass, with the heat of the source that let it out.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Batch {
-    pub mass_kg: f64,
-    pub heat_w: f64,
-}
-
-impl Batch {
-    fn and(self, other: Self) -> Self {
-        let mass_kg = self.mass_kg + other.mass_kg;
-        let share = other.mass_kg / mass_kg.max(f64::MIN_POSITIVE);
-        Self { mass_kg, heat_w: self.heat_w + (other.heat_w - self.heat_w) * share }
-    }
-
-    pub fn times(self, share: f64) -> Self {
-        Self { mass_kg: self.mass_kg * share, ..self }
-    }
-}
-
 /// A time of even release.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Span {
     from_s: f64,
     to_s: f64,
-    batch: Batch,
+    mass_kg: f64,
 }
 
 impl Span {
     fn rate(&self) -> f64 {
-        self.batch.mass_kg / (self.to_s - self.from_s)
+        self.mass_kg / (self.to_s - self.from_s)
     }
 
     fn goes_on_as(&self, next: &Self) -> bool {
-        next.from_s - self.to_s < SLACK
-            && (next.rate() - self.rate()).abs() < SLACK * self.rate()
-            && next.batch.heat_w == self.batch.heat_w
+        next.from_s - self.to_s < SLACK && (next.rate() - self.rate()).abs() < SLACK * self.rate()
     }
 }
 
@@ -72,9 +51,9 @@ impl History {
     }
 
     /// The history must [end by](Self::ends_by) the start of `times_s`.
-    pub fn push(&mut self, times_s: Range<f64>, batch: Batch) {
+    pub fn push(&mut self, times_s: Range<f64>, mass_kg: f64) {
         let from_s = self.spans.last().map_or(times_s.start, |last| last.to_s.max(times_s.start));
-        self.spans.push(Span { from_s, to_s: times_s.end.max(from_s + SHORTEST_SPAN_S), batch });
+        self.spans.push(Span { from_s, to_s: times_s.end.max(from_s + SHORTEST_SPAN_S), mass_kg });
     }
 
     /// Merges spans that can no longer be told apart, so that short cycles do not pile them up.
@@ -83,7 +62,7 @@ impl History {
             let blurred = next.to_s - span.from_s < BLUR * (now_s - next.to_s);
             let merges = blurred || span.goes_on_as(next);
             if merges {
-                (span.to_s, span.batch) = (next.to_s, span.batch.and(next.batch));
+                (span.to_s, span.mass_kg) = (next.to_s, span.mass_kg + next.mass_kg);
             }
             merges
         });
@@ -92,17 +71,26 @@ impl History {
     pub fn forget_before(&mut self, time_s: f64) {
         self.spans.retain(|span| span.to_s > time_s);
         if let Some(first) = self.spans.first_mut().filter(|first| first.from_s < time_s) {
-            first.batch.mass_kg = first.rate() * (first.to_s - time_s);
+            first.mass_kg = first.rate() * (first.to_s - time_s);
             first.from_s = time_s;
         }
     }
 
-    pub fn between(&self, times_s: Range<f64>) -> Batch {
+    /// Each stretch of even release before a time, with its mass.
+    pub fn before(&self, time_s: f64) -> impl Iterator<Item = (Range<f64>, f64)> {
+        self.spans.iter().take_while(move |span| span.from_s < time_s).map(move |span| {
+            let to_s = span.to_s.min(time_s);
+            (span.from_s..to_s, span.rate() * (to_s - span.from_s))
+        })
+    }
+
+    /// kg.
+    pub fn between(&self, times_s: Range<f64>) -> f64 {
         self.weighed(times_s, |elapsed_s| elapsed_s)
     }
 
     /// The mean, over `times_s`, of the mass whose age is then within `ages_s`.
-    pub fn mean_aged(&self, ages_s: &Range<f64>, times_s: &Range<f64>) -> Batch {
+    pub fn mean_aged(&self, ages_s: &Range<f64>, times_s: &Range<f64>) -> f64 {
         let (ages, times) = (ages_s.end - ages_s.start, times_s.end - times_s.start);
         let ramp = |x: f64| x.max(0.0) * x.max(0.0) / 2.0;
         // The share of the time that a release spends at those ages rises, holds and falls.
@@ -111,14 +99,11 @@ impl History {
     }
 
     /// `weight_up_to` integrates a weight from the start of `times_s`.
-    fn weighed(&self, times_s: Range<f64>, weight_up_to: impl Fn(f64) -> f64) -> Batch {
+    fn weighed(&self, times_s: Range<f64>, weight_up_to: impl Fn(f64) -> f64) -> f64 {
         let up_to =
             |time_s: f64| weight_up_to(time_s.max(times_s.start).min(times_s.end) - times_s.start);
         let first = self.spans.partition_point(|span| span.to_s <= times_s.start);
         let spans = self.spans[first..].iter().take_while(|span| span.from_s < times_s.end);
-        spans.fold(Batch::default(), |sum, span| {
-            let mass_kg = span.rate() * (up_to(span.to_s) - up_to(span.from_s)).max(0.0);
-            sum.and(Batch { mass_kg, ..span.batch })
-        })
+        spans.map(|span| span.rate() * (up_to(span.to_s) - up_to(span.from_s)).max(0.0)).sum()
     }
 }

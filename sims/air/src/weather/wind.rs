@@ -1,4 +1,4 @@
-//! The measured wind over time. It is the same all over the map.
+//! The measured wind over time.
 
 use glam::{DVec2, DVec3};
 use rescuesim_sim_sdk::settings::Weather;
@@ -52,10 +52,8 @@ impl Wind {
         (run.truncate(), run.z.max(0.0))
     }
 
-    /// Where it blows, if it blows at all and will never change again.
-    pub fn lasting_direction(&self, time_s: f64) -> Option<DVec2> {
-        let last = self.knots.last().filter(|last| last.time_s <= time_s)?;
-        last.velocity.truncate().try_normalize()
+    pub fn velocity(&self, time_s: f64) -> DVec2 {
+        self.at(time_s).velocity.truncate()
     }
 
     fn at(&self, time_s: f64) -> Knot {

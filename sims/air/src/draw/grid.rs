@@ -1,7 +1,7 @@
 //! Draws puffs into sparse tiles.
 
-use crate::puff::{Puff, REACH};
-use crate::stamp::{SIDE, Shares, Stamp, Strip, largest};
+use super::stamp::{SIDE, Shares, Stamp, Strip, largest};
+use crate::open::{Puff, REACH};
 use glam::IVec2;
 use libm::log;
 use rayon::prelude::*;
@@ -45,13 +45,24 @@ impl Grid {
             .map(|corner| (corner / self.cell_m).floor().as_ivec2().div_euclid(IVec2::splat(SIDE)))
     }
 
-    pub fn draw(&self, puffs: &[Puff]) -> Tiles {
-        self.rounded(self.sum(puffs))
+    /// What adds less than this is left out, mg/m3.
+    pub fn faintest(&self) -> f32 {
+        (self.cut_off * FAINTEST_SHARE) as f32
     }
 
     /// Neither rounded nor cut off.
     pub fn sum(&self, puffs: &[Puff]) -> Tiles {
+        self.add(Tiles::new(), puffs)
+    }
+
+    pub fn add(&self, tiles: Tiles, puffs: &[Puff]) -> Tiles {
+        if puffs.is_empty() {
+            return tiles;
+        }
         let mut strips: BTreeMap<(u32, i32), Strip> = BTreeMap::new();
+        for (key, tile) in tiles {
+            strips.entry((key.z, key.y)).or_default().insert(key.x, tile);
+        }
         for puffs in puffs.chunks(PUFFS_AT_ONCE) {
             let stamps: Vec<Stamp> = puffs.iter().filter_map(|puff| self.stamp(puff)).collect();
             for stamp in &stamps {
@@ -62,9 +73,8 @@ impl Grid {
                 }
             }
             // Each strip adds the stamps in their order, whichever thread it is on.
-            let faintest = (self.cut_off * FAINTEST_SHARE) as f32;
             strips.par_iter_mut().for_each(|(&(z, y), strip)| {
-                stamps.iter().for_each(|stamp| stamp.add_to(strip, z, y, faintest));
+                stamps.iter().for_each(|stamp| stamp.add_to(strip, z, y, self.faintest()));
             });
         }
         let tiles = strips.into_iter().flat_map(|((z, y), strip)| {
@@ -108,19 +118,23 @@ impl Grid {
 
 /// Whether anything is left.
 fn round(tile: &mut Tile, kept_bits: u32, cut_off: f32) -> bool {
-    let (dropped_bits, mut any_bits) = (f32::MANTISSA_DIGITS - kept_bits, 0);
+    let mut any_bits = 0;
     for value in tile.as_flattened_mut() {
-        let nearest = (value.to_bits() + (1 << (dropped_bits - 1))) & (!0 << dropped_bits);
-        let bits = if *value < cut_off { 0 } else { nearest };
-        *value = f32::from_bits(bits);
-        any_bits |= bits;
+        *value = if *value < cut_off { 0.0 } else { rounded_to(kept_bits, *value) };
+        any_bits |= value.to_bits();
     }
     any_bits != 0
+}
+
+pub fn rounded_to(kept_bits: u32, value: f32) -> f32 {
+    let dropped_bits = f32::MANTISSA_DIGITS - kept_bits;
+    f32::from_bits((value.to_bits() + (1 << (dropped_bits - 1))) & (!0 << dropped_bits))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::open::Shape;
     use glam::{DVec2, dvec3};
 
     #[test]
@@ -137,8 +151,15 @@ mod tests {
         for sigma_m in [0.1, 1.0, 3.0, 4.5, 40.0] {
             for x in [0.0, 0.7, 2.0, -63.1] {
                 let centre = dvec3(x, x / 2.0, 1.0);
-                let puff = Puff { mass_kg: 2.0, centre, sigma_m, sigma_z_m: 3.0, lid_m: 500.0 };
-                let tiles = grid.draw(&[puff]);
+                let puff = Puff {
+                    mass_kg: 2.0,
+                    centre,
+                    sigma_m,
+                    depth_m: 3.0,
+                    lid_m: 500.0,
+                    shape: Shape::Gaussian,
+                };
+                let tiles = grid.rounded(grid.sum(&[puff]));
                 let cells = tiles.values().flat_map(|tile| tile.as_flattened());
                 let kg_per_m = cells.map(|&value| f64::from(value) * 16.0 / MG_PER_KG).sum::<f64>();
                 assert!((kg_per_m / puff.mass_per_height(1.5) - 1.0).abs() < 0.002, "{puff:?}");

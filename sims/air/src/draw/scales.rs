@@ -3,17 +3,15 @@
 //! A cloud is decimetres wide at its source and hundreds of metres wide downwind. One grid would
 //! blur the one end or waste its cells on the other.
 
-use crate::grid::Grid;
-use crate::puff::Puff;
-use crate::stamp::SIDE;
-use glam::{IVec2, ivec2};
+use super::grid::Grid;
+use super::resample::add_resampled;
+use crate::open::Puff;
 use rescuesim_sim_sdk::geometry::Bounds;
-use rescuesim_sim_sdk::proto::LayerSpec;
-use rescuesim_sim_sdk::world::{Layer, TILE_SIDE, Tile, TileKey, Tiles};
-use std::{array, mem};
+use rescuesim_sim_sdk::world::Tiles;
+use std::mem;
 
-/// How many times wider the cells are that [`draw_roughly`] gives to wide puffs.
-const RATIO: i32 = 4;
+/// How many times wider the cells are that [`sum_roughly`] gives to wide puffs.
+const RATIO: f64 = 4.0;
 /// The sigma of the narrowest puff that a grid resolves, in cells.
 pub const LEAST_SIGMA: f64 = 2.0;
 /// The variance that linear interpolation adds on average, in cells squared.
@@ -62,51 +60,20 @@ pub fn sort(puffs: Vec<Puff>, grids: &[Grid], ration: Ration) -> Vec<Vec<Puff>> 
     sorted
 }
 
-/// Like [`Grid::draw`] to within a few percent, and much quicker for many wide puffs.
-pub fn draw_roughly(grid: &Grid, puffs: Vec<Puff>) -> Tiles {
-    let coarse = for_interpolation(grid, grid.cell_m * f64::from(RATIO));
+/// Like [`Grid::sum`] to within a few percent, and much quicker for many wide puffs.
+pub fn sum_roughly(grid: &Grid, puffs: Vec<Puff>) -> Tiles {
+    let coarse = for_interpolation(grid, grid.cell_m * RATIO);
     let (wide, narrow): (Vec<_>, _) = puffs.into_iter().partition(|puff| resolves(&coarse, puff));
-    let (wide, mut tiles) =
-        (Layer::new(LayerSpec::default(), coarse.sum(&wide)), grid.sum(&narrow));
-    let [first, last] = grid.tile_range();
-    for key in wide.tiles().keys() {
-        let corner = ivec2(key.x, key.y) * RATIO;
-        let (from, to) = (corner.max(first), (corner + RATIO - 1).min(last));
-        for (x, y) in (from.y..=to.y).flat_map(|y| (from.x..=to.x).map(move |x| (x, y))) {
-            let key = TileKey { x, y, ..*key };
-            add_interpolated(tiles.entry(key).or_default(), key, &wide);
-        }
-    }
-    grid.rounded(tiles)
-}
-
-fn add_interpolated(tile: &mut Tile, key: TileKey, coarse: &Layer) {
-    /// The coarse cells under a tile, and one more on each side.
-    const SPAN: usize = (SIDE / RATIO + 2) as usize;
-    let corner: IVec2 = ivec2(key.x, key.y) * (SIDE / RATIO) - 1;
-    let rows: [[f32; TILE_SIDE]; SPAN] = array::from_fn(|y| {
-        let cells: [f32; SPAN] =
-            array::from_fn(|x| coarse.cell(corner + ivec2(x as i32, y as i32), key.z));
-        array::from_fn(|x| blend(x, |x| cells[x]))
-    });
-    for (y, row) in tile.iter_mut().enumerate() {
-        for (x, cell) in row.iter_mut().enumerate() {
-            *cell += blend(y, |y| rows[y][x]);
-        }
-    }
-}
-
-/// The value at a fine cell, from coarse cells that begin one before the tile.
-fn blend(cell: usize, coarse: impl Fn(usize) -> f32) -> f32 {
-    let place = (cell as f32 + 0.5) / RATIO as f32 + 0.5;
-    let before = place as usize;
-    coarse(before) + (coarse(before + 1) - coarse(before)) * (place - before as f32)
+    let mut tiles = grid.sum(&narrow);
+    add_resampled(&mut tiles, grid, &coarse.sum(&wide), coarse.cell_m);
+    tiles
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::CELL_MEAN;
+    use crate::draw::CELL_MEAN;
+    use crate::open::Shape;
     use glam::{DVec2, dvec3};
 
     fn smoke_grid() -> Grid {
@@ -116,7 +83,7 @@ mod tests {
 
     fn puff(sigma_m: f64) -> Puff {
         let centre = dvec3(-131.0, 47.0, 1.0);
-        Puff { mass_kg: 2.0, centre, sigma_m, sigma_z_m: 3.0, lid_m: 500.0 }
+        Puff { mass_kg: 2.0, centre, sigma_m, depth_m: 3.0, lid_m: 500.0, shape: Shape::Gaussian }
     }
 
     #[test]
@@ -135,7 +102,7 @@ mod tests {
         let grid = smoke_grid();
         for sigma_m in [20.0, 64.0, 400.0] {
             let puff = puff(sigma_m);
-            let (exact, rough) = (grid.draw(&[puff]), draw_roughly(&grid, vec![puff]));
+            let (exact, rough) = (grid.rounded(grid.sum(&[puff])), sum_roughly(&grid, vec![puff]));
             let pairs = exact
                 .iter()
                 .flat_map(|(key, tile)| tile.as_flattened().iter().zip(rough[key].as_flattened()));

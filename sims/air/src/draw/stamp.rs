@@ -83,6 +83,8 @@ fn add_product(tile: &mut Tile, x: [f32; TILE_SIDE], y: [f32; TILE_SIDE]) {
     }
 }
 
+/// Of numbers that are not negative, whose bits sort as they do.
+#[inline(always)]
 pub fn largest(values: &[f32]) -> f32 {
-    values.iter().copied().fold(0.0, f32::max)
+    f32::from_bits(values.iter().fold(0, |most, value| most.max(value.to_bits() as i32)) as u32)
 }
