@@ -126,7 +126,7 @@ impl Species {
         let poison = |puffs| Ration { puffs, ..POISON_RATION };
         let [steady, part] = match self.is_rough {
             true => [SMOKE_RATION; 2],
-            false => [usize::MAX, POISON_RATION.puffs / self.parts.len()].map(poison),
+            false => [usize::MAX, POISON_RATION.puffs / self.parts.len().max(1)].map(poison),
         };
         iter::once(steady).chain(iter::repeat(part))
     }

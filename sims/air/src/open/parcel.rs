@@ -5,7 +5,7 @@ use super::slump::Slump;
 use crate::Transport;
 use crate::weather::{AIR_HEAT_CAPACITY, Sky};
 use glam::DVec2;
-use libm::{cbrt, hypot, pow};
+use libm::{cbrt, hypot};
 use rescuesim_sim_sdk::Emission;
 use rescuesim_sim_sdk::world::standard::GRAVITY;
 use std::f64::consts::PI;
