@@ -39,7 +39,7 @@ const SIMULATORS: [BuiltIn; 8] = [
     BuiltIn {
         name: AIR,
         is_needed: |run| !run.settings.airborne().is_empty() || !run.settings.sensors.is_empty(),
-        host: |_| Host::new(rescuesim_air::Air::new),
+        host: |simd| air(None, simd),
     },
     BuiltIn {
         name: "collapse",
@@ -116,9 +116,13 @@ pub fn needed(contents: &Contents) -> Vec<String> {
 
 pub fn simulator(name: &str, simd: SimdLevel) -> anyhow::Result<Box<dyn Participant>> {
     Ok(Box::new(match substance_of(name).map(String::from) {
-        Some(only) => Host::new(move |setup| rescuesim_air::Air::serving(setup, Some(&only))),
+        only @ Some(_) => air(only, simd),
         None => (built_in(name).map_err(anyhow::Error::msg)?.host)(simd),
     }))
+}
+
+fn air(only: Option<String>, simd: SimdLevel) -> Host {
+    Host::new(move |setup| Ok(rescuesim_air::Air::serving(setup, only.as_deref())?.with_simd(simd)))
 }
 
 pub fn sample_team() -> Box<dyn Participant> {

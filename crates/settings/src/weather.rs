@@ -6,8 +6,6 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
-/// J/(mol K).
-pub const GAS_CONSTANT: f64 = 8.314_462_618;
 const MAX_CHANGES: usize = 10_000;
 const LIDS: RangeInclusive<f64> = 2.0..=10_000.0;
 const WIND_SPEEDS: RangeInclusive<f64> = 0.0..=60.0;

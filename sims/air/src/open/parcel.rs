@@ -38,7 +38,7 @@ pub struct Parcel<'a> {
     /// The heat that would bring a kg of it to the air's temperature, J/kg.
     pub(super) chill: f64,
     source_m: f64,
-    /// The sigma and the depth at the source.
+    /// The sigma and the depth that it has until it has grown to them.
     least_m: [f64; 2],
     pub point: DVec2,
     pub height_m: f64,
@@ -87,7 +87,8 @@ impl<'a> Parcel<'a> {
             lift: GRAVITY * f64::from(emission.heat_w) / (PI * heat_per_m3),
             chill,
             source_m,
-            least_m,
+            // A heavy cloud starts at the source's size, and may grow thinner.
+            least_m: [least_m[0], least_m[1].min(least_m[1] * (1.0 - weightiness) + LEAST_SIGMA_M)],
             point: emission.position.truncate().as_dvec2(),
             height_m: source_m,
             travel_m: 0.0,

@@ -15,17 +15,17 @@ const FREE_CONVECTION: f64 = 1.52;
 /// Of a cloud that runs downhill. Our own guess.
 const SLOPE_DRAG: f64 = 0.1;
 
-// These six are fitted together to the nine field trials of docs/accuracy.md.
+// These six are fitted together to the nine field trials of docs/air-trials.md.
 /// How much each unit of the Richardson number slows mixing through the top.
-pub const STRATIFICATION: f64 = 0.35;
+pub const STRATIFICATION: f64 = 0.4;
 /// Of the sideways flow in a plume.
 const SPREADING_DRAG: f64 = 0.55;
 /// How much more slowly than the wind a layered cloud moves, and how much that difference stirs it.
 const LAG: f64 = 0.5;
-const SLIP_STIRRING: f64 = 0.33;
+const SLIP_STIRRING: f64 = 0.3;
 /// The shares of the air's own stability, and of its sideways gusts, that the cloud shuts out.
 const STABILITY_SHUT_OUT: f64 = 0.7;
-const GUSTS_SHUT_OUT: f64 = 0.85;
+const GUSTS_SHUT_OUT: f64 = 0.9;
 
 #[derive(Clone, Copy)]
 pub struct Slump {

@@ -12,8 +12,12 @@ const WAKE: f64 = 3.0;
 /// The backflow in a cavity or a street, over the wind at the roof. Röckle has 1, and measured
 /// flows less than half of that.
 const BACKFLOW: f64 = 0.5;
-/// Of the eddies that a building sheds, over its height or its width. Our own choice.
+/// The eddies that a building sheds are this share of its height or its width. They stir the air
+/// for so many of their own sizes round it, with at least this share of the free wind. Chosen with
+/// the cube array of docs/air-trials.md in view.
 const EDDY_SHARE: f64 = 0.1;
+const SHEDDING_EDDIES: f64 = 7.5;
+const LEAST_SHEAR: f32 = 0.5;
 
 /// What the buildings round one cell do to its wind.
 #[derive(Clone, Copy)]
@@ -53,7 +57,7 @@ impl Shelter {
         } else {
             self.share * free
         };
-        (wind, self.eddy_m * wind.distance(free))
+        (wind, self.eddy_m * wind.distance(free).max(LEAST_SHEAR * free.length()))
     }
 }
 
@@ -146,6 +150,13 @@ pub fn shelters<'a>(
         let (Obstacle { extent, cavity_m, .. }, reach) = (&obstacle, obstacle.reach());
         let (roof_wind, eddy_m) =
             (wind_at(solid.roof_m), EDDY_SHARE * solid.roof_m.min(extent.size().y));
+        let below_roof = (0..layout.levels).take_while(|&at| middle_m(at) < solid.roof_m).count();
+        let beside = solid.shape.bounds().grown(SHEDDING_EDDIES * eddy_m);
+        for column in layout.columns_within(beside.min, beside.max) {
+            for shelters in &mut shelters[..below_roof] {
+                shelters[column].eddy_m = shelters[column].eddy_m.max(eddy_m as f32);
+            }
+        }
         for column in layout.columns_within(reach.min, reach.max) {
             let point = layout.centre(column);
             let place = (in_wind(point, downwind).y - extent.min.y) / extent.size().y;
@@ -154,13 +165,12 @@ pub fn shelters<'a>(
                 continue;
             }
             let (ahead_m, behind_m, normal) = obstacle.walls_from(point);
-            let levels = usize::from(layout.floors[column])..layout.levels;
-            for level in levels.take_while(|&level| middle_m(level) < solid.roof_m) {
+            for level in usize::from(layout.floors[column])..below_roof {
                 let (shelter, roof_share) =
                     (&mut shelters[level][column], roof_wind / winds[level]);
                 let share = obstacle.share(ahead_m, behind_m, bulge, middle_m(level), roof_share);
+                shelter.share = shelter.share.min(share as f32);
                 if share < 1.0 || behind_m < *cavity_m {
-                    shelter.share = shelter.share.min(share as f32);
                     shelter.eddy_m = shelter.eddy_m.max(eddy_m as f32);
                 }
                 shelter.ahead_m = shelter.ahead_m.min(ahead_m as f32);

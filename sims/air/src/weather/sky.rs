@@ -6,6 +6,8 @@ use rescuesim_sim_sdk::world::standard::GRAVITY;
 use std::f64::consts::FRAC_PI_2;
 
 const KARMAN: f64 = 0.4;
+/// Eddies grow from this many roughness lengths up, and not from the ground. Our own choice.
+const DISPLACEMENT: f64 = 8.0;
 /// Nothing moves with a lower wind than that at this height.
 pub const GRASS_M: f64 = 0.3;
 
@@ -87,7 +89,8 @@ impl Sky {
     /// Up and down, m2/s. It dies out towards the lid (Troen and Mahrt 1986).
     pub fn diffusivity(&self, height_m: f64) -> f64 {
         let room = (1.0 - height_m / self.lid_m).max(0.0);
-        KARMAN * self.friction() * height_m / self.damping(height_m) * room * room
+        let clear_m = (height_m - DISPLACEMENT * self.profile.roughness_m).max(height_m / 2.0);
+        KARMAN * self.friction() * clear_m / self.damping(clear_m) * room * room
     }
 
     /// The standard deviation of the wind across its mean, m/s (Hanna 1982).
