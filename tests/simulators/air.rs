@@ -6,26 +6,52 @@ use rescuesim_gas::Gas;
 use rescuesim_sim_sdk::{Emission, part_layers, steady_layers};
 use std::f64::consts::TAU;
 
-const TRACER: &str = "substance = [{ name = 'tracer', molar_mass = 0.03 }]";
-const DECAYING: &str = "substance = [{ name = 'tracer', molar_mass = 0.03, half_life = '100s' }]";
+pub const TRACER: &str = "substance = [{ name = 'tracer', molar_mass = 0.03 }]";
+pub const DECAYING: &str =
+    "substance = [{ name = 'tracer', molar_mass = 0.03, half_life = '100s' }]";
 const BREEZE: &str = "wind_speed = 3, wind_height = 1";
-const VEERING: &str = "change = [{ time = '2min', wind_from = 240, wind_speed = 5 }]";
+pub const VEERING: &str = "change = [{ time = '2min', wind_from = 240, wind_speed = 5 }]";
 const LEAK: &str = "at = [0, 0, 0], rate = 1";
 const BURST: &str = "at = [0, 0, 0], mass = 1";
 
-fn air(cycle_s: f64, keys: &str, weather: &str, releases: &[&str], sensors: &[[f64; 3]]) -> Rig {
+pub fn scenario(
+    cycle_s: f64,
+    keys: &str,
+    weather: &str,
+    releases: &[&str],
+    sensors: &[[f64; 3]],
+) -> String {
     let releases = releases.iter().map(|keys| format!("{{ substance = 'tracer', {keys} }},"));
     let sensors = sensors.iter().map(|at| format!("{{ name = '{at:?}', at = {at:?} }},"));
-    let scenario = format!(
+    format!(
         "cycle = '{cycle_s}s'\n{keys}\nweather = {{ {weather} }}\nrelease = [{}]\nsensor = [{}]",
         releases.collect::<String>(),
         sensors.collect::<String>(),
-    );
-    Rig::new(&scenario, &[], simulators![Air, Gas])
+    )
 }
 
-fn readings(rig: &Rig) -> Vec<f64> {
+pub fn air(
+    cycle_s: f64,
+    keys: &str,
+    weather: &str,
+    releases: &[&str],
+    sensors: &[[f64; 3]],
+) -> Rig {
+    Rig::new(&scenario(cycle_s, keys, weather, releases, sensors), &[], simulators![Air, Gas])
+}
+
+pub fn readings(rig: &Rig) -> Vec<f64> {
     rig.values("sensors", "tracer")
+}
+
+pub fn kg(rig: &Rig, fate: &str) -> f64 {
+    rig.figures[&format!("tracer.{fate}_kg")]
+}
+
+#[track_caller]
+pub fn assert_budget_closes(rig: &Rig, tolerance: f64) {
+    let found = ["airborne", "decayed", "left_map"].map(|fate| kg(rig, fate));
+    assert_near(found.iter().sum(), kg(rig, "released"), tolerance);
 }
 
 #[test]
@@ -54,15 +80,33 @@ fn a_leak_makes_the_steady_gaussian_plume_in_cycles_of_any_length() {
 }
 
 #[test]
-fn prairie_grass_run_17_is_met_within_a_factor_of_four() {
+fn with_an_obukhov_length_a_plume_is_that_of_the_surface_layer() {
+    // Prairie Grass run 17, by the plume formulas of van Ulden and AERMOD.
     let weather = "wind_speed = 2.87, wind_height = 1, roughness = 0.006, obukhov_length = 58.7, \
                    friction_velocity = 0.221, mixing_height = 238";
-    let arcs = [(50.0, 645.0), (200.0, 86.2), (800.0, 9.74)];
+    let arcs = [(50.0, 579.0), (200.0, 107.0), (800.0, 16.9)];
     let (leak, sensors) = ("at = [0, 0, 0.46], rate = 0.0565", arcs.map(|(x, _)| [x, 0.0, 1.5]));
     let found = readings(air(60.0, TRACER, weather, &[leak], &sensors).run(600.0));
-    for (found, (_, measured)) in found.into_iter().zip(arcs) {
-        assert!((0.25..4.0).contains(&(found / measured)), "{found} for {measured}");
-    }
+    found.into_iter().zip(arcs).for_each(|(found, (_, plume))| assert_near(found, plume, 0.08));
+}
+
+#[test]
+fn a_change_of_stability_reaches_a_leak_and_a_puff_that_is_already_under_way() {
+    let sunrise = "stability = 'F', change = [{ time = '30s', stability = 'B' }]";
+    let at_600_m = |weather, release| {
+        let mut rig = air(10.0, TRACER, weather, &[release], &[[600.0, 0.0, 1.5]]);
+        (0..120).map(|_| readings(rig.run(10.0))[0]).collect::<Vec<_>>()
+    };
+    assert_near(at_600_m(sunrise, LEAK)[119], at_600_m("stability = 'B'", LEAK)[119], 0.01);
+    let peak = |weather| at_600_m(weather, BURST).into_iter().fold(0.0, f64::max);
+    assert!(peak(sunrise) < peak("stability = 'F'") / 20.0);
+}
+
+#[test]
+fn a_substance_that_spreads_twice_as_fast_is_a_quarter_as_thick() {
+    let keys = "substance = [{ name = 'tracer', molar_mass = 0.03, spread = 2 }]";
+    let found = readings(air(60.0, keys, BREEZE, &[LEAK], &[[1000.0, 0.0, 0.0]]).run(900.0));
+    assert_near(found[0], 36.657 / 4.0, 0.02);
 }
 
 #[test]
@@ -81,9 +125,7 @@ fn the_budget_closes_at_every_moment() {
     for (cycle_s, weather) in [(0.7, VEERING), (60.0, VEERING), (5.0, "wind_speed = 0")] {
         let mut rig = air(cycle_s, DECAYING, weather, &releases, &[]);
         for _ in 0..(700.0 / cycle_s) as u32 {
-            let figures = &rig.run(cycle_s).figures;
-            let kg = |name: &str| figures[&format!("tracer.{name}_kg")];
-            assert_near(kg("airborne") + kg("decayed") + kg("left_map"), kg("released"), 1e-9);
+            assert_budget_closes(rig.run(cycle_s), 1e-9);
         }
         assert_near(rig.figures["tracer.released_kg"], 201.4, 1e-6);
     }

@@ -177,7 +177,10 @@ fn loads_ignore_the_cell_which_grows_with_the_map_and_clean_air_gives_none() {
     // Upwind, beside the plume, three sigmas off its axis, two sigmas off, and on it.
     let people = [(-5.0, 0.0), (10.0, 15.0), (50.0, 12.0), (150.0, 24.0), (300.0, 0.0)];
     let people = people.map(Vec2::from);
-    let on = |keys| loads_and_sensed(keys, "rate = 1, at = [0, 0, 1]", &people);
+    let on = |keys| {
+        let keys = format!("{keys}\nsubstance = [{{ name = 'chlorine', neutral = true }}]");
+        loads_and_sensed(&keys, "rate = 1, at = [0, 0, 1]", &people)
+    };
     let usual = on("");
     assert_eq!(usual[..2], [(0.0, 0.0); 2]);
     assert_near(usual[2].0, usual[2].1, 0.2);

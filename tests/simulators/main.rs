@@ -4,6 +4,8 @@
 mod rig;
 
 mod air;
+mod air_streets;
+mod air_weight;
 mod bodies;
 mod brigades;
 mod clearing;

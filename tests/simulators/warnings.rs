@@ -29,7 +29,8 @@ fn danger(rig: &Rig, cause: &str, point: Vec2) -> f32 {
 
 #[test]
 fn a_plume_is_covered_by_few_circles_that_are_seldom_sent_and_then_lifted() {
-    let mut rig = hazards(LEAK);
+    let mut rig =
+        hazards(&format!("{LEAK}\nsubstance = [{{ name = 'chlorine', neutral = true }}]"));
     let harmful = rig.run(1490.0).layer("chlorine").spec.harmful_above;
     let spots =
         (-10..60).flat_map(|x| (-20..20).map(move |y| vec2(x as f32 + 0.5, y as f32 + 0.5) * 20.0));

@@ -31,10 +31,19 @@ impl Solids {
             building,
         };
         let of_kind = |kind| map.areas.iter().filter(move |area| area.kind == kind);
-        let mut all: Vec<_> = of_kind(AreaKind::Building)
-            .map(|area| solid(area, area.shape.clone(), Some(area.id)))
-            .collect();
         let areas = Boxes::new(map.areas.iter().map(|area| area.shape.bounds()));
+        // A hole that a stair has cut into a building is no courtyard.
+        let is_open = |ring: &&Vec<DVec2>| {
+            let hole = Polygon { rings: vec![ring.to_vec()] };
+            let mut near = areas.meeting_unsorted(hole.bounds()).map(|index| &map.areas[index]);
+            !near.any(|area| area.kind == AreaKind::Stair && hole.contains(area.shape.centroid()))
+        };
+        let building = |area: &Area| {
+            let rings =
+                area.shape.rings[..1].iter().chain(area.shape.rings[1..].iter().filter(is_open));
+            solid(area, Polygon { rings: rings.cloned().collect() }, Some(area.id))
+        };
+        let mut all: Vec<_> = of_kind(AreaKind::Building).map(building).collect();
         for ground in of_kind(AreaKind::Ground).filter(|area| area.level == 0) {
             for ring in &ground.shape.rings[1..] {
                 let hole = Polygon { rings: vec![ring.clone()] };
@@ -93,10 +102,14 @@ mod tests {
         let square = |x: f64| Polygon::rectangle(dvec2(x, 10.0), dvec2(x + 10.0, 20.0));
         let mut ground = Polygon::rectangle(DVec2::ZERO, dvec2(100.0, 30.0));
         ground.rings.extend([10.0, 40.0, 70.0].map(|x| square(x).rings.remove(0)));
+        let (mut house, stair) =
+            (square(10.0), Polygon::rectangle(dvec2(14.0, 12.0), dvec2(16.0, 18.0)));
+        house.rings.extend(stair.rings.clone());
         let areas = vec![
-            Area { height: 9.0, ..Area::new(AreaId(1), AreaKind::Building, square(10.0)) },
+            Area { height: 9.0, ..Area::new(AreaId(1), AreaKind::Building, house) },
             Area::new(AreaId(2), AreaKind::Water, square(40.0)),
             Area::new(AreaId(3), AreaKind::Ground, ground),
+            Area::new(AreaId(4), AreaKind::Stair, stair),
         ];
         let solids = Solids::of(&Map { areas, ..Map::default() });
         let across = |x: f64| solids.barrier_m(dvec2(x, 0.0), dvec2(x, 30.0));

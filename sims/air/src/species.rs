@@ -41,9 +41,10 @@ const LAYER_BITS: u32 = 9;
 /// Within 0.8 %, which is less than the error of interpolation.
 const PART_BITS: u32 = 7;
 pub const INDOOR_BITS: u32 = 12;
-const FINE_CELLS: Allowance = Allowance { finest: CELLS_M.len() - 1, cells: 32.0, anchors: 64 };
+const FINE_CELLS: Allowance =
+    Allowance { finest: CELLS_M.len() - 1, cells: 24.0, anchors: 64, slice_s: 3.0 };
 /// From 8 m, since a whole town may burn.
-const ROUGH_CELLS: Allowance = Allowance { finest: 2, cells: 12.0, anchors: 6 };
+const ROUGH_CELLS: Allowance = Allowance { finest: 2, cells: 12.0, anchors: 6, slice_s: 10.0 };
 const FINE_SPACING_SIGMAS: f64 = 1.0;
 /// A row of puffs then ripples by 0.03 %.
 const ROUGH_SPACING_SIGMAS: f64 = 1.5;

@@ -18,7 +18,9 @@ const LAST_HALF_LIFE: f64 = 40.0;
 /// Where a parcel is at one age.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Station {
-    age_s: f64,
+    pub age_s: f64,
+    /// The length of the measured wind's path since it was let out.
+    pub path_m: f64,
     /// Its place is this plus `mean_share` times the run of the measured wind. That keeps it true
     /// for a parcel that set out a little later, into a wind that had turned.
     base: DVec3,
@@ -62,7 +64,8 @@ impl Course {
             lid_m = lid_m.min(parcel.height_m + 4.0 * depth_m).max(sky.lid_m).max(parcel.height_m);
             let mean_share = if age_s == 0.0 { pace } else { parcel.travel_m / path_m };
             let base = (parcel.point - mean_share * run).extend(parcel.height_m);
-            let station = Station { age_s, base, mean_share, pace, sigma_m, depth_m, lid_m };
+            let station =
+                Station { age_s, path_m, base, mean_share, pace, sigma_m, depth_m, lid_m };
             course.stations.push(station);
 
             let (puff, (drift, step_m)) =
@@ -108,14 +111,16 @@ impl Course {
         self.stations[self.stations.len() - 1].age_s
     }
 
-    pub fn at(&self, age_s: f64) -> Station {
-        let next = self.stations.partition_point(|station| station.age_s <= age_s).max(1);
+    /// Where its age, or its path, has a value.
+    pub fn at(&self, key: fn(&Station) -> f64, value: f64) -> Station {
+        let next = self.stations.partition_point(|station| key(station) <= value).max(1);
         let before = self.stations[next - 1];
         let Some(after) = self.stations.get(next) else { return before };
-        let share = (age_s - before.age_s) / (after.age_s - before.age_s);
+        let share = (value - key(&before)) / (key(after) - key(&before));
         let blend = |of: fn(&Station) -> f64| of(&before) + share * (of(after) - of(&before));
         Station {
-            age_s,
+            age_s: blend(|station| station.age_s),
+            path_m: blend(|station| station.path_m),
             base: before.base.lerp(after.base, share),
             mean_share: blend(|station| station.mean_share),
             pace: blend(|station| station.pace),

@@ -33,12 +33,13 @@ impl<'a> Flight<'a> {
     pub fn puff(self, released_kg: f64, born_s: f64, age_s: f64) -> Puff {
         let (course, mass_kg) =
             (&self.source.course, released_kg * self.air.matter.left_after(age_s));
-        course.puff(course.at(age_s), self.drift(age_s, born_s + age_s), mass_kg)
+        let (run, path_m) = self.air.atmosphere.wind.run(born_s, born_s + age_s);
+        course.puff(course.at(|station| station.path_m, path_m), run, mass_kg)
     }
 
     /// The widest gap allowed between neighbouring puffs of this age, in metres of measured wind.
     fn spacing_m(self, age_s: f64, detail: Detail) -> f64 {
-        let station = self.source.course.at(age_s);
+        let station = self.source.course.at(|station| station.age_s, age_s);
         let width_m = (station.sigma_m * station.sigma_m + detail.blur_m * detail.blur_m).sqrt();
         detail.spacing_sigmas * width_m / station.pace
     }

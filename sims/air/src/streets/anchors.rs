@@ -23,6 +23,8 @@ pub struct Allowance {
     pub cells: f32,
     /// In each nest. Any further sources start in a coarser one.
     pub anchors: usize,
+    /// The nests pass gas on, and take the weather, at least this often.
+    pub slice_s: f64,
 }
 
 /// Each with the time of its last gas.

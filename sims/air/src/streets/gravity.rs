@@ -2,7 +2,7 @@
 //! it and downhill, and damps the mixing above it.
 
 use super::cells::*;
-use super::patch::{Patch, SLOPE_ALLOWANCE};
+use super::patch::Patch;
 use super::stencil::{larger, smaller};
 use crate::draw::largest;
 use crate::open::STRATIFICATION;
@@ -15,6 +15,8 @@ const DRAG_PER_S: f32 = 0.1;
 /// A faster front, or a heavier gas, would need shorter steps; m/s and m/s2.
 const FASTEST: f32 = 1.5;
 const HEAVIEST: f32 = 5.0;
+/// Less is taken for 0, cells/s.
+const STILL: f32 = 1e-9;
 /// The gusts in a street, in friction velocities. Our own guess.
 const GUSTS: f32 = 2.0;
 
@@ -40,9 +42,10 @@ impl Weight {
         }
     }
 
-    /// What it can add to [`Patch::fastest_loss`].
+    /// What it can add to [`Patch::fastest_loss`]. It leaves a cell on all sides only at a peak,
+    /// which has no slope.
     pub fn fastest_loss(&self) -> f32 {
-        4.0 * SLOPE_ALLOWANCE * self.fastest
+        4.0 * self.fastest
     }
 
     /// The winds and the upward mixing of one level, with the gas in it.
@@ -54,12 +57,12 @@ impl Weight {
         upward_mixing: &Plane,
         load: &Plane,
     ) -> ([Plane; 2], Plane) {
-        let (mut winds, mut mixing) = (*winds, *upward_mixing);
+        let (mut winds, mut mixing, damping) = (*winds, *upward_mixing, self.damping);
         for (wind, slump) in winds.as_flattened_mut().iter_mut().zip(slump.as_flattened()) {
             *wind += slump;
         }
         for (mixing, load) in mixing.iter_mut().zip(load) {
-            *mixing /= 1.0 + self.damping * load;
+            *mixing /= 1.0 + damping * load;
         }
         (winds, mixing)
     }
@@ -68,32 +71,31 @@ impl Weight {
 /// Steps the flow. Returns for each level the weight of the gas above its middle, m2/s2.
 #[inline(always)]
 pub fn accelerate(patch: &mut Patch, around: Around, weight: &Weight, step_s: f32) -> Vec<Plane> {
-    let mut loads = vec![[0.0; CELLS]; HEAVY_LEVELS];
-    let (mut above, ground_m) = ([0.0; CELLS], &patch.layout.ground_m);
-    let per_cell = step_s / (weight.cell_m * weight.cell_m);
-    for (level, load) in loads.iter_mut().enumerate().rev() {
+    let &Weight { gravity: per_mg, cell_m, fastest, .. } = weight;
+    let (mut loads, mut above, mut load) = (Vec::new(), [0.0; CELLS], [0.0; CELLS]);
+    let (ground_m, per_cell) = (patch.layout.ground_m, step_s / (cell_m * cell_m));
+    for level in (0..HEAVY_LEVELS).rev() {
         let (mut gravity, thickness) = (around.plane(level), thickness_m(level) as f32);
         for cell in 0..CELLS {
-            gravity[cell] = smaller(weight.gravity * gravity[cell], HEAVIEST);
+            gravity[cell] = smaller(per_mg * gravity[cell], HEAVIEST);
             load[cell] = above[cell] + gravity[cell] * thickness / 2.0;
             above[cell] += gravity[cell] * thickness;
         }
         for (axis, stride) in STRIDES.into_iter().enumerate() {
             let (slump, open) = (&mut patch.slump[level][axis], &patch.faces[level].mixing[axis]);
-            for face in ROWS.start..ROWS.end + stride {
+            for face in ROWS.start..ROWS.end + WIDTH {
                 let (before, speed) = (face - stride, slump[face]);
-                let uphill =
-                    (gravity[before] + gravity[face]) / 2.0 * (ground_m[face] - ground_m[before]);
+                let rise_m = ground_m[face] - ground_m[before];
+                let uphill = (gravity[before] + gravity[face]) / 2.0 * rise_m;
                 let pushed = speed - per_cell * (load[face] - load[before] + uphill);
-                let drag = DRAG_PER_S + DRAG_PER_M * weight.cell_m * speed.abs();
-                let speed = smaller(
-                    larger(pushed / (1.0 + step_s * drag), -weight.fastest),
-                    weight.fastest,
-                );
-                slump[face] = if open[face] > 0.0 && speed.abs() > 1e-9 { speed } else { 0.0 };
+                let drag = DRAG_PER_S + DRAG_PER_M * cell_m * speed.abs();
+                let speed = smaller(larger(pushed / (1.0 + step_s * drag), -fastest), fastest);
+                slump[face] = if (open[face] > 0.0) & (speed.abs() > STILL) { speed } else { 0.0 };
             }
         }
+        loads.push(load);
     }
+    loads.reverse();
     patch.load = largest(&above);
     loads
 }

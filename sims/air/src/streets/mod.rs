@@ -4,6 +4,7 @@
 mod anchors;
 mod balance;
 mod cells;
+mod extent;
 mod flows;
 mod gravity;
 mod layout;
@@ -35,8 +36,6 @@ use rescuesim_sph::SimdLevel;
 use serde::{Deserialize, Serialize};
 use std::{array, ops::Range};
 
-/// The nests pass gas on, and take the weather, at least this often.
-const SLICE_S: f64 = 3.0;
 const NESTS: usize = CELLS_M.len();
 
 /// All that stays the same for one substance.
@@ -133,7 +132,8 @@ impl Streets {
         flows: &mut Flows,
     ) {
         let gravity = GRAVITY * self.totals.excess / (MG_PER_KG * setting.air.atmosphere.density());
-        let slices = ((times_s.end - times_s.start) / SLICE_S - 1e-9).ceil().max(1.0);
+        let slices =
+            ((times_s.end - times_s.start) / setting.allowance.slice_s - 1e-9).ceil().max(1.0);
         for slice in 0..slices as u32 {
             let [from_s, to_s] = [slice, slice + 1]
                 .map(|end| times_s.start + (times_s.end - times_s.start) * f64::from(end) / slices);
@@ -177,7 +177,7 @@ impl Streets {
 
     fn lose(&mut self, lots: &[Lot]) {
         self.totals.closed.left_map_kg +=
-            lots.iter().map(|lot| lot.mass_mg).sum::<f64>() / MG_PER_KG;
+            lots.iter().flat_map(|lot| lot.masses_mg).sum::<f64>() / MG_PER_KG;
     }
 
     fn mass_kg(&self, counted: impl Fn(IVec2, f64) -> f64) -> f64 {

@@ -8,16 +8,15 @@ use super::gravity::{HEAVY_LEVELS, Weight};
 use super::patch::{Breeze, Lot, Patch};
 use super::pour::Pour;
 use super::stencil::{Pace, Stride};
+use crate::draw::largest;
 use rayon::prelude::*;
 use rescuesim_sim_sdk::world::{TILE_SIDE, Tile};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, mem, ops::Range};
 
-/// Gas that is this faint beside the nest's highest level ever is left to the coarser nest.
-const FAINT: f32 = 1e-5;
 /// The sponge takes a cell's gas while the wind crosses this many cells.
 const SOAKING_CELLS: f64 = 2.0;
-const PATCHES_A_JOB: usize = 24;
+const PATCHES_A_JOB: usize = 12;
 
 /// All that a checkpoint needs.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -26,7 +25,7 @@ pub struct Contents {
     pub gas: BTreeMap<Key, Vec<Tile>>,
     pub anchors: Anchors,
     /// The highest level ever, and the largest weight of gas in the last step.
-    record: f32,
+    pub record: f32,
     load: f32,
     /// Filled only for a checkpoint.
     slumps: Vec<Vec<f32>>,
@@ -39,7 +38,7 @@ pub struct Nest {
     /// One for each tile of gas.
     pub patches: BTreeMap<Key, Patch>,
     /// What the patches are set to, unless they have changed since.
-    breeze: Option<Breeze>,
+    pub breeze: Option<Breeze>,
     /// [`Patch::fastest_loss`] among the heavy levels, and among all.
     fastest_loss: [f32; 2],
     pub needs_sponges: bool,
@@ -78,11 +77,14 @@ impl Nest {
         for lot in lots {
             let (key, index) = Key::of(lot.cell);
             let patch = self.open(key, setting, flows);
-            let level = lot.level.max(patch.layout.floor(index));
-            let added = (share * lot.mass_mg / (area_m2 * thickness_m(level))) as f32;
-            (patch.is_fed, patch.peaks[index]) = (true, patch.peaks[index] + added);
-            if let Some(tiles) = self.contents.gas.get_mut(&key) {
-                *value_mut(&mut tiles[level], index) += added;
+            let (floor, mut added) = (patch.layout.floor(index), [0.0; TOPS_M.len()]);
+            for (level, mass_mg) in lot.masses_mg.into_iter().enumerate() {
+                let level = level.max(floor);
+                added[level] += (share * mass_mg / (area_m2 * thickness_m(level))) as f32;
+            }
+            (patch.is_fed, patch.peaks[index]) = (true, patch.peaks[index] + largest(&added));
+            for (tile, added) in self.contents.gas.get_mut(&key).into_iter().flatten().zip(added) {
+                *value_mut(tile, index) += added;
             }
         }
     }
@@ -225,85 +227,5 @@ impl Nest {
             self.contents.gas.values_mut().flatten().flat_map(|tile| tile.as_flattened_mut());
         values.for_each(|value| *value *= left);
         before_mg * (1.0 - f64::from(left))
-    }
-
-    fn faint(&self, setting: Setting) -> f32 {
-        // Only the coarsest loses what it drops.
-        let unseen = setting.cut_off * if self.index == 0 { 0.1 } else { 100.0 };
-        (FAINT * self.contents.record).min(unseen as f32)
-    }
-
-    fn spills(patch: &Patch, side: usize, faint: f32) -> bool {
-        edge(side).any(|cell| patch.peaks[cell] > faint)
-    }
-
-    /// The empty tiles that gas is about to enter, and may.
-    fn wanted(&self, setting: Setting) -> Vec<Key> {
-        let (faint, cell_m) = (self.faint(setting), CELLS_M[self.index]);
-        let watched = setting.air.terrain.watched.grown(4.0 * cell_m);
-        let beside = self.patches.iter().flat_map(|(key, patch)| {
-            let sides = (0..4).filter(move |&side| Self::spills(patch, side, faint));
-            sides.map(|side| key.beside(SIDES[side]))
-        });
-        let is_allowed = |key: &Key| {
-            key.bounds(cell_m).meets(&watched)
-                && (self.index == 0 || self.contents.anchors.cover(*key, setting.allowance))
-        };
-        beside.filter(|key| !self.patches.contains_key(key)).filter(is_allowed).collect()
-    }
-
-    /// What has left for the coarser nest.
-    pub fn take_shed(&mut self, setting: Setting) -> Vec<Lot> {
-        let mut lots = Vec::new();
-        self.patches.values_mut().for_each(|patch| patch.take_shed(setting.town, &mut lots));
-        lots
-    }
-
-    /// Clears the sums, and gives up the tiles that hold only a trace, which it returns.
-    pub fn tidy(&mut self, now_s: f64, setting: Setting) -> Vec<Lot> {
-        let faint = self.faint(setting);
-        let is_idle = |(key, patch): &(&Key, &Patch)| {
-            let beside = |side: usize| self.patches.get(&key.beside(SIDES[side ^ 1]));
-            let is_reached =
-                |side| beside(side).is_some_and(|other| Self::spills(other, side, faint));
-            !patch.is_fed && patch.peak() <= faint && !(0..4).any(is_reached)
-        };
-        let idle: Vec<Key> = self.patches.iter().filter(is_idle).map(|(&key, _)| key).collect();
-        let mut lots = Vec::new();
-        for key in idle {
-            if let Some((mut patch, own)) =
-                self.patches.remove(&key).zip(self.contents.gas.remove(&key))
-            {
-                let alone = Around { own: &own, sides: [None; 4] };
-                patch.shed = (0..own.len()).map(|level| alone.plane(level)).collect();
-                patch.take_shed(setting.town, &mut lots);
-                self.breeze = None;
-            }
-        }
-        for patch in self.patches.values_mut() {
-            patch.sums.fill(Tile::default());
-            patch.is_fed = false;
-        }
-        self.needs_sponges |=
-            self.contents.anchors.weigh(now_s, |key| self.patches.contains_key(&key));
-        lots
-    }
-
-    /// `counted` is the share of a column that counts.
-    pub fn mass_mg(&self, counted: impl Fn(glam::IVec2) -> f64) -> f64 {
-        let in_tile = |(key, tiles): (&Key, &Vec<Tile>)| {
-            let mut columns = [0.0; TILE_SIDE * TILE_SIDE];
-            for (level, tile) in tiles.iter().enumerate() {
-                let thickness_m = thickness_m(level);
-                for (sum, &value) in columns.iter_mut().zip(tile.as_flattened()) {
-                    *sum += f64::from(value) * thickness_m;
-                }
-            }
-            let cell = |at: usize| key.cell(index(at % TILE_SIDE, at / TILE_SIDE));
-            columns.iter().enumerate().map(|(at, mass)| mass * counted(cell(at))).sum::<f64>()
-        };
-        self.contents.gas.iter().map(in_tile).sum::<f64>()
-            * CELLS_M[self.index]
-            * CELLS_M[self.index]
     }
 }

@@ -9,13 +9,13 @@ use crate::draw::largest;
 use glam::{DVec2, IVec2, ivec2};
 use libm::pow;
 use rescuesim_sim_sdk::world::{TILE_SIDE, Tile};
-use std::{array, sync::Arc};
+use std::{array, mem, sync::Arc};
 
 /// The eddies that cells of 1 m leave out are this wide, m. They grow with the cells to the power
 /// 4/3 (Richardson 1926). Our own choice.
 const EDDY_M: f64 = 0.35;
 /// A step may carry off this many times what the wind alone would, because of its slopes.
-pub const SLOPE_ALLOWANCE: f32 = 1.6;
+const SLOPE_ALLOWANCE: f32 = 1.6;
 
 /// The weather of one moment, as one nest needs it.
 #[derive(Clone, Default, PartialEq)]
@@ -87,11 +87,10 @@ pub struct Patch {
     pub is_fed: bool,
 }
 
-/// Mass on its way into a cell, mg.
+/// Mass on its way into a column, by level.
 pub struct Lot {
     pub cell: IVec2,
-    pub level: usize,
-    pub mass_mg: f64,
+    pub masses_mg: [f64; TOPS_M.len()],
 }
 
 impl Patch {
@@ -183,20 +182,21 @@ impl Patch {
     /// Empties `shed`, into the cells of the coarser nest.
     pub fn take_shed(&mut self, town: &Town, lots: &mut Vec<Lot>) {
         let (layout, heirs) = (&self.layout, self.layout.heirs(town));
-        let mut masses_mg = vec![[0.0; HEIRS_A_SIDE * HEIRS_A_SIDE]; layout.levels];
+        let mut masses_mg = [[0.0; TOPS_M.len()]; HEIRS_A_SIDE * HEIRS_A_SIDE];
         for (level, shed) in self.shed.iter_mut().enumerate() {
             let volume = layout.cell_m * layout.cell_m * thickness_m(level);
-            for (heir, &value) in heirs.iter().zip(&*shed).filter(|(_, value)| **value != 0.0) {
-                let (column, level) = heir.at(level);
-                masses_mg[level][column] += f64::from(value) * volume;
+            let rows = shed.chunks_exact_mut(WIDTH).zip(heirs.chunks_exact(WIDTH));
+            for (values, heirs) in rows.filter(|(values, _)| largest(values) > 0.0) {
+                for (heir, value) in heirs.iter().zip(values) {
+                    let (column, level) = heir.at(level);
+                    masses_mg[column][level] += f64::from(mem::take(value)) * volume;
+                }
             }
-            shed.fill(0.0);
         }
-        for (level, masses_mg) in masses_mg.into_iter().enumerate() {
-            for (column, mass_mg) in masses_mg.into_iter().enumerate().filter(|lot| lot.1 > 0.0) {
-                let place = ivec2((column % HEIRS_A_SIDE) as i32, (column / HEIRS_A_SIDE) as i32);
-                lots.push(Lot { cell: layout.first_heir() + place, level, mass_mg });
-            }
+        let columns = masses_mg.into_iter().enumerate();
+        for (column, masses_mg) in columns.filter(|(_, masses)| masses.iter().any(|&mg| mg > 0.0)) {
+            let place = ivec2((column % HEIRS_A_SIDE) as i32, (column / HEIRS_A_SIDE) as i32);
+            lots.push(Lot { cell: layout.first_heir() + place, masses_mg });
         }
     }
 }

@@ -10,7 +10,7 @@ use std::{collections::BTreeMap, ops::Range};
 const REACH_SIGMAS: f64 = 3.0;
 /// A puff is at least this wide and deep, in cells, so that some cell has its middle in it.
 const LEAST_CELLS: f64 = 0.4;
-/// A wider puff has been refused by no nest but the coarsest, and is narrowed.
+/// And at most this wide, which only one for the coarsest nest can be.
 const MOST_CELLS: f64 = 16.0;
 
 /// What comes into one nest at one place in a cycle.

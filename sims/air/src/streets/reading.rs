@@ -89,3 +89,23 @@ pub fn add_sums(nest: &Nest, heights_m: &[f64], factor: f64, tiles: &mut Tiles) 
         }
     }
 }
+
+impl Nest {
+    /// `counted` is the share of a column that counts.
+    pub fn mass_mg(&self, counted: impl Fn(IVec2) -> f64) -> f64 {
+        let in_tile = |(key, tiles): (&Key, &Vec<Tile>)| {
+            let mut columns = [0.0; TILE_SIDE * TILE_SIDE];
+            for (level, tile) in tiles.iter().enumerate() {
+                let thickness_m = thickness_m(level);
+                for (sum, &value) in columns.iter_mut().zip(tile.as_flattened()) {
+                    *sum += f64::from(value) * thickness_m;
+                }
+            }
+            let cell = |at: usize| key.cell(index(at % TILE_SIDE, at / TILE_SIDE));
+            columns.iter().enumerate().map(|(at, mass)| mass * counted(cell(at))).sum::<f64>()
+        };
+        self.contents.gas.iter().map(in_tile).sum::<f64>()
+            * CELLS_M[self.index]
+            * CELLS_M[self.index]
+    }
+}

@@ -1,7 +1,7 @@
 //! One step of one tile: explicit and of second order sideways, implicit up and down.
 //!
-//! The loops run over whole planes so that the compiler can use vectors. No sum crosses cells, so
-//! every width of vector gives the same bits.
+//! The loops run over whole planes, mostly local ones that cannot overlap, so that the compiler uses
+//! vectors. No sum crosses cells, so every width of vector gives the same bits.
 
 use super::cells::*;
 use super::gravity::{self, Weight};
@@ -11,6 +11,16 @@ use rescuesim_sph::{LaneWork, Lanes, Simd};
 
 /// Less is taken for 0, since numbers near the end of their range are slow, mg/m3.
 const NOTHING: f32 = 1e-24;
+
+/// 0 in the rim.
+const IS_OWN: Plane = {
+    let (mut plane, mut cell) = ([0.0; CELLS], 0);
+    while cell < TILE_SIDE * TILE_SIDE {
+        plane[index(cell % TILE_SIDE, cell / TILE_SIDE)] = 1.0;
+        cell += 1;
+    }
+    plane
+};
 
 /// The same for all tiles of a nest.
 pub struct Pace<'a> {
@@ -35,6 +45,9 @@ struct Floor {
     /// What passes up for each unit below, and down for each unit above, m/s.
     up: Plane,
     down: Plane,
+    /// The elimination's result for the level below, and its factor for this one.
+    result: Plane,
+    factor: Plane,
 }
 
 impl LaneWork for Stride<'_> {
@@ -44,7 +57,8 @@ impl LaneWork for Stride<'_> {
             Some(weight) => gravity::accelerate(self.patch, self.around, weight, self.pace.step_s),
             None => Vec::new(),
         };
-        let mut floor = Floor { rising: [0.0; CELLS], up: [0.0; CELLS], down: [0.0; CELLS] };
+        let none = [0.0; CELLS];
+        let mut floor = Floor { rising: none, up: none, down: none, result: none, factor: none };
         for level in 0..self.patch.faces.len() {
             self.sweep_up(level, loads.get(level), &mut floor);
         }
@@ -80,54 +94,53 @@ impl Stride<'_> {
         }
 
         let (thickness, has_above) = (thickness_m(level) as f32, f32::from(!is_top));
-        let (under, own) = self.scratch.split_at_mut(level);
-        let [result, factor] = &mut own[0];
-        let [result_below, factor_below] = under.last().unwrap_or(&[[0.0; CELLS]; 2]);
         let per_m = step_s / thickness;
+        let mut parting = [0.0; CELLS];
+        for cell in ROWS {
+            parting[cell] = wind_x[cell + 1] - wind_x[cell] + wind_y[cell + WIDTH] - wind_y[cell];
+        }
+        let upward_mixing = *upward_mixing;
         for cell in ROWS {
             let lost = flux_x[cell + 1] - flux_x[cell] + flux_y[cell + WIDTH] - flux_y[cell];
-            let parting = wind_x[cell + 1] - wind_x[cell] + wind_y[cell + WIDTH] - wind_y[cell];
-            let rising = (floor.rising[cell] - thickness * parting) * has_above;
+            let rising = (floor.rising[cell] - thickness * parting[cell]) * has_above;
             // Central where diffusion keeps that smooth, and upwind where it does not.
             let down = larger(larger(upward_mixing[cell] - rising / 2.0, -rising), 0.0);
             let (up, from_below) = (down + rising, per_m * floor.up[cell]);
-            let own = 1.0 + per_m * (up + floor.down[cell]) - from_below * factor_below[cell];
-            let inverse = own.recip();
-            result[cell] = (gas[cell] - step_s * lost + from_below * result_below[cell]) * inverse;
-            factor[cell] = per_m * down * inverse;
+            let own = 1.0 + per_m * (up + floor.down[cell]) - from_below * floor.factor[cell];
+            let (known, inverse) = (gas[cell] - step_s * lost, own.recip());
+            floor.result[cell] = (known + from_below * floor.result[cell]) * inverse;
+            floor.factor[cell] = per_m * down * inverse;
             (floor.rising[cell], floor.up[cell], floor.down[cell]) = (rising, up, down);
         }
+        self.scratch[level][0] = floor.result;
+        self.scratch[level][1] = floor.factor;
     }
 
     #[inline(always)]
     fn sweep_down(&mut self) {
         let (patch, step_s) = (&mut *self.patch, self.pace.step_s);
-        let (mut above, mut peaks) = ([0.0; CELLS], [0.0; CELLS]);
+        let (mut above, mut peaks, mut kept) = ([0.0; CELLS], [0.0; CELLS], [0.0; CELLS]);
+        let sponge = patch.sponge.as_deref().map_or([0.0; CELLS], |sponge| *sponge);
         for level in (0..patch.faces.len()).rev() {
-            let [result, factor] = &mut self.scratch[level];
+            let ([result, factor], shed) = (&self.scratch[level], &mut patch.shed[level]);
             for cell in ROWS {
-                above[cell] = result[cell] + factor[cell] * above[cell];
-                result[cell] = if above[cell] < NOTHING { 0.0 } else { above[cell] };
+                let value = result[cell] + factor[cell] * above[cell];
+                above[cell] = if value < NOTHING { 0.0 } else { value };
             }
             // The top level is all sponge, in place of a top that gas could leave through.
-            let is_top = level + 1 == patch.faces.len();
-            let sponge = if is_top { Some(&[1.0; CELLS]) } else { patch.sponge.as_deref() };
+            let least = f32::from(level + 1 == patch.faces.len());
             let share = (step_s * self.pace.soaking[level]).min(1.0);
-            for row in 0..TILE_SIDE {
-                let cells = index(0, row)..index(TILE_SIDE, row);
-                if let Some(sponge) = sponge {
-                    let shed = &mut patch.shed[level];
-                    for cell in cells.clone() {
-                        let soaked = share * sponge[cell] * result[cell];
-                        (result[cell], shed[cell]) = (result[cell] - soaked, shed[cell] + soaked);
-                    }
-                }
-                let (next, sums) = (&mut patch.next[level][row], &mut patch.sums[level][row]);
-                for (column, cell) in cells.enumerate() {
-                    next[column] = result[cell];
-                    sums[column] += step_s * result[cell];
-                    peaks[cell] = larger(peaks[cell], result[cell]);
-                }
+            for cell in ROWS {
+                let value = above[cell] * IS_OWN[cell];
+                let soaked = share * larger(sponge[cell], least) * value;
+                (kept[cell], shed[cell]) = (value - soaked, shed[cell] + soaked);
+                peaks[cell] = larger(peaks[cell], kept[cell]);
+            }
+            let (next, sums) = (&mut patch.next[level], &mut patch.sums[level]);
+            for (row, (next, sums)) in next.iter_mut().zip(sums).enumerate() {
+                let values = &kept[index(0, row)..][..TILE_SIDE];
+                sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += step_s * value);
+                next.copy_from_slice(values);
             }
         }
         patch.peaks = peaks;

@@ -64,7 +64,7 @@ impl Town {
 
     /// How many levels a nest has: enough to clear every roof, and the cloud as long as it is there.
     pub fn levels(&self, nest: usize) -> usize {
-        let top_m = (30.0 * CELLS_M[nest]).max(1.5 * self.tallest_m);
+        let top_m = (15.0 * CELLS_M[nest].max(1.0)).max(1.5 * self.tallest_m);
         (TOPS_M.partition_point(|&top| top < top_m) + 1).min(TOPS_M.len())
     }
 
