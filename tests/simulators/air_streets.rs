@@ -159,6 +159,34 @@ fn a_load_among_buildings_is_the_same_in_long_and_short_cycles() {
     loads(60.0).into_iter().zip(loads(1.0)).for_each(|(long, short)| assert_near(long, short, 0.1));
 }
 
+#[test]
+fn a_load_indoors_is_the_same_in_long_and_short_cycles() {
+    for (source, time_s) in [("[0, 0, 1]", 120.0), ("[-40, 0, 1]", 600.0)] {
+        let load = |cycle_s: f64| {
+            let scenario = format!(
+                "cycle = '{cycle_s}s'\ngroup = [{{ count = 1 }}]\nair.changes_per_hour = 30\n\
+                 release = [{{ substance = 'chlorine', at = {source}, mass = 2, start = '45s' }}]"
+            );
+            let house = built(&scenario, &[block([-10.0, -10.0], [10.0, 10.0])], 10.0);
+            let mut rig = Rig::on(house, &[vec2(3.0, 3.0)], simulators![Air, Gas]);
+            rig.run(time_s).values("bodies", "toxic_load.chlorine")[0]
+        };
+        assert_near(load(60.0), load(1.0), 0.1);
+    }
+}
+
+#[test]
+fn a_leak_fills_a_narrow_alley_wherever_the_cells_lie() {
+    let [missed, met] = [0.0, 1.0].map(|y| {
+        let sides =
+            [block([-20.0, y + 0.9], [30.0, y + 15.0]), block([-20.0, y - 15.0], [30.0, y - 0.9])];
+        let leak = format!("at = [0, {y}, 1], rate = 0.1");
+        let keys = scenario(10.0, TRACER, "", &[&leak], &[[6.0, y, 1.5]]);
+        readings(town(&keys, &sides, 9.0).run(30.0))[0]
+    });
+    assert!((0.5..2.0).contains(&(missed / met)), "{missed} {met}");
+}
+
 fn busy() -> Rig {
     let releases =
         ["at = [0, 0, 1], rate = 3", "at = [-90, 9, 1], mass = 9", "at = [15, 15, 1], rate = 1"];

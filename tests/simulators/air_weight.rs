@@ -49,6 +49,25 @@ fn heavy_gas_makes_a_wider_and_flatter_cloud_than_a_neutral_one() {
 }
 
 #[test]
+fn a_heavy_leak_reaches_the_noses_beside_it_and_the_more_the_larger_it_is() {
+    let sensors = [-3.0, -1.5, 0.0, 1.5, 3.0].map(|y| [12.0, y, 1.5]);
+    let across = [0.1, 0.3, 1.0, 3.0].map(|rate| {
+        let leak = format!("at = [0, 0, 1], rate = {rate}");
+        readings(air(60.0, HEAVY, "", &[&leak], &sensors).run(120.0)).iter().sum::<f64>()
+    });
+    assert!(across.is_sorted(), "{across:?}");
+}
+
+#[test]
+fn heavy_gas_pools_in_a_hollow_and_is_never_more_than_pure() {
+    let bowl = relief(|at| -15.0 * libm::exp(-at.length_squared() / 3200.0));
+    let keys =
+        scenario(60.0, HEAVY, "wind_speed = 0", &[LEAK], &[[2.0, 0.0, 0.1], [15.0, 0.0, 1.5]]);
+    let [flat, pool] = [None, bowl].map(|ground| readings(on(ground, &keys).run(1800.0)));
+    assert!(pool[0] < 3e6 && flat[0] < 3e6 && pool[1] > 1.5 * flat[1], "{flat:?} {pool:?}");
+}
+
+#[test]
 fn a_cold_heavy_plume_is_near_that_of_britter_and_mcquaid() {
     // CCPS (1999), p. 122: 5.07 % at 367 m. Their curves lie 1.6 to 12 times above what was
     // measured on land at such distances, and 0.5 to 1.1 times what was measured at sea.
@@ -74,14 +93,14 @@ fn light_gas_rises_unless_it_is_cold_and_heavy_gas_sinks() {
 
 #[test]
 fn heavy_gas_runs_downhill_in_a_calm_and_neutral_gas_does_not() {
-    let sensors = [[0.0, -40.0, 0.5], [0.0, 40.0, 0.5]];
-    let down_over_up = |gas| {
+    let down_over_up = |gas, apart_m: f64| {
+        let sensors = [-apart_m, apart_m].map(|y| [0.0, y, 0.5]);
         let scenario = scenario(10.0, gas, "wind_speed = 0, stability = 'F'", &[BURST], &sensors);
         let found = peaks(on(relief(|at| 0.15 * at.y), &scenario), 90, 10.0);
         found[0] / found[1]
     };
-    assert!(down_over_up(HEAVY) > 3.0, "{}", down_over_up(HEAVY));
-    assert_near(down_over_up(WEIGHTLESS), 1.0, 1e-3);
+    assert!(down_over_up(HEAVY, 80.0) > 3.0);
+    assert_near(down_over_up(WEIGHTLESS, 10.0), 1.0, 1e-3);
 }
 
 #[test]

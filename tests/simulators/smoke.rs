@@ -23,16 +23,8 @@ fn smoke_blinds_slows_and_harms_those_downwind() {
     // Jin: a sign is seen from 3 / K metres.
     let sight_m =
         |rig: &Rig, x| 3.0 / (rig.level("soot", [x, 0.0, 1.5]) * rig.layer("soot").spec.extinction);
-    dbg!(sight_m(rig.run(90.0), 25.0));
-    assert!(
-        dbg!(
-            sight_m(rig.run(510.0), 25.0),
-            sight_m(&rig, 100.0),
-            rig.values("bodies", "hit_points")
-        )
-        .0 < 3.0
-            && sight_m(&rig, 100.0) < 30.0
-    );
+    assert!(sight_m(rig.run(90.0), 25.0) < 15.0);
+    assert!(sight_m(rig.run(510.0), 25.0) < 3.0 && sight_m(&rig, 100.0) < 30.0);
     let hit_points = rig.values("bodies", "hit_points");
     assert!(hit_points[0] < 8000.0 && hit_points[0] < hit_points[1] && hit_points[2] == 10_000.0);
     let in_smoke = rig.speed_factor(1);
@@ -89,11 +81,14 @@ fn most_smoke_rises_and_less_far_in_a_strong_wind() {
         let mut rig = house_fire(keys);
         rig.run(420.0);
         let across = |z: i32| {
-            (-100..100).map(|y| rig.level("soot", [100.0, f64::from(2 * y), z.into()])).sum::<f64>()
+            let levels =
+                (-100..100).map(|y| rig.level("soot", [100.0, f64::from(2 * y), z.into()]));
+            // What passes, in the logarithmic wind of a town.
+            levels.sum::<f64>() * libm::log(z.max(5).into())
         };
         (50..300).map(across).sum::<f64>() / (0..300).map(across).sum::<f64>()
     };
-    assert!(dbg!(share_above_50_m("cycle = '60s'")) > 0.7);
+    assert!(share_above_50_m("cycle = '60s'") > 0.7);
     assert!(share_above_50_m("cycle = '60s'\nweather.wind_speed = 20") < 0.3);
 }
 

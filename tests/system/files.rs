@@ -11,8 +11,10 @@ fn the_bundled_town_runs_from_any_folder_and_never_over_an_earlier_run() {
     assert_mentions(&desk.expect(0, "run town"), &["evacuated", "runs/town"]);
     let people = &desk.summary("runs/town")["people"];
     let count = |name: &str| people[name].as_u64().unwrap();
-    assert!(count("evacuated") > count("total") / 2 && count("dead") > 0, "{people}");
+    assert!(count("evacuated") > count("total") / 2, "{people}");
     assert_eq!(count("alive") + count("dead"), count("total"));
+    desk.expect(0, "run town --set crowd.response=none --out heedless --no-record");
+    assert!(desk.summary("heedless")["people"]["dead"].as_u64().unwrap() > count("dead"));
     assert_mentions(&desk.expect(0, "run town --set duration=1s"), &["runs/town-2"]);
 }
 

@@ -100,7 +100,11 @@ fn nothing_outlives_a_killed_run_and_its_recording_is_readable() {
     let run = Endless::start(&desk, "");
     let suspended = run.child("air");
     signal("STOP", suspended);
-    wait_until(|| status_of(suspended, "State").unwrap().starts_with('T'));
+    // The system hangs up on it only if every one of its threads has stopped by then.
+    let threads = || std::fs::read_dir(format!("/proc/{suspended}/task")).unwrap();
+    let id = |thread: std::fs::DirEntry| thread.file_name().to_str().unwrap().parse().unwrap();
+    let has_stopped = |thread| status_of(thread, "State").unwrap().starts_with('T');
+    wait_until(|| threads().map(|thread| id(thread.unwrap())).all(has_stopped));
     signal("KILL", run.id());
     run.end();
     assert_mentions(&desk.expect(0, "verify out"), &["cut off", "cycles agree"]);

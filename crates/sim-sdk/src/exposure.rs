@@ -83,10 +83,11 @@ impl Breathers {
     /// What [`Self::all_in`] and [`crate::Inhaled`] need a subscription to.
     pub fn columns<S: AsRef<str>>(&self, substances: impl Iterator<Item = S>) -> Vec<ColumnName> {
         let indoors = |name: S| {
-            Column::<f32>::new(BUILDINGS, &indoor_column_name(name.as_ref()), "").full_name()
+            [indoor_column_name, indoor_ends_name]
+                .map(|of| Column::<f32>::new(BUILDINGS, &of(name.as_ref()), "").full_name())
         };
         let area = (!self.waters.is_empty()).then(|| AREA.full_name());
-        exposure_columns().into_iter().chain(area).chain(substances.map(indoors)).collect()
+        exposure_columns().into_iter().chain(area).chain(substances.flat_map(indoors)).collect()
     }
 
     /// The [`exposed`] who are not under water.

@@ -3,7 +3,7 @@
 use crate::{Breathers, Exposed};
 use glam::{DVec3, Vec2, ivec2};
 use rescuesim_geometry::{Bounds, Solids};
-use rescuesim_world::standard::{BUILDINGS, indoor_column_name};
+use rescuesim_world::standard::{BUILDINGS, indoor_column_name, indoor_ends_name};
 use rescuesim_world::{Column, Layer, TILE_SIDE, World};
 
 /// A cloud can pass a person within a few seconds, so the mean over a longer time hides its peak.
@@ -64,6 +64,8 @@ struct Indoors<'a> {
     solids: &'a Solids,
     /// By row of `buildings`, mg/m3.
     levels: Vec<f32>,
+    /// The means that the air gave, and its levels at the start and the end of the cycle.
+    swings: Option<(&'a [f32], &'a [Vec2])>,
     /// Whether the layers count indoors too, because the air does not say what is there.
     is_open: bool,
     /// Round the buildings that hold any.
@@ -77,15 +79,27 @@ impl Indoors<'_> {
         self.reach = corners.peek().is_some().then(|| Bounds::around(corners));
     }
 
+    /// How far a building is above its mean, at some share of the cycle.
+    fn swing(&self, row: usize, time: f32) -> f32 {
+        let Some((means, ends)) = self.swings else { return 0.0 };
+        let (mean, [first, last]) = (means[row], ends[row].to_array());
+        match (last - mean) / (last - first) {
+            jump @ 0.0..=1.0 => (if time < jump { first } else { last }) - mean,
+            _ => 0.0,
+        }
+    }
+
     /// At a point where the layers hold `outdoors`.
-    fn level(&self, nose: DVec3, outdoors: f32) -> f32 {
+    fn level(&self, nose: DVec3, time: f32, outdoors: f32) -> f32 {
         // Most people are far from all gas, and are spared the search for their building.
         let let_in = if self.is_open { outdoors } else { 0.0 };
         if let_in == outdoors && !self.reach.is_some_and(|reach| reach.contains(nose.truncate())) {
             return outdoors;
         }
         let row = self.solids.building_at(nose);
-        row.map_or(outdoors, |row| let_in + self.levels.get(row).unwrap_or(&0.0))
+        row.map_or(outdoors, |row| {
+            let_in + self.levels.get(row).unwrap_or(&0.0) + self.swing(row, time)
+        })
     }
 }
 
@@ -108,9 +122,11 @@ impl<'a> Inhaled<'a> {
         let steady: Vec<_> = patches(steady_layers(substance)).unwrap_or_default();
         parts.iter_mut().for_each(|part| part.extend(&steady));
         let levels = world.column(Column::new(BUILDINGS, &indoor_column_name(substance), ""));
+        let ends = world.column(Column::new(BUILDINGS, &indoor_ends_name(substance), ""));
         let mut indoors = breathers.solids.as_ref().map(|solids| Indoors {
             solids,
             levels: levels.unwrap_or_default().into(),
+            swings: levels.zip(ends),
             is_open: levels.is_none(),
             reach: None,
         });
@@ -136,7 +152,8 @@ impl<'a> Inhaled<'a> {
             let near =
                 self.parts[part].iter().filter(|patch| patch.reach.contains(nose.truncate()));
             let outdoors: f32 = near.map(|patch| patch.layer.sample(nose)).sum();
-            let level = self.indoors.as_ref().map_or(outdoors, |it| it.level(nose, outdoors));
+            let time = (part as f32 + 0.5) / self.parts.len() as f32;
+            let level = self.indoors.as_ref().map_or(outdoors, |it| it.level(nose, time, outdoors));
             if level > 0.0 { effect(level.into()) } else { 0.0 }
         };
         let (mut sum, mut last, mut value) = (0.0, None, 0.0);

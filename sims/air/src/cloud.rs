@@ -9,6 +9,7 @@ use crate::sensors::{Readings, SENSOR_DETAIL};
 use crate::species::{INDOOR_BITS, Species};
 use crate::streets::{self, CELLS_M, Flows, Setting, Streets};
 use crate::{Scene, Transport};
+use glam::Vec2;
 use rayon::prelude::*;
 use rescuesim_sim_sdk::world::{Layer, Tiles};
 use rescuesim_sim_sdk::{Emission, Output, Step};
@@ -86,8 +87,10 @@ impl Cloud {
 
         let outdoors = Layer::new(self.species.layer.clone(), self.sum_whole(puffs, &cells.whole));
         let mut indoors = vec![0.0; scene.houses.all.len()];
-        for (row, level) in self.indoors.let_in(&outdoors, &airing) {
-            indoors[row] = rounded_to(INDOOR_BITS, level as f32);
+        let mut ends = vec![Vec2::ZERO; indoors.len()];
+        for (row, levels) in self.indoors.let_in(&outdoors, &airing) {
+            let [mean, first, last] = levels.map(|level| rounded_to(INDOOR_BITS, level as f32));
+            (indoors[row], ends[row]) = (mean, Vec2::new(first, last));
         }
         self.publish_whole(outdoors.into_tiles(), &indoors, scene, out);
         self.publish_doses(dose_puffs, cells.parts, out);
@@ -96,6 +99,7 @@ impl Cloud {
         }
         if !indoors.is_empty() {
             out.write(self.species.indoors(), &indoors);
+            self.species.indoor_ends().into_iter().for_each(|column| out.write(column, &ends));
         }
         self.budget(times_s.end, air).report(&self.species.layer.name, out);
     }

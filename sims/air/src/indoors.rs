@@ -21,7 +21,8 @@ struct Room {
     /// From outside, mg/m3.
     seeped: f64,
     held_kg: f64,
-    /// The mean of what is held over the present cycle.
+    /// What was held at the start of the present cycle, and the mean over it.
+    first_kg: f64,
     mean_kg: f64,
 }
 
@@ -69,6 +70,7 @@ impl Indoors {
         let density = airing.air.matter.density(&airing.air.atmosphere.weather);
         for (&row, room) in &mut self.rooms {
             let (house, changing) = (&airing.houses.all[row], (airing.change_rate)(row));
+            room.first_kg = room.held_kg;
             let mut lots = vec![(0.0, room.held_kg)];
             for emission in inside.remove(&row).unwrap_or_default() {
                 // What is more than would fill it pushes as much out.
@@ -99,8 +101,9 @@ impl Indoors {
         outside
     }
 
-    /// Lets the cycle's outdoor air in. Returns the mean in each building that has any, mg/m3.
-    pub fn let_in(&mut self, outdoors: &Layer, airing: &Airing) -> Vec<(usize, f64)> {
+    /// Lets the cycle's outdoor air in. For each building that has any it returns the mean, and the
+    /// levels at the cycle's start and end, mg/m3.
+    pub fn let_in(&mut self, outdoors: &Layer, airing: &Airing) -> Vec<(usize, [f64; 3])> {
         let reached = airing.houses.rows_under(outdoors, airing.air);
         reached.for_each(|row| _ = self.rooms.entry(row).or_default());
         let decay = LN_2 / airing.air.matter.half_life_s;
@@ -111,8 +114,10 @@ impl Indoors {
             let balance = outside * changing / (changing + decay).max(f64::MIN_POSITIVE);
             let (gone, stay_s) = fade(changing + decay, airing.cycle_s);
             let mean = balance + (room.seeped - balance) * stay_s / airing.cycle_s;
-            means.push((row, mean.max(0.0) + level(room.mean_kg, house)));
+            let first = room.seeped + level(room.first_kg, house);
             room.seeped += (balance - room.seeped) * gone;
+            let last = room.seeped + level(room.held_kg, house);
+            means.push((row, [mean.max(0.0) + level(room.mean_kg, house), first, last]));
             room.held_kg > 0.0 || room.seeped.max(outside) > LAST_TRACE * airing.cut_off
         });
         means

@@ -110,12 +110,13 @@ impl Air {
 impl Simulator for Air {
     fn register(&self) -> Registration {
         let species = self.clouds.iter().map(|cloud| &cloud.species);
-        let indoors =
-            species.clone().filter(|_| !self.scene.houses.all.is_empty()).map(Species::indoors);
-        let columns = species.clone().map(Species::readings).chain(indoors);
+        let housed = species.clone().filter(|_| !self.scene.houses.all.is_empty());
+        let levels =
+            species.clone().map(Species::readings).chain(housed.clone().map(Species::indoors));
+        let ends = housed.filter_map(Species::indoor_ends).map(|column| column.spec());
         let schema = Schema {
             tables: Vec::from_iter(self.owns_sensors.then(|| TableSpec::new(SENSORS))),
-            columns: columns.map(|column| column.spec()).collect(),
+            columns: levels.map(|column| column.spec()).chain(ends).collect(),
             layers: species.clone().flat_map(Species::layer_specs).collect(),
             contributions: vec![emit_spec(species.map(|kind| kind.layer.name.clone()).collect())],
             ..Schema::default()

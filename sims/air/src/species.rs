@@ -3,12 +3,14 @@
 use crate::draw::{CELL_MEAN, Grid, LEAST_SIGMA, Ration, for_interpolation};
 use crate::open::{Detail, Matter};
 use crate::streets::{Allowance, CELLS_M};
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 use rescuesim_sim_sdk::geometry::Map;
 use rescuesim_sim_sdk::proto::LayerSpec;
 use rescuesim_sim_sdk::settings::{SOOT, Settings};
 use rescuesim_sim_sdk::world::Column;
-use rescuesim_sim_sdk::world::standard::{BUILDINGS, HEAD_HEIGHT_M, SENSORS, indoor_column_name};
+use rescuesim_sim_sdk::world::standard::{
+    BUILDINGS, HEAD_HEIGHT_M, SENSORS, indoor_column_name, indoor_ends_name,
+};
 use rescuesim_sim_sdk::{Result, Setup, part_layers, steady_layers};
 use std::iter;
 
@@ -63,6 +65,7 @@ pub struct Species {
     pub steady: Vec<String>,
     pub matter: Matter,
     indoor_column: String,
+    ends_column: String,
 }
 
 impl Species {
@@ -95,8 +98,19 @@ impl Species {
         };
         let parts = part_layers(&layer.name, settings.cycle.0).take(part_count).collect();
         let steady = steady_layers(&layer.name);
-        let indoor_column = indoor_column_name(&layer.name);
-        Ok(Self { layer, grid, is_rough, scales, parts, steady, matter, indoor_column })
+        let (indoor_column, ends_column) =
+            (indoor_column_name(&layer.name), indoor_ends_name(&layer.name));
+        Ok(Self {
+            layer,
+            grid,
+            is_rough,
+            scales,
+            parts,
+            steady,
+            matter,
+            indoor_column,
+            ends_column,
+        })
     }
 
     pub fn readings(&self) -> Column<'_, f32> {
@@ -105,6 +119,11 @@ impl Species {
 
     pub fn indoors(&self) -> Column<'_, f32> {
         Column::new(BUILDINGS, &self.indoor_column, UNIT)
+    }
+
+    /// Only where doses come from several parts of a cycle.
+    pub fn indoor_ends(&self) -> Option<Column<'_, Vec2>> {
+        (self.parts.len() > 1).then(|| Column::new(BUILDINGS, &self.ends_column, UNIT))
     }
 
     pub fn allowance(&self) -> Allowance {

@@ -16,8 +16,9 @@ const MARK_SPACING_M: f64 = 8.0;
 
 /// What a fire brigade's gear keeps out.
 const SMOKE: [&str; 2] = ["soot", "carbon-monoxide"];
-/// The share of a harmful level at which the agent turns back.
-const ALARM: f64 = 0.05;
+/// The share of a harmful level at which the agent turns back. Less lingers in houses for an hour,
+/// and would keep it from all work there.
+const ALARM: f64 = 1.0;
 /// It keeps this far from where it met gas, for this long.
 const GAS_BERTH_M: f64 = 30.0;
 const GAS_MEMORY_S: f64 = 300.0;

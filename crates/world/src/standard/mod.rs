@@ -122,6 +122,11 @@ pub fn budget_column_name(pheromone: &str) -> String {
     format!("budget.{pheromone}")
 }
 
+/// Likewise, for that level at the start and the end of the cycle.
+pub fn indoor_ends_name(substance: &str) -> String {
+    format!("indoor_ends.{substance}")
+}
+
 pub fn harm_spec() -> ContributionSpec {
     to_bodies(HARM, FieldSpec::new("hit_points", "", Some(0.0), None))
 }

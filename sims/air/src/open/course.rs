@@ -81,7 +81,7 @@ impl Course {
                 break;
             }
             let from = parcel.point;
-            parcel.advance(&sky, step_s, drift);
+            parcel.advance(&sky, age_s, step_s, drift);
             // A slumping cloud changes more by spreading than by moving.
             let change_m = parcel.point.distance(from).max(3.0 * (parcel.size_m()[0] - sigma_m));
             pace = parcel.wind_share.max(change_m / step_m);
@@ -97,7 +97,8 @@ impl Course {
     /// A parcel that can rise above what it meets goes over it instead.
     fn lands(&mut self, parcel: &mut Parcel, puff: &Puff, sky: &Sky, step_m: f64) -> bool {
         let town = parcel.air.terrain.town.as_ref();
-        let met = town.and_then(|town| town.roof_met_m(puff, parcel.wind_share * step_m));
+        let met =
+            town.and_then(|town| town.roof_met_m(puff, parcel.wind_share * step_m, parcel.vent));
         let Some((roof_m, under_m)) = met else { return false };
         if parcel.can_clear(roof_m, sky) {
             parcel.height_m = parcel.height_m.max(under_m);

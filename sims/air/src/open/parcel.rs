@@ -20,6 +20,9 @@ const HEIGHT_PER_DEPTH: f64 = 1.37;
 const WEIGHTY_FLUXES: [f64; 2] = [0.5, 2.0];
 /// For that purpose a burst counts as a leak that lasts this long.
 const BURST_S: f64 = 10.0;
+/// The least depth of a heavy cloud from a source on the ground, and from a high one, whose jet and
+/// fall mix it. Our own guesses.
+const THINNEST_M: [f64; 2] = [0.4, 1.5];
 /// A light cloud leaves the ground at this Richardson number. Our own choice, after Briggs.
 const LIFT_OFF: f64 = 20.0;
 /// Every plume has stopped rising by then.
@@ -28,7 +31,7 @@ const FAR_M: f64 = 1e5;
 pub struct Parcel<'a> {
     pub(super) air: Transport<'a>,
     /// kg/s, or kg if it is sudden.
-    amount: f64,
+    pub(super) amount: f64,
     pub(super) is_sudden: bool,
     pub shape: Shape,
     /// How much its own weight counts, from 0 to 1.
@@ -40,6 +43,9 @@ pub struct Parcel<'a> {
     source_m: f64,
     /// The sigma and the depth that it has until it has grown to them.
     least_m: [f64; 2],
+    /// Where a whole building let it out.
+    pub vent: Option<DVec2>,
+    pub(super) start: DVec2,
     pub point: DVec2,
     pub height_m: f64,
     /// What spreads it: the path that it would have come if the wind never fell below a calm's.
@@ -61,7 +67,10 @@ impl<'a> Parcel<'a> {
         let (amount, source_m) = (amount_of(emission), f64::from(emission.position.z));
         let shape = if sky.has_obukhov && !is_sudden { Shape::Surface } else { Shape::Gaussian };
         let wind_share = sky.wind_share(source_m.max(shape.lowest_wind_m()));
-        let across_m = f64::from(emission.radius_m) * PI.sqrt();
+        let point = emission.position.truncate().as_dvec2();
+        let walls_m = f64::from(emission.vented * emission.radius_m) / 2.0;
+        let pool_m = f64::from(emission.radius_m) * PI.sqrt();
+        let across_m = if walls_m > 0.0 { WIDTH_PER_SIGMA * walls_m } else { pool_m };
         // As wide and as high as it must be for its middle to be no more than pure gas.
         let (width_m, height_m) = if is_sudden {
             let width_m = across_m.max(cbrt(amount / density));
@@ -71,12 +80,13 @@ impl<'a> Parcel<'a> {
             let width_m = across_m.max(section.sqrt());
             (width_m, section / width_m)
         };
-        let walls_m = f64::from(emission.vented * emission.radius_m) / 2.0;
         let least_m = [
             (width_m / WIDTH_PER_SIGMA).max(LEAST_SIGMA_M),
             (height_m / HEIGHT_PER_DEPTH).max(DEPTH_PER_SIGMA * walls_m.max(LEAST_SIGMA_M)),
         ];
         let weightiness = weightiness(emission, air);
+        // A heavy cloud starts at the source's size, and may grow thinner, but is never a mere sheet.
+        let thinnest_m = (THINNEST_M[0] + 0.8 * source_m).min(THINNEST_M[1]);
         let heat_per_m3 = AIR_HEAT_CAPACITY * air.atmosphere.density() * weather.temperature;
         Self {
             air,
@@ -87,14 +97,15 @@ impl<'a> Parcel<'a> {
             lift: GRAVITY * f64::from(emission.heat_w) / (PI * heat_per_m3),
             chill,
             source_m,
-            // A heavy cloud starts at the source's size, and may grow thinner.
-            least_m: [least_m[0], least_m[1].min(least_m[1] * (1.0 - weightiness) + LEAST_SIGMA_M)],
-            point: emission.position.truncate().as_dvec2(),
+            least_m: [least_m[0], least_m[1] + weightiness * (thinnest_m - least_m[1])],
+            vent: (emission.vented > 0.0).then_some(point),
+            start: point,
+            point,
             height_m: source_m,
             travel_m: 0.0,
             wind_share,
             eddies_m: 0.0,
-            depth_m: weightiness * least_m[1],
+            depth_m: weightiness * least_m[1].max(thinnest_m),
             risen_m: 0.0,
             slump: Slump::new(weightiness * least_m[0]),
         }
@@ -143,7 +154,8 @@ impl<'a> Parcel<'a> {
     }
 
     /// `drift` is how far the measured wind moves in the step.
-    pub fn advance(&mut self, sky: &Sky, step_s: f64, drift: DVec2) {
+    pub fn advance(&mut self, sky: &Sky, age_s: f64, step_s: f64, drift: DVec2) {
+        let from = self.point;
         let (gravity, temperature_k) = self.reduced_gravity(sky);
         let step_m = self.wind_share * sky.speed * step_s;
         let bent =
@@ -158,6 +170,10 @@ impl<'a> Parcel<'a> {
         self.depth_m += growth[1];
         self.travel_m += step_m;
         self.keep_pace(sky);
+        if self.slump.has_spread() {
+            let pool_m = self.pool_m(age_s, self.point.distance(from) / step_s) / HEIGHT_PER_DEPTH;
+            self.depth_m = self.depth_m.max(self.least_m[1]).max(pool_m);
+        }
     }
 
     pub(super) fn is_on_the_ground(&self) -> bool {

@@ -40,8 +40,8 @@ impl Shape {
             }
             Self::Surface => {
                 // The ratios of gamma functions that give it a mass of 1 and a mean distance of 1.
-                let scaled = 0.659_454_75 * depths;
-                0.365_249_29 * exp(-scaled * scaled.sqrt())
+                let scaled = 0.659_454_753 * depths;
+                0.365_249_622 * exp(-scaled * scaled.sqrt())
             }
         }
     }

@@ -14,6 +14,9 @@ const FRONT_INTAKE: f64 = 0.59;
 const FREE_CONVECTION: f64 = 1.52;
 /// Of a cloud that runs downhill. Our own guess.
 const SLOPE_DRAG: f64 = 0.1;
+/// In a hollow a parcel takes this many times the room of the pure gas that has followed it. The
+/// parcels of all ages then add up to less than pure gas for a day.
+const POOL_ROOM: f64 = 12.0;
 
 // These six are fitted together to the nine field trials of docs/air-trials.md.
 /// How much each unit of the Richardson number slows mixing through the top.
@@ -122,14 +125,30 @@ impl Parcel<'_> {
         self.point -= slope.normalize_or_zero() * run_m.min(sigma_m);
     }
 
+    /// How high the sides of a valley or a hollow stand round it, which hold it in.
+    fn banks_m(&self) -> f64 {
+        self.air.terrain.hills.as_ref().map_or(0.0, |hills| {
+            let around =
+                hills.relief.around(self.point, self.size_m()[0]).iter().sum::<f64>() / 4.0;
+            (around - hills.relief.height_at(self.point)).max(0.0)
+        })
+    }
+
+    /// The height that it has in a hollow, where all that has followed it lies in the same place
+    /// unless its speed draws that out.
+    pub(super) fn pool_m(&self, age_s: f64, speed: f64) -> f64 {
+        if self.is_sudden || self.banks_m() == 0.0 {
+            return 0.0;
+        }
+        let pure_m3 = self.amount * age_s / self.air.matter.density(&self.air.atmosphere.weather);
+        let width_m = WIDTH_PER_SIGMA * self.size_m()[0];
+        let stretch_m = (speed * age_s).min(self.point.distance(self.start));
+        POOL_ROOM * pure_m3 / (width_m * (width_m + stretch_m))
+    }
+
     fn spread(&mut self, gravity: f64, step_s: f64, deepening_m: f64) {
         let (sigma_m, thickness_m) = (self.size_m()[0], self.thickness_m());
-        // The sides of a valley hold it in.
-        let banks_m = self.air.terrain.hills.as_ref().map_or(0.0, |hills| {
-            let around = hills.relief.around(self.point, sigma_m).iter().sum::<f64>() / 4.0;
-            (around - hills.relief.height_at(self.point)).max(0.0)
-        });
-        let load = gravity * (thickness_m - banks_m).max(0.0);
+        let load = gravity * (thickness_m - self.banks_m()).max(0.0);
         let fastest = FRONT_SPEED * load.sqrt();
         let speed = self.slump.front_speed;
         let pushed = speed + 2.0 * load / sigma_m * step_s;

@@ -107,10 +107,11 @@ impl Streets {
                 (arrival.excess - self.totals.excess) * mass_kg / held_kg.max(f64::MIN_POSITIVE);
             let suited = CELLS_M.partition_point(|&cell_m| cell_m > arrival.puff.sigma_m / 1.5);
             let mut chosen = 0;
-            for nest in self.nests[1..]
-                .iter_mut()
-                .take(suited.min(setting.town.finest).min(setting.allowance.finest))
-            {
+            for nest in self.nests[1..].iter_mut().take(
+                suited
+                    .min(setting.town.finest_at(arrival.puff.centre))
+                    .min(setting.allowance.finest),
+            ) {
                 let cell =
                     (arrival.puff.centre.truncate() / CELLS_M[nest.index]).floor().as_ivec2();
                 let Some(is_new) = nest.contents.anchors.drop_at(cell, now_s, setting.allowance)

@@ -1,8 +1,8 @@
 //! The buildings and walls of a map, as the air meets them.
 
-use super::cells::{CELLS_M, TOPS_M, middle_m};
+use super::cells::{CELLS_M, TOPS_M, centre, corners, middle_m};
 use crate::open::Puff;
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use rescuesim_sim_sdk::geometry::{Bounds, Map, Solid, Solids};
 
 /// How far a building disturbs the wind, in its height or its width, whichever is less, and at most.
@@ -21,7 +21,7 @@ pub struct Town {
     pub tallest_m: f64,
     widest_m: f64,
     /// The index of the finest of [`CELLS_M`] that it needs.
-    pub finest: usize,
+    finest: usize,
 }
 
 impl Town {
@@ -41,7 +41,8 @@ impl Town {
     }
 
     /// The highest roof that would turn a puff on its next step, and the highest one under it.
-    pub fn roof_met_m(&self, puff: &Puff, step_m: f64) -> Option<(f64, f64)> {
+    /// What a building lets out at `vent` already has the size of that building's wake.
+    pub fn roof_met_m(&self, puff: &Puff, step_m: f64, vent: Option<DVec2>) -> Option<(f64, f64)> {
         let underside_m = puff.centre.z - 2.5 * puff.depth_m;
         let matters = |roof_m: f64, width_m: f64| {
             underside_m < 1.25 * roof_m
@@ -54,12 +55,22 @@ impl Town {
         let near = self.solids.near(Bounds::around([point]).grown(edge_m + LONGEST_WAKE_M));
         let met = |solid: &Solid| {
             matters(solid.roof_m, solid.width_m).then_some(())?;
+            vent.is_none_or(|vent| !solid.shape.contains(vent)).then_some(())?;
             let wake_m = (WAKE_SIZES * solid.roof_m.min(solid.width_m)).min(LONGEST_WAKE_M);
             let gap_m = solid.shape.distance_to(point);
             let under_m = if gap_m < step_m { solid.roof_m } else { 0.0 };
             (gap_m < edge_m + wake_m).then_some((solid.roof_m, under_m))
         };
         near.filter_map(met).reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)))
+    }
+
+    /// The finest nest for a source. In an alley that the town's cells miss, it is the finest of all.
+    pub fn finest_at(&self, point: DVec3) -> usize {
+        let (place, cell_m) = (point.truncate(), CELLS_M[self.finest]);
+        let is_seen = |(cell, _)| self.solids.barrier_m(place, centre(cell, cell_m)) <= point.z;
+        let is_met =
+            self.solids.at(point).is_some() || corners(place, cell_m).into_iter().any(is_seen);
+        if is_met { self.finest } else { CELLS_M.len() - 1 }
     }
 
     /// How many levels a nest has: enough to clear every roof, and the cloud as long as it is there.
