@@ -147,7 +147,7 @@ def cubes(points_m: Any, cube_m: float, weather: dict[str, Any], has_buildings: 
 def cube_array(
     data: Path, measure: Measure, cube_m: float = CUBE_M, noise: float = NOISE, **weather: Any
 ) -> pd.DataFrame:
-    """Every reading above the noise, as chi. Without buildings, open ground spreads by either law."""
+    """Every reading above the noise, as chi. Without buildings it tries both kinds of terrain."""
     table = pd.read_csv(data / "epa_cube_array.csv").query(f"chi > {noise}")
     points_m = table[["x_mm", "y_mm", "z_mm"]].to_numpy() * cube_m / CUBE_MM
     cases = {

@@ -1,5 +1,6 @@
 //! Carries a substance as Gaussian puffs, until it leaves the map or comes among buildings.
 
+mod buoyancy;
 mod course;
 mod flight;
 mod history;

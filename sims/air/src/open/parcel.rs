@@ -1,5 +1,6 @@
 //! One piece of a cloud, followed from its source: how it moves, spreads, rises and sinks.
 
+use super::buoyancy::weightiness;
 use super::puff::{DEPTH_PER_SIGMA, Shape};
 use super::slump::Slump;
 use crate::Transport;
@@ -15,18 +16,9 @@ const LEAST_SIGMA_M: f64 = 0.1;
 pub const WIDTH_PER_SIGMA: f64 = 2.507;
 /// And on the ground it is this many times as high as the puff is on average.
 const HEIGHT_PER_DEPTH: f64 = 1.37;
-/// Weight begins to count and counts in full at these buoyancy fluxes, m4/s3. A smaller leak makes
-/// a layer so thin that its own jet and the grass mix it. Our own choice.
-const WEIGHTY_FLUXES: [f64; 2] = [0.5, 2.0];
-/// For that purpose a burst counts as a leak that lasts this long.
-const BURST_S: f64 = 10.0;
 /// The least depth of a heavy cloud from a source on the ground, and from a high one, whose jet and
 /// fall mix it. Our own guesses.
 const THINNEST_M: [f64; 2] = [0.4, 1.5];
-/// A light cloud leaves the ground at this Richardson number. Our own choice, after Briggs.
-const LIFT_OFF: f64 = 20.0;
-/// Every plume has stopped rising by then.
-const FAR_M: f64 = 1e5;
 
 pub struct Parcel<'a> {
     pub(super) air: Transport<'a>,
@@ -37,10 +29,10 @@ pub struct Parcel<'a> {
     /// How much its own weight counts, from 0 to 1.
     pub weightiness: f64,
     /// The buoyancy flux of its heat, m4/s3.
-    lift: f64,
+    pub(super) lift: f64,
     /// The heat that would bring a kg of it to the air's temperature, J/kg.
     pub(super) chill: f64,
-    source_m: f64,
+    pub(super) source_m: f64,
     /// The sigma and the depth that it has until it has grown to them.
     least_m: [f64; 2],
     /// Where a whole building let it out.
@@ -56,7 +48,7 @@ pub struct Parcel<'a> {
     eddies_m: f64,
     /// Its mean distance from its own middle height.
     pub(super) depth_m: f64,
-    risen_m: f64,
+    pub(super) risen_m: f64,
     pub(super) slump: Slump,
 }
 
@@ -138,21 +130,6 @@ impl<'a> Parcel<'a> {
         self.amount / self.volume(sky)
     }
 
-    /// What a kg of it adds to the mass of the air, once it is mixed as it would be in a street.
-    pub fn excess(&self, sky: &Sky) -> f64 {
-        const IN_A_STREET: f64 = 0.02;
-        let (concentration, atmosphere) =
-            (self.concentration(sky).min(IN_A_STREET), self.air.atmosphere);
-        let mixture = self.air.matter.mixed(concentration, self.chill, &atmosphere.weather);
-        (self.weightiness * (mixture.density - atmosphere.density()) / concentration).max(0.0)
-    }
-
-    /// Whether its buoyancy takes it out of the wake of a building of this height.
-    pub fn can_clear(&self, roof_m: f64, sky: &Sky) -> bool {
-        let flux = self.buoyancy_flux(self.reduced_gravity(sky).0, sky);
-        flux > 0.0 && self.source_m + sky.rise_m(flux, FAR_M, self.rising_speed(sky)) > 2.0 * roof_m
-    }
-
     /// `drift` is how far the measured wind moves in the step.
     pub fn advance(&mut self, sky: &Sky, age_s: f64, step_s: f64, drift: DVec2) {
         let from = self.point;
@@ -178,46 +155,6 @@ impl<'a> Parcel<'a> {
 
     pub(super) fn is_on_the_ground(&self) -> bool {
         self.height_m <= 1.0 + self.size_m()[1] * HEIGHT_PER_DEPTH / 2.0
-    }
-
-    /// Downwards, m/s2; and its temperature.
-    fn reduced_gravity(&self, sky: &Sky) -> (f64, f64) {
-        if self.weightiness == 0.0 {
-            return (0.0, sky.temperature_k);
-        }
-        let atmosphere = self.air.atmosphere;
-        let mixture =
-            self.air.matter.mixed(self.concentration(sky), self.chill, &atmosphere.weather);
-        let excess = mixture.density / atmosphere.density() - 1.0;
-        (self.weightiness * GRAVITY * excess, mixture.temperature_k)
-    }
-
-    /// Upwards, m4/s3. Turbulence keeps a cloud that is only a little light on the ground.
-    fn buoyancy_flux(&self, gravity: f64, sky: &Sky) -> f64 {
-        let (thickness_m, friction) = (self.thickness_m(), sky.friction());
-        let is_held = gravity < 0.0
-            && self.risen_m == 0.0
-            && self.is_on_the_ground()
-            && -gravity * thickness_m < LIFT_OFF * friction * friction;
-        let flow = self.wind_share * sky.speed * WIDTH_PER_SIGMA * self.size_m()[0] * thickness_m;
-        self.lift - if is_held { 0.0 } else { gravity * flow / PI }
-    }
-
-    fn rising_speed(&self, sky: &Sky) -> f64 {
-        sky.speed * sky.wind_share(self.source_m.max(1.0))
-    }
-
-    /// A heavy cloud sinks as a light one rises.
-    fn rise(&mut self, sky: &Sky, gravity: f64, step_m: f64) {
-        let flux = self.buoyancy_flux(gravity, sky);
-        if flux == 0.0 {
-            return;
-        }
-        let after = |travel_m| sky.rise_m(flux.abs(), travel_m, self.rising_speed(sky));
-        let rise_m = (after(self.travel_m + step_m) - after(self.travel_m)).copysign(flux);
-        let height_m = (self.height_m + rise_m).clamp(0.0, sky.lid_m.max(self.height_m));
-        self.risen_m += (height_m - self.height_m).max(0.0);
-        self.height_m = height_m;
     }
 
     /// The height whose wind carries it.
@@ -253,13 +190,4 @@ impl<'a> Parcel<'a> {
 pub fn amount_of(emission: &Emission) -> f64 {
     let mass_kg = f64::from(emission.mass_kg);
     if emission.duration_s == 0.0 { mass_kg } else { mass_kg / f64::from(emission.duration_s) }
-}
-
-pub fn weightiness(emission: &Emission, air: Transport) -> f64 {
-    let weather = &air.atmosphere.weather;
-    let excess = air.matter.dilute_excess(air.matter.at_source(emission, weather).1, weather);
-    let rate = amount_of(emission) / if emission.duration_s == 0.0 { BURST_S } else { 1.0 };
-    let flux = GRAVITY * excess.abs() * rate / air.atmosphere.density();
-    let [least, full] = WEIGHTY_FLUXES;
-    ((flux - least) / (full - least)).clamp(0.0, 1.0)
 }

@@ -5,10 +5,11 @@
 //! overlap, their number grows only with the logarithm of the plume's length, and a steady plume
 //! gives the same puffs in every cycle.
 
+use super::buoyancy::weightiness;
 use super::course::Course;
 use super::flight::{Detail, Flight, middle};
 use super::history::History;
-use super::parcel::{amount_of, weightiness};
+use super::parcel::amount_of;
 use super::puff::Puff;
 use crate::Transport;
 use rescuesim_sim_sdk::Emission;
