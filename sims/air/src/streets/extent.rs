@@ -8,11 +8,13 @@ use rescuesim_sim_sdk::world::Tile;
 
 /// Gas that is this faint beside the nest's highest level ever is left to the coarser nest.
 const FAINT: f32 = 1e-4;
+/// And for each nest at most this many times the lowest published level. The coarser the next nest,
+/// the farther it smears a trace, and the coarsest loses it.
+const FAINT_CUT_OFFS: [f64; CELLS_M.len()] = [0.1, 1.0, 10.0, 1000.0, 1000.0];
 
 impl Nest {
     fn faint(&self, setting: Setting) -> f32 {
-        // Only the coarsest loses what it drops.
-        let unseen = setting.cut_off * if self.index == 0 { 0.1 } else { 1000.0 };
+        let unseen = setting.cut_off * FAINT_CUT_OFFS[self.index];
         (FAINT * self.contents.record).min(unseen as f32)
     }
 
