@@ -85,7 +85,7 @@ pub fn required<'w, T: Value>(world: &'w World, column: Column<T>) -> Result<&'w
 
 /// For [`Simulator::save`]. Every bit of every number is kept.
 pub fn encode_state(state: &impl Serialize) -> Result<Vec<u8>> {
-    Ok(postcard::to_stdvec(state)?)
+    Ok(postcard::to_vec(state)?)
 }
 
 pub fn decode_state<T: DeserializeOwned>(state: &[u8]) -> Result<T> {

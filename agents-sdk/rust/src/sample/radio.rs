@@ -77,7 +77,7 @@ pub fn speak(outbox: &mut Outbox, now: &Perception, model: &WorldModel) -> Vec<C
     let mut message = Vec::new();
     for _ in 0..outbox.len() {
         let Some(&(note, repeats)) = outbox.front() else { break };
-        let bytes = postcard::to_stdvec(&note).expect("a note is plain data");
+        let bytes = postcard::to_vec(&note).expect("a note is plain data");
         if !message.is_empty() && message.len() + bytes.len() > share {
             break;
         }

@@ -249,7 +249,7 @@ impl Field {
         let [start, end] = [sides.start, sides.end].map(|side| mesh.first_gates[side as usize]);
         let onward = (start as usize..end as usize).filter_map(|gate| self.best_of(gate));
         let price = |way| (self.cost_from(way, point), way);
-        let mut priced: SmallVec<[_; 32]> = direct.chain(onward).map(price).collect();
+        let mut priced: SmallVec<_, 32> = direct.chain(onward).map(price).collect();
         // Tolls are dear to work out, and only matter for ways that could still be the cheapest.
         let mut best = (f64::INFINITY, None);
         while let Some(index) =

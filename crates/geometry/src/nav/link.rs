@@ -25,7 +25,7 @@ struct Opening {
 }
 
 /// In order of side and start.
-type Openings = SmallVec<[Opening; 6]>;
+type Openings = SmallVec<Opening, 6>;
 
 /// Where a side of one patch runs along a side of another.
 #[derive(Clone, Copy)]
@@ -137,7 +137,7 @@ fn split(whole: Segment, openings: &[Opening], mut take: impl FnMut(Segment, Opt
     if openings.is_empty() {
         return take(whole, None);
     }
-    let (length, mut starts, mut reached_m) = (whole.length(), SmallVec::<[_; 4]>::new(), 0.0);
+    let (length, mut starts, mut reached_m) = (whole.length(), SmallVec::<_, 4>::new(), 0.0);
     for opening in openings {
         if opening.start_m - reached_m > TOLERANCE_M {
             starts.push((reached_m, None));

@@ -55,7 +55,7 @@ impl NavMesh {
         mut reach_m: f64,
         mut visit: impl FnMut(&Segment, f64) -> f64,
     ) -> f64 {
-        let (mut queued, mut done, mut cell) = (SmallVec::<[CellId; 16]>::new(), 0, start);
+        let (mut queued, mut done, mut cell) = (SmallVec::<CellId, 16>::new(), 0, start);
         loop {
             for side in self.sides_of(cell) {
                 let depth = side.depth_of(point);
