@@ -22,6 +22,12 @@ pub struct MapSource {
     pub league: Option<String>,
     /// An ESRI ASCII grid of the ground's heights. Without the other two it is all walkable.
     pub terrain: Option<String>,
+    /// A map file, as `import` writes it.
+    pub file: Option<String>,
+    /// A binary glTF file that shows the place as it was surveyed. No simulator reads it.
+    pub scenery: Option<String>,
+    /// Of the map's own coordinates: `EPSG:` and a code, or a PROJ string.
+    pub projection: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

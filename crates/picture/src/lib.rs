@@ -1,0 +1,1 @@
+//! Draws a map and what is on it as a PNG.

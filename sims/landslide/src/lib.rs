@@ -1,0 +1,1 @@
+//! Earth, rock or snow that slides over the terrain.
