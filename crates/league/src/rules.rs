@@ -60,6 +60,7 @@ fn test_map() -> Settings {
     // Nobody is crushed in the league, however many start on one spot.
     crowd.crush_pressure = 1e6;
     (collapse.floor_height, collapse.delay) = (7.0, Seconds(CYCLE_S));
+    collapse.falls = false;
     health.disabling_damage = 1.0;
     burning.ignitions = 1e-6 / CYCLE_S;
 

@@ -4,6 +4,7 @@ mod bodies;
 mod build;
 mod buildings;
 mod document;
+mod earthworks;
 mod events;
 mod goals;
 mod league;

@@ -58,6 +58,7 @@ impl Site {
         };
         plan.build_on(&mut site, document, settings)?;
         heights.map_or(Ok(()), |heights| heights.lay_under(&mut site, document))?;
+        crate::earthworks::shape(&mut site, document, settings)?;
         site.add_exits(document, settings)?;
         site.add_hydrants(document, settings)?;
         site.house_centres(document, settings)?;

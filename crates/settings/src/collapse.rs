@@ -24,12 +24,14 @@ impl Default for Quake {
 }
 
 impl Quake {
-    /// m/s2 and s. At an intensity of 1 or more the defaults are 3 and 20, our own guess for a
-    /// quake that breaks houses.
+    /// m/s2. Our own guess for a quake that breaks houses, as are its 20 s.
+    pub const USUAL_ACCELERATION: f64 = 3.0;
+
+    /// m/s2 and s. The defaults are those of an intensity of 1 or more.
     pub fn shaking(&self) -> (f64, f64) {
         let share = self.intensity.min(1.0);
         (
-            self.acceleration.unwrap_or(3.0 * share),
+            self.acceleration.unwrap_or(Self::USUAL_ACCELERATION * share),
             self.duration.map_or(20.0 * share, |time| time.0),
         )
     }
@@ -67,7 +69,7 @@ pub type ByDegree<T> = [T; 3];
 /// For a slight, a serious and a critical wound.
 pub type BySeverity = [f64; 3];
 
-/// The defaults are the league's, but for the height of a floor and the delay.
+/// The defaults are the league's, but for the height of a floor, the delay and what falls.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CollapseSettings {
@@ -81,6 +83,11 @@ pub struct CollapseSettings {
     /// m. A destroyed building throws debris as far as its height times a draw from `extent`.
     pub floor_height: f64,
     pub extent: [f64; 2],
+    /// Whether shaking brings pieces of ceilings and facades down.
+    pub falls: bool,
+    /// How many from each m2 of a wholly broken building. Our own guesses.
+    pub ceiling_falls: ByMaterial<f64>,
+    pub facade_falls: ByMaterial<f64>,
     /// From a quake until those who are then inside are buried and wounded.
     pub delay: Seconds,
     pub burial_odds: ByMaterial<ByDegree<f64>>,
@@ -110,6 +117,9 @@ impl Default for CollapseSettings {
             debris: true,
             floor_height: 3.0,
             extent: [0.4, 1.0],
+            falls: true,
+            ceiling_falls: by(0.03, 0.05, 0.05),
+            facade_falls: by(0.01, 0.015, 0.02),
             delay: Seconds(0.0),
             burial_odds: by([1.0; 3], [0.008; 3], [0.008; 3]),
             buriedness: by([20.0, 30.0, 60.0], [20.0, 35.0, 70.0], [35.0, 60.0, 80.0]),
@@ -175,6 +185,9 @@ fn check_damage(collapse: &CollapseSettings) -> Result<(), Fault> {
     check_each("collapse.brokenness", &collapse.brokenness, 0.0..=100.0, "%")?;
     check_each("collapse.brokenness_spread", &collapse.brokenness_spread, 0.0..=100.0, "%")?;
     Fault::unless_within("collapse.floor_height", collapse.floor_height, 0.0..=100.0, "m")?;
+    let density = |key, &pieces: &f64| Fault::unless_within(key, pieces, 0.0..=1.0, "for each m2");
+    collapse.ceiling_falls.check("collapse.ceiling_falls", density)?;
+    collapse.facade_falls.check("collapse.facade_falls", density)?;
     Fault::unless_within("collapse.extent.0", collapse.extent[0], 0.0..=10.0, "")?;
     Fault::unless_within("collapse.extent.1", collapse.extent[1], collapse.extent[0]..=10.0, "")
 }

@@ -6,6 +6,7 @@ mod burning;
 mod channels;
 mod collapse;
 mod crowd;
+mod earthworks;
 mod events;
 mod fault;
 mod fluids;
@@ -27,6 +28,7 @@ pub use burning::*;
 pub use channels::*;
 pub use collapse::*;
 pub use crowd::*;
+pub use earthworks::*;
 pub use events::*;
 pub use fault::*;
 pub use fluids::*;
@@ -70,6 +72,8 @@ pub struct Settings {
     pub score: Score,
     pub kernel: KernelSettings,
     pub map: MapSource,
+    #[serde(rename = "earthwork")]
+    pub earthworks: Vec<Earthwork>,
     #[serde(rename = "building")]
     pub buildings: Vec<Building>,
     #[serde(rename = "floor")]
@@ -136,6 +140,7 @@ impl Default for Settings {
             score: Score::League,
             kernel: KernelSettings::default(),
             map: MapSource::default(),
+            earthworks: Vec::new(),
             buildings: Vec::new(),
             floors: Vec::new(),
             stairs: Vec::new(),
@@ -177,6 +182,7 @@ impl Settings {
         run::check(self)?;
         place::check(self)?;
         terrain::check(self)?;
+        earthworks::check(self)?;
         crowd::check(self)?;
         kinds::check(self)?;
         people::check(self)?;

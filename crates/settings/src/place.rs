@@ -22,6 +22,8 @@ pub struct MapSource {
     pub league: Option<String>,
     /// An ESRI ASCII grid of the ground's heights. Without the other two it is all walkable.
     pub terrain: Option<String>,
+    /// The side of the cells that earthworks are drawn on, m.
+    pub cell: Option<f64>,
     /// A map file, as `import` writes it.
     pub file: Option<String>,
     /// A binary glTF file that shows the place as it was surveyed. No simulator reads it.
