@@ -15,7 +15,7 @@ pub use nav::{
     Bend, CellId, Field, Gap, LEAST_GAP_M, Mesher, NavError, NavMesh, Room, Side, SideId, Target,
     Tolls, Walk, Way, first_bend,
 };
-pub use polygon::{Bounds, Polygon, Segment};
+pub use polygon::{Bounds, Polygon, Segment, encloses};
 pub use relief::Relief;
 pub use sight::{Sight, View};
 pub use solids::{Solid, Solids};

@@ -88,12 +88,7 @@ impl Polygon {
     }
 
     pub fn contains(&self, point: DVec2) -> bool {
-        let crosses_ray = |edge: &Segment| {
-            let along = edge.to - edge.from;
-            (edge.from.y > point.y) != (edge.to.y > point.y)
-                && point.x < edge.from.x + (point.y - edge.from.y) / along.y * along.x
-        };
-        self.edges().filter(crosses_ray).count() % 2 == 1
+        self.rings.iter().filter(|ring| encloses(ring, point)).count() % 2 == 1
     }
 
     /// From inside too. Infinitely far if it has no edges.
@@ -133,6 +128,15 @@ impl Polygon {
         }
         (area, moment)
     }
+}
+
+pub fn encloses(ring: &[DVec2], point: DVec2) -> bool {
+    let crosses_ray = |edge: &Segment| {
+        let along = edge.to - edge.from;
+        (edge.from.y > point.y) != (edge.to.y > point.y)
+            && point.x < edge.from.x + (point.y - edge.from.y) / along.y * along.x
+    };
+    ring_edges(ring).filter(crosses_ray).count() % 2 == 1
 }
 
 fn ring_edges(ring: &[DVec2]) -> impl Iterator<Item = Segment> + '_ {

@@ -1,8 +1,8 @@
 //! Which areas lie under a shape.
 
 use crate::outlines::{self, Boxed, LEAST_RUBBLE_M2, Outline, boxed, envelope};
-use glam::DVec3;
-use rescuesim_sim_sdk::geometry::{Area, AreaId, Bounds, Map, Polygon, overlay};
+use glam::{DVec2, DVec3};
+use rescuesim_sim_sdk::geometry::{Area, AreaId, Bounds, Map, Polygon, encloses, overlay};
 use rescuesim_sim_sdk::settings::floor_under;
 use rstar::RTree;
 
@@ -60,6 +60,21 @@ impl Ground {
     /// Where something that falls from this point lands.
     pub fn floor_under(&self, point: DVec3) -> Option<&Area> {
         floor_under(point, self.areas_near(Bounds::around([point.truncate()]).grown(FLATNESS_M)))
+    }
+
+    pub fn open_ground_at(&self, point: DVec2, level: i32) -> Option<&Area> {
+        let areas = &self.map.areas;
+        let mut round =
+            Vec::from_iter(self.rings_near(Bounds::around([point])).filter(|&(area, ring)| {
+                let area = &areas[area];
+                area.kind.is_open_ground()
+                    && area.level == level
+                    && encloses(&area.shape.rings[ring], point)
+            }));
+        round.sort_unstable();
+        // Where a hole is round the point too, its area has two rings here.
+        let mut by_area = round.chunk_by(|a, b| a.0 == b.0);
+        by_area.find(|rings| rings.len() == 1).map(|rings| &areas[rings[0].0])
     }
 
     pub fn areas_near(&self, bounds: Bounds) -> impl Iterator<Item = &Area> {

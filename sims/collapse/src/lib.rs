@@ -11,6 +11,7 @@ mod occupants;
 mod outlines;
 mod quakes;
 mod rubble;
+mod shedding;
 mod strip;
 mod timetable;
 
@@ -55,6 +56,8 @@ struct State {
     rubble: Rubble,
     /// Whom a front has buried.
     overtaken: BTreeSet<Id>,
+    /// How many objects have come loose.
+    falls: u32,
 }
 
 impl Collapse {
@@ -68,10 +71,11 @@ impl Collapse {
             fallen: vec![0.0; rows],
             rubble: Rubble::default(),
             overtaken: BTreeSet::new(),
+            falls: 0,
         };
         Ok(Self {
             doors: Doors::new(&settings.doors, &ground),
-            falls: Falls::new(&settings.falling, &ground)?,
+            falls: Falls::new(&settings.falling, &ground, rows)?,
             extrusions: Extrusions::new(&settings, ground.map.origin)?,
             clearing: Clearing::new(&settings.clearing, cycle_s),
             ground,
@@ -124,7 +128,10 @@ impl Collapse {
     /// Publishes what will happen within the cycle, for the crowd to meet at the right moment.
     fn announce(&mut self, cycle: Cycle, world: &World, out: &mut Output) {
         self.doors.shut(cycle, &mut self.state.rubble);
-        self.falls.publish(cycle, &self.ground.map, world, out);
+        self.falls.publish(cycle, &mut self.state.falls, &self.ground.map, world, out);
+        if self.state.falls > 0 {
+            out.report("fallen_objects", self.state.falls.into());
+        }
         self.extrusions.publish(cycle, out);
         self.extrusions.pile(cycle, &self.ground, &mut self.state.rubble);
     }
@@ -155,7 +162,7 @@ impl Simulator for Collapse {
         if !(self.doors.is_empty() && self.extrusions.is_empty()) {
             schema.columns.extend([BLOCKS_FROM_S.spec(), BLOCKS_UNTIL_S.spec()]);
         }
-        if !self.falls.is_empty() {
+        if self.falls.lists_any() || self.quakes.sheds() {
             schema.tables.push(TableSpec::new(FALLING));
             schema.columns.extend(Fall::columns());
         }
@@ -186,6 +193,7 @@ impl Simulator for Collapse {
 
     fn step(&mut self, step: &Step, out: &mut Output) -> Result<()> {
         let (cycle, world) = (Cycle::new(step.cycle, self.cycle_s), step.world);
+        self.falls.shedding.catch_up(cycle, &self.quakes, &self.ground);
         if step.stage == Stage::Sources {
             self.clearing.obey(step, &self.ground.map, &mut self.state.rubble, out);
             self.shake_buildings(cycle, out);

@@ -51,6 +51,16 @@ impl Quakes {
         Self { buildings, rows, settings: settings.collapse.clone(), quakes, seed: settings.seed }
     }
 
+    pub fn quake(&self, number: usize) -> &Quake {
+        &self.quakes[number]
+    }
+
+    /// Whether pieces may come off buildings.
+    pub fn sheds(&self) -> bool {
+        let shakes = self.quakes.iter().any(|quake| quake.shaking().0 > 0.0);
+        self.settings.falls && shakes && !self.buildings.is_empty()
+    }
+
     /// Infinite after the last.
     pub fn next_s(&self, progress: &Progress) -> f64 {
         self.quakes.get(progress.quakes).map_or(f64::INFINITY, |quake| quake.start.0 + SLACK_S)

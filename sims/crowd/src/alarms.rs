@@ -1,12 +1,12 @@
 //! Brings events and vehicles to bear on the sorted throng.
 
-use crate::events::cover;
+use crate::events::{Drop, cover};
 use crate::extrusion;
 use crate::solver::{Solver, State};
 use crate::tactics::dodge::{self, CONCERNED_M, REACTION_S, Threat};
 use crate::walker::Walker;
 use glam::DVec2;
-use rescuesim_sim_sdk::geometry::Bounds;
+use rescuesim_sim_sdk::geometry::{Bounds, Boxes};
 use rescuesim_sim_sdk::settings::{Dodge, Moves};
 use rescuesim_sph::SAME_FLOOR_M;
 use std::collections::BTreeMap;
@@ -68,18 +68,26 @@ impl Solver {
     /// Of what hits before `end_s`.
     pub fn land_drops(&mut self, end_s: f64) {
         let State { events, population, .. } = &mut self.state;
-        for drop in events.land(end_s) {
-            let near = self.throng.within(drop.footprint().grown(1.0), drop.floor_z_m);
-            for walker in
-                near.map(|slot| &population.thronged[slot]).chain(population.lying.values())
+        let drops = events.land(end_s);
+        let reach = |drop: &Drop| drop.footprint().grown(1.0);
+        let mut strike = |walker: &Walker, drop: &Drop| {
+            // A glancing blow does no harm.
+            let struck = drop.footprint().grown(f64::from(walker.build.radius_m) / 2.0);
+            if struck.contains(walker.position)
+                && (walker.z_m - drop.floor_z_m).abs() < SAME_FLOOR_M
             {
-                // A glancing blow does no harm.
-                let struck = drop.footprint().grown(f64::from(walker.build.radius_m) / 2.0);
-                if struck.contains(walker.position)
-                    && (walker.z_m - drop.floor_z_m).abs() < SAME_FLOOR_M
-                {
-                    self.harms.strike(walker, drop.fall.harm);
-                }
+                self.harms.strike(walker, drop.fall.harm);
+            }
+        };
+        for drop in &drops {
+            let near = self.throng.within(reach(drop), drop.floor_z_m);
+            near.for_each(|slot| strike(&population.thronged[slot], drop));
+        }
+        if !(drops.is_empty() || population.lying.is_empty()) {
+            let boxes = Boxes::new(drops.iter().map(reach));
+            for walker in population.lying.values() {
+                let over = boxes.meeting(Bounds::around([walker.position]));
+                over.into_iter().for_each(|index| strike(walker, &drops[index]));
             }
         }
     }

@@ -47,15 +47,19 @@ impl Fall {
     }
 
     pub fn all_in(world: &World) -> Vec<Self> {
+        let [positions, sizes] = [FALL_POSITION, FALL_SIZE].map(|column| world.column(column));
+        let [zs, heights, from_s, harms] =
+            [FALL_Z, FALL_HEIGHT, FALL_FROM_S, FALL_HARM].map(|column| world.column(column));
+        let areas = world.column(FALL_AREA);
         let read = |row: usize| {
             Some(Self {
-                position: world.column(FALL_POSITION)?.get(row)?.as_dvec2(),
-                size: world.column(FALL_SIZE)?[row].as_dvec2(),
-                z: world.column(FALL_Z)?[row].into(),
-                height: world.column(FALL_HEIGHT)?[row].into(),
-                from_s: world.column(FALL_FROM_S)?[row].into(),
-                area: AreaId(world.column(FALL_AREA)?[row]),
-                harm: world.column(FALL_HARM)?[row],
+                position: positions?.get(row)?.as_dvec2(),
+                size: sizes?[row].as_dvec2(),
+                z: zs?[row].into(),
+                height: heights?[row].into(),
+                from_s: from_s?[row].into(),
+                area: AreaId(areas?[row]),
+                harm: harms?[row],
             })
         };
         (0..).map_while(read).collect()
