@@ -55,7 +55,8 @@ impl Strider<'_> {
         detour::consider(walker, felt, time_s, step_s);
         face(walker, felt.swerve, step_s);
 
-        let pace = walker.pace * self.slope_share(walker);
+        let hill_share = self.navigator.ground.hill_share(walker, walker.facing);
+        let pace = walker.pace * self.slope_share(walker) * hill_share;
         let ease = 1.0 - HEMMED_EASING * walker.hemmed;
         let shoulders = walker.thwarted_s >= FORCING_S.start && walker.is_agent();
         let room_speed = if shoulders { room_speed.max(pace / 2.0) } else { room_speed };

@@ -47,6 +47,8 @@ pub struct Floor {
     /// Of the floor's plane at the origin.
     z_m: f64,
     pub slope: DVec2,
+    /// Whether it is the ground itself, outdoors.
+    pub is_open_ground: bool,
     pub height_m: f32,
     /// What its weight adds to each metre, beyond the lightest area of the map.
     pub surcharge: f64,
@@ -236,6 +238,8 @@ fn floors(map: &Map, mesh: &NavMesh, refuges: &[AreaId], buildings: &Buildings) 
         building: buildings.row_at(area, || mesh.middle(cell)),
         z_m: area.floor_at(DVec2::ZERO),
         slope: area.slope,
+        is_open_ground: area.kind.is_open_ground()
+            && (area.level, area.floor_z, area.slope) == (0, 0.0, DVec2::ZERO),
         height_m: area.height as f32,
         surcharge: area.weight / lightest - 1.0,
         one_way: area.one_way,

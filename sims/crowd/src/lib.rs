@@ -22,6 +22,7 @@ mod forces;
 mod gait;
 mod ground;
 mod harms;
+mod hills;
 mod itinerary;
 mod mail;
 mod model;

@@ -86,18 +86,19 @@ impl Strider<'_> {
     }
 
     /// Goes straight on for as many sub-steps as the heading holds, if that is as good as taking
-    /// them one by one: at full pace, on course, on the level and clear of walls.
+    /// them one by one: at full pace, on course, off stairs and clear of walls.
     fn cruise(
         &self,
         walker: &mut Walker,
         most_substeps: u32,
         walls: &mut Vec<NearWall>,
     ) -> Option<u32> {
-        let (ground, velocity) = (self.navigator.ground, walker.heading * walker.pace);
-        let substep_m = walker.pace * self.model.substep_s;
+        let ground = self.navigator.ground;
+        let pace = walker.pace * ground.hill_share(walker, walker.heading);
+        let (velocity, substep_m) = (walker.heading * pace, pace * self.model.substep_s);
         let holds_m = walker.slack.heading_m.min(LONGEST_STEP_M / 2.0);
         let substeps = most_substeps.min((holds_m / substep_m).ceil() as u32);
-        let is_on_course = velocity.distance(walker.velocity) < 0.1 * walker.pace;
+        let is_on_course = velocity.distance(walker.velocity) < 0.1 * pace;
         if substeps < 2 || !is_on_course || walker.heading == Vec2::ZERO || walker.hemmed > 0.0 {
             return None;
         }

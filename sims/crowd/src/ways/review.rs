@@ -1,6 +1,7 @@
 //! Looks for jams now and then, and takes in the warnings heard since. The constants are our own guesses.
 
 use super::hindrances::{Jam, News, PATCH_M, SUBJECTS};
+use crate::ground::Ground;
 use crate::solver::{Solver, State};
 use crate::walker::{Helm, Task, Walker};
 use rescuesim_sim_sdk::geometry::Field;
@@ -99,7 +100,7 @@ impl Solver {
             return;
         }
         let asleep = population.asleep().take_while(|_| self.model.has_furniture());
-        let seen = jams_among(population.awake().chain(asleep), time_s);
+        let seen = jams_among(population.awake().chain(asleep), &self.ground, time_s);
         let kept = |memory_s: f64| (memory_s / (since_s + memory_s)) as f32;
         review.crowded = sum([(&seen, 1.0 - kept(MEMORY_S)), (&review.crowded, kept(MEMORY_S))]);
         let baffled = population.awake().filter(|walker| walker.detours.is_baffled());
@@ -123,7 +124,11 @@ impl Solver {
 }
 
 /// A patch costs the time that those in it are losing.
-fn jams_among<'a>(walkers: impl Iterator<Item = &'a Walker>, time_s: f64) -> Vec<Jam> {
+fn jams_among<'a>(
+    walkers: impl Iterator<Item = &'a Walker>,
+    ground: &Ground,
+    time_s: f64,
+) -> Vec<Jam> {
     let grid = Grid::new(PATCH_M);
     let observe = |walker: &Walker| {
         let progress = match walker.build.moves {
@@ -135,6 +140,7 @@ fn jams_among<'a>(walkers: impl Iterator<Item = &'a Walker>, time_s: f64) -> Vec
             {
                 // A slope is already paid for, and leaves about half of the speed.
                 let pace = if walker.is_on_slope { walker.pace / 2.0 } else { walker.pace };
+                let pace = pace * ground.hill_share(walker, walker.heading);
                 Some(walker.velocity.dot(walker.heading) / pace)
             }
             _ => return None,

@@ -4,7 +4,7 @@ use super::hindrances::Hindrances;
 use crate::ground::Ground;
 use crate::model::slope_share;
 use rescuesim_sim_sdk::geometry::{CellId, Segment, SideId, Tolls};
-use rescuesim_sim_sdk::settings::Kind;
+use rescuesim_sim_sdk::settings::{Kind, Moves};
 
 /// For entering or leaving a one-way area the wrong way, and for a gap that is too narrow. It is
 /// finite, so that whoever has no other way still tries this one.
@@ -26,7 +26,8 @@ pub struct Terrain<'a> {
 impl Tolls for Terrain<'_> {
     fn along(&self, cell: CellId, line: Segment) -> f64 {
         let (floor, step) = (self.ground.floor(cell), line.to - line.from);
-        let mut toll_m = 0.0;
+        let walks = self.kind.moves == Moves::Walks;
+        let mut toll_m = if walks { self.ground.hill_toll_m(cell, line) } else { 0.0 };
         if floor.is_sloping() || floor.surcharge > 0.0 {
             let share = slope_share(self.kind, floor.slope.dot(step.normalize_or_zero()));
             toll_m += step.length() * ((1.0 + floor.surcharge) / share - 1.0);
