@@ -13,7 +13,7 @@ pub use boxes::Boxes;
 pub use map::{Area, AreaId, AreaKind, Edge, Exit, Facility, Hydrant, Map, Material};
 pub use nav::{
     Bend, CellId, Field, Gap, LEAST_GAP_M, Mesher, NavError, NavMesh, Room, Side, SideId, Target,
-    Tolls, Walk, Way, first_bend,
+    Tolls, Walk, Way, convex, first_bend,
 };
 pub use polygon::{Bounds, Polygon, Segment, encloses};
 pub use relief::Relief;

@@ -28,6 +28,7 @@ pub struct Outline {
     pub sides: Vec<(Segment, Beyond)>,
 }
 
+/// An error reads on from the area's name.
 pub fn cut(area: &Area) -> Result<Vec<Outline>, String> {
     let (triangles, boundary) = triangulate(area)?;
     let (mut rings, mut ring_of_face) = inner_triangles(&triangles, &boundary);

@@ -3,7 +3,7 @@
 //! A walker keeps track of its cell by the sides that it crosses, never by its position alone, so
 //! areas may lie over one another, on one level or on several.
 
-mod convex;
+pub mod convex;
 mod corridor;
 mod field;
 mod funnel;
