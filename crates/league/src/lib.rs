@@ -10,6 +10,7 @@ mod rules;
 mod scenario;
 mod stock;
 mod translation;
+mod write;
 mod xml;
 
 pub use config::{Config, ConfigError, ConfigFile, Place};
@@ -17,6 +18,7 @@ pub use map::{Shape, find_stray_node, parse_map};
 pub use rules::{CYCLE_S, LeagueRules};
 pub use scenario::{Aftershock, Cast, Entry, EntryKind, parse_scenario};
 pub use stock::Stock;
+pub use write::{WriteError, write};
 
 use std::ops::Range;
 

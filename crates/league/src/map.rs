@@ -9,10 +9,11 @@ use roxmltree::Node;
 use std::collections::{BTreeMap, btree_map::Entry};
 use std::ops::Range;
 
-const RCR: &str = "urn:roborescue:map:gml";
-const GML: &str = "http://www.opengis.net/gml";
+pub const RCR: &str = "urn:roborescue:map:gml";
+pub const GML: &str = "http://www.opengis.net/gml";
+pub const XLINK: &str = "http://www.w3.org/1999/xlink";
 const ID: Name = (GML, "id");
-const HREF: Name = ("http://www.w3.org/1999/xlink", "href");
+const HREF: Name = (XLINK, "href");
 
 /// A building or a road, in metres from the lowest x and y of the file's nodes.
 #[derive(Clone, Debug, PartialEq)]

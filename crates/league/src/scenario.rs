@@ -6,7 +6,7 @@ use roxmltree::Node;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-const SCENARIO: &str = "urn:roborescue:map:scenario";
+pub const SCENARIO: &str = "urn:roborescue:map:scenario";
 
 /// In the order in which the league applies them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,6 +39,21 @@ const ELEMENTS: [(&str, EntryKind, Option<AreaKind>); 11] = [
     ("ambulancecentre", EntryKind::AmbulanceCentre, BUILDING),
     ("civilian", EntryKind::Civilian, None),
 ];
+
+impl EntryKind {
+    pub(crate) fn element(self) -> &'static str {
+        ELEMENTS[self as usize].0
+    }
+
+    /// `None` if any area will do.
+    pub(crate) fn needs(self) -> Option<AreaKind> {
+        ELEMENTS[self as usize].2
+    }
+}
+
+pub fn kind_in_words(kind: AreaKind) -> &'static str {
+    if kind == AreaKind::Road { "road" } else { "building" }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
@@ -92,16 +107,16 @@ pub fn parse_scenario(text: &str) -> Result<Cast, LeagueError> {
 impl Cast {
     /// `map` is what [`crate::parse_map`] gave.
     pub fn check_locations(&self, map: &[Shape]) -> Result<(), LeagueError> {
-        let word = |kind| if kind == AreaKind::Road { "road" } else { "building" };
         for Entry { kind, location, span, .. } in &self.entries {
             let (id, span) = (location.0 as i32, span.clone());
             let Ok(index) = map.binary_search_by_key(location, |shape| shape.area.id) else {
                 let problem = format!("the map has no building or road {id}");
                 return Err(LeagueError::new(span, problem, "give the id of one in map.gml"));
             };
-            let ((name, _, needed), found) = (ELEMENTS[*kind as usize], map[index].area.kind);
-            if let Some(needed) = needed.filter(|&needed| needed != found).map(word) {
-                let problem = format!("`{name}` needs a {needed}, and {id} is a {}", word(found));
+            let (name, found) = (kind.element(), map[index].area.kind);
+            if let Some(needed) = kind.needs().filter(|&needed| needed != found) {
+                let [needed, found] = [needed, found].map(kind_in_words);
+                let problem = format!("`{name}` needs a {needed}, and {id} is a {found}");
                 let remedy = format!("give the id of a {needed} in map.gml");
                 return Err(LeagueError::new(span, problem, remedy));
             }
