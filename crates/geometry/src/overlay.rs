@@ -8,11 +8,14 @@ use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::{angle::Angle, point::IntPoint};
 use i_overlay::mesh::int::arc::ArcOptions;
 use i_overlay::mesh::int::outline::offset::IntOutlineOffset;
-use i_overlay::mesh::int::style::{IntLineJoin, IntOutlineStyle};
+use i_overlay::mesh::int::stroke::offset::IntStrokeOffset;
+use i_overlay::mesh::int::style::{IntLineCap, IntLineJoin, IntOutlineStyle, IntStrokeStyle};
 
 /// How far from the local origin the grid goes, which is well beyond any map.
 pub const REACH_M: f64 = 100_000.0;
 const STEPS_PER_M: f64 = 10_000.0;
+/// Corners stay sharp down to an angle of 60 degrees.
+const MITRE: IntLineJoin = IntLineJoin::Miter(Angle::from_bits(u32::MAX / 6));
 
 pub fn on_grid(point: DVec2) -> [i32; 2] {
     (point.clamp(DVec2::splat(-REACH_M), DVec2::splat(REACH_M)) * STEPS_PER_M)
@@ -49,6 +52,30 @@ pub fn widened(shape: &Polygon, margin_m: f64, flatness_m: f64) -> Vec<Polygon> 
     to_polygons(rings.outline(&style.line_join(join)).unwrap_or_default())
 }
 
+/// Moves each edge outwards, or inwards by a negative margin, and keeps corners sharp.
+pub fn offset(shapes: &[Polygon], margin_m: f64) -> Vec<Polygon> {
+    let style = IntOutlineStyle::new((margin_m * STEPS_PER_M) as i32).line_join(MITRE);
+    let rings: Vec<_> = shapes.iter().flat_map(contours).collect();
+    to_polygons(rings.outline(&style).unwrap_or_default())
+}
+
+/// A band along a line, which reaches half its width beyond each end with cut corners.
+pub fn stroke(line: &[DVec2], width_m: f64) -> Vec<Polygon> {
+    let half = (width_m / 2.0 * STEPS_PER_M) as i32;
+    let tip = [IntPoint::new(half, -half / 2), IntPoint::new(half, half / 2)];
+    let cap = IntLineCap::Custom(tip.into());
+    let style = IntStrokeStyle::new(2 * half).line_join(MITRE);
+    let style = style.start_cap(cap.clone()).end_cap(cap);
+    to_polygons(contour(line).stroke(&style, false).unwrap_or_default())
+}
+
+/// What an odd number of the rings enclose, however they wind and cross.
+pub fn even_odd(rings: &[Vec<DVec2>]) -> Vec<Polygon> {
+    let mut overlay = Overlay::<i32>::new(0);
+    rings.iter().for_each(|ring| overlay.add_contour(&contour(ring), ShapeType::Subject));
+    to_polygons(overlay.overlay(OverlayRule::Subject, FillRule::EvenOdd))
+}
+
 fn combine(subject: &[Polygon], clip: &[Polygon], rule: OverlayRule) -> Vec<Polygon> {
     let mut overlay = Overlay::<i32>::new(0);
     overlay.options = IntOverlayOptions {
@@ -65,14 +92,17 @@ fn combine(subject: &[Polygon], clip: &[Polygon], rule: OverlayRule) -> Vec<Poly
 
 fn contours(polygon: &Polygon) -> impl Iterator<Item = Vec<IntPoint>> {
     polygon.rings.iter().enumerate().map(|(index, ring)| {
-        let corners = ring.iter().map(|&corner| on_grid(corner));
-        let mut contour: Vec<_> = corners.map(|[x, y]| IntPoint::new(x, y)).collect();
+        let mut contour = contour(ring);
         // Holes must wind against outlines, so that the two cancel.
         if winds_left(ring) != (index == 0) {
             contour.reverse();
         }
         contour
     })
+}
+
+fn contour(corners: &[DVec2]) -> Vec<IntPoint> {
+    corners.iter().map(|&corner| on_grid(corner)).map(|[x, y]| IntPoint::new(x, y)).collect()
 }
 
 fn to_polygons(shapes: Vec<Vec<Vec<IntPoint>>>) -> Vec<Polygon> {

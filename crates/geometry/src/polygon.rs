@@ -35,6 +35,22 @@ impl Segment {
             (between.perp_dot(theirs) / spread, between.perp_dot(own) / spread);
         ((0.0..=1.0).contains(&share) && (0.0..=1.0).contains(&their_share)).then_some(share)
     }
+
+    /// The part that is inside the box. An end that is inside stays exactly as it is.
+    pub fn within(&self, bounds: &Bounds) -> Option<Self> {
+        let (along, mut start, mut end) = (self.to - self.from, 0.0_f64, 1.0_f64);
+        for axis in 0..2 {
+            let share = |limit: DVec2| (limit[axis] - self.from[axis]) / along[axis];
+            let (first, last) = (share(bounds.min), share(bounds.max));
+            if along[axis] != 0.0 {
+                (start, end) = (start.max(first.min(last)), end.min(first.max(last)));
+            } else if !(bounds.min[axis]..=bounds.max[axis]).contains(&self.from[axis]) {
+                return None;
+            }
+        }
+        let to = if end < 1.0 { self.from + along * end } else { self.to };
+        (start <= end).then_some(Self { from: self.from + along * start, to })
+    }
 }
 
 /// A box along the axes.
