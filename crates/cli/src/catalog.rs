@@ -2,6 +2,7 @@
 
 use rescuesim_agents::{SampleAgent, Team};
 use rescuesim_crowd::{Crowd, SimdLevel};
+use rescuesim_landslide::Landslides;
 use rescuesim_settings::{SOOT, Settings, suggest};
 use rescuesim_sim_sdk::Host;
 use rescuesim_wire::Participant;
@@ -20,6 +21,10 @@ impl Contents<'_> {
         !self.settings.fires.is_empty()
     }
 
+    fn has_slides(&self) -> bool {
+        !self.settings.landslides.is_empty()
+    }
+
     fn has_leaks(&self) -> bool {
         !self.settings.releases.is_empty() || self.settings.vessels().next().is_some()
     }
@@ -35,7 +40,7 @@ struct BuiltIn {
     host: fn(SimdLevel) -> Host,
 }
 
-const SIMULATORS: [BuiltIn; 8] = [
+const SIMULATORS: [BuiltIn; 9] = [
     BuiltIn {
         name: AIR,
         is_needed: |run| !run.settings.airborne().is_empty() || !run.settings.sensors.is_empty(),
@@ -43,7 +48,9 @@ const SIMULATORS: [BuiltIn; 8] = [
     },
     BuiltIn {
         name: "collapse",
-        is_needed: |run| !run.settings.quakes.is_empty() || run.settings.has_events(),
+        is_needed: |run| {
+            !run.settings.quakes.is_empty() || run.settings.has_events() || run.has_slides()
+        },
         host: |_| Host::new(rescuesim_collapse::Collapse::new),
     },
     BuiltIn {
@@ -65,6 +72,11 @@ const SIMULATORS: [BuiltIn; 8] = [
         name: "health",
         is_needed: |run| run.has_bodies,
         host: |_| Host::new(rescuesim_health::Health::new),
+    },
+    BuiltIn {
+        name: "landslide",
+        is_needed: |run| run.has_slides(),
+        host: |simd| Host::new(move |setup| Ok(Landslides::new(setup)?.with_simd(simd))),
     },
     BuiltIn {
         name: "pheromone",

@@ -1,5 +1,6 @@
 //! The height of the ground.
 
+use crate::Bounds;
 use glam::{DVec2, UVec2, dvec2};
 
 /// Heights on a square grid, with the edge's heights beyond it.
@@ -18,6 +19,12 @@ impl Relief {
     /// The number of columns and of rows.
     pub fn size(&self) -> UVec2 {
         UVec2::new(self.columns, self.heights.len() as u32 / self.columns)
+    }
+
+    /// With the half cell round the outermost heights.
+    pub fn bounds(&self) -> Bounds {
+        let min = self.first - self.cell_m / 2.0;
+        Bounds { min, max: min + self.size().as_dvec2() * self.cell_m }
     }
 
     pub fn height_at(&self, point: DVec2) -> f64 {

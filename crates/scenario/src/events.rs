@@ -138,7 +138,5 @@ fn read_space(
         let remedy = "turn `direction` round, or move `from` to the other side";
         return refuse("direction", "the front moves away from its space", remedy);
     }
-    let corners = drawn.rings[0].iter().chain(&drawn.rings[0][..1]);
-    let corners: Vec<_> = corners.map(|corner| format!("{} {}", corner.x, corner.y)).collect();
-    Ok(Shape(format!("POLYGON (({}))", corners.join(", "))))
+    Ok(Shape::of(&[Polygon { rings: drawn.rings[..1].into() }]))
 }

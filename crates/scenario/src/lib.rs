@@ -7,6 +7,7 @@ mod document;
 mod earthworks;
 mod events;
 mod goals;
+mod landslides;
 mod league;
 mod overrides;
 mod parties;
@@ -77,7 +78,9 @@ pub fn load(source: &str, overrides: &[String]) -> Result<Scenario, ScenarioErro
     let document = Document::parse(&file, &base, &overrides, folder)?;
     let mut settings = document.settings()?;
     let site = Site::read(&document, &mut settings, league.as_ref())?;
+    landslides::place(&document, &mut settings, &site)?;
     notes.extend(settings.unbreakable_vessels());
+    notes.extend(settings.idle_landslides());
     let realms = Realms::new(&site, &settings);
     let (parties, teams) = parties::gather(&document, &settings, &realms, &mut notes)?;
     let bodies = placement::place(&document, &realms, &parties, settings.seed, &mut notes)?;

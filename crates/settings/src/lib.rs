@@ -13,10 +13,12 @@ mod fluids;
 mod hazards;
 mod health;
 mod kinds;
+mod landslides;
 mod people;
 mod pheromones;
 mod place;
 mod run;
+mod shapes;
 mod strategy;
 mod substances;
 mod terrain;
@@ -35,6 +37,7 @@ pub use fluids::*;
 pub use hazards::*;
 pub use health::*;
 pub use kinds::*;
+pub use landslides::*;
 pub use people::*;
 pub use pheromones::*;
 pub use place::*;
@@ -121,6 +124,8 @@ pub struct Settings {
     pub falling: Vec<FallingObject>,
     #[serde(rename = "extrusion")]
     pub extrusions: Vec<Extrusion>,
+    #[serde(rename = "landslide")]
+    pub landslides: Vec<Landslide>,
     pub collapse: CollapseSettings,
     pub clearing: ClearingSettings,
     pub health: HealthSettings,
@@ -168,6 +173,7 @@ impl Default for Settings {
             doors: Vec::new(),
             falling: Vec::new(),
             extrusions: Vec::new(),
+            landslides: Vec::new(),
             collapse: CollapseSettings::default(),
             clearing: ClearingSettings::default(),
             health: HealthSettings::default(),
@@ -190,6 +196,7 @@ impl Settings {
         burning::check(self)?;
         collapse::check(self)?;
         events::check(self)?;
+        landslides::check(self)?;
         health::check(self)?;
         channels::check(self)?;
         hazards::check(self)?;

@@ -34,6 +34,8 @@ pub struct Warning {
     pub airborne: f32,
     /// Its number from 1, if it is about the air indoors.
     pub building: f32,
+    /// When its batch takes effect, if not at once.
+    pub from_s: f32,
 }
 
 /// One row of a `shake`.
@@ -78,8 +80,8 @@ impl Row<11> for Emission {
     }
 }
 
-impl Row<7> for Warning {
-    fn fields(&mut self) -> [(&'static str, &mut f32); 7] {
+impl Row<8> for Warning {
+    fn fields(&mut self) -> [(&'static str, &mut f32); 8] {
         [
             ("x", &mut self.position.x),
             ("y", &mut self.position.y),
@@ -88,6 +90,7 @@ impl Row<7> for Warning {
             ("noticed", &mut self.noticed_m),
             ("airborne", &mut self.airborne),
             ("building", &mut self.building),
+            ("from_s", &mut self.from_s),
         ]
     }
 }
@@ -158,7 +161,11 @@ impl Output<'_> {
     }
 }
 
-fn of_rows<const N: usize, R: Row<N>>(name: &str, subject: &str, rows: &[R]) -> Contribution {
+pub(crate) fn of_rows<const N: usize, R: Row<N>>(
+    name: &str,
+    subject: &str,
+    rows: &[R],
+) -> Contribution {
     let mut contribution = batch(name, subject, rows.len());
     for (index, (name, _)) in R::default().fields().into_iter().enumerate() {
         let values: Vec<f32> = rows.iter().copied().map(|mut row| *row.fields()[index].1).collect();

@@ -11,6 +11,7 @@ mod exposure;
 mod host;
 mod inhaled;
 mod output;
+mod slides;
 mod warnings;
 mod wind;
 
@@ -27,6 +28,7 @@ pub use rescuesim_proto as proto;
 pub use rescuesim_settings as settings;
 pub use rescuesim_wire as wire;
 pub use rescuesim_world as world;
+pub use slides::{Square, Sweep};
 pub use warnings::{DEADLY_STAY_MIN, MOST_WARNINGS, WARNING_PATIENCE_S, Warner};
 pub use wind::Wind;
 

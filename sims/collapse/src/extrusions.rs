@@ -7,14 +7,13 @@ use crate::rubble::Rubble;
 use crate::timetable::{Cycle, Timetable};
 use glam::DVec2;
 use rescuesim_sim_sdk::anyhow::bail;
-use rescuesim_sim_sdk::geometry::{Map, Polygon};
+use rescuesim_sim_sdk::geometry::Map;
 use rescuesim_sim_sdk::settings::{CollapseSettings, Extrusion, Settings};
 use rescuesim_sim_sdk::world::random::stream;
 use rescuesim_sim_sdk::world::standard::*;
 use rescuesim_sim_sdk::world::{Id, World};
 use rescuesim_sim_sdk::{Output, Result, required};
 use std::collections::BTreeSet;
-use wkt::Wkt;
 
 pub struct Extrusions {
     fronts: Vec<Front>,
@@ -107,14 +106,12 @@ impl Extrusions {
 
 fn front(extrusion: &Extrusion, origin: DVec2) -> Result<Front> {
     let &Extrusion { ref area, level, from, speed, start, duration, .. } = extrusion;
-    let rings = match area.0.parse() {
-        Ok(Wkt::Polygon(polygon)) => polygon.rings().to_vec(),
-        _ => Vec::new(),
+    let space = match area.polygons(origin).as_deref() {
+        Some([space]) if space.rings.len() == 1 => space.clone(),
+        _ => bail!("an extrusion's `area` is not one polygon without holes"),
     };
-    let [ring] = &rings[..] else { bail!("an extrusion's `area` is not a POLYGON without holes") };
-    let corners = ring.coords().iter().skip(1).map(|at| DVec2::new(at.x, at.y) - origin);
     let front = Front {
-        space: Polygon { rings: vec![corners.collect()] },
+        space,
         level,
         origin: from.local(origin),
         direction: extrusion.heading(),

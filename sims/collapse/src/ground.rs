@@ -40,6 +40,12 @@ impl Ground {
         outlined(self.under(shape, |area| area.level == level), LEAST_SEAL_M2)
     }
 
+    /// Likewise, of the open ground at street level.
+    pub fn cover_outdoors(&self, shape: &Polygon) -> Vec<(AreaId, Outline)> {
+        let is_open = |area: &Area| area.kind.is_open_ground() && area.level == 0;
+        outlined(self.under(shape, is_open), LEAST_SEAL_M2)
+    }
+
     /// The chosen areas near a shape, in order, each with what the shape covers of it.
     fn under(
         &self,

@@ -3,6 +3,7 @@
 
 mod band;
 mod clearing;
+mod debris;
 mod doors;
 mod extrusions;
 mod falls;
@@ -16,6 +17,7 @@ mod strip;
 mod timetable;
 
 use clearing::Clearing;
+use debris::Debris;
 use doors::Doors;
 use extrusions::Extrusions;
 use falls::Falls;
@@ -41,6 +43,7 @@ pub struct Collapse {
     falls: Falls,
     extrusions: Extrusions,
     clearing: Clearing,
+    takes_debris: bool,
     cycle_s: f64,
     state: State,
 }
@@ -54,6 +57,7 @@ struct State {
     /// The share of each building's height that has come down.
     fallen: Vec<f64>,
     rubble: Rubble,
+    debris: Debris,
     /// Whom a front has buried.
     overtaken: BTreeSet<Id>,
     /// How many objects have come loose.
@@ -70,6 +74,7 @@ impl Collapse {
             felt: Progress::new(rows),
             fallen: vec![0.0; rows],
             rubble: Rubble::default(),
+            debris: Debris::default(),
             overtaken: BTreeSet::new(),
             falls: 0,
         };
@@ -78,6 +83,7 @@ impl Collapse {
             falls: Falls::new(&settings.falling, &ground, rows)?,
             extrusions: Extrusions::new(&settings, ground.map.origin)?,
             clearing: Clearing::new(&settings.clearing, cycle_s),
+            takes_debris: !settings.landslides.is_empty(),
             ground,
             quakes,
             cycle_s,
@@ -134,6 +140,7 @@ impl Collapse {
         }
         self.extrusions.publish(cycle, out);
         self.extrusions.pile(cycle, &self.ground, &mut self.state.rubble);
+        self.state.debris.pile(cycle, &self.ground, &mut self.state.rubble);
     }
 
     /// Until the next quake, or the first event from this time on.
@@ -143,6 +150,7 @@ impl Collapse {
             self.state.rubble.next_opening_s(),
             self.falls.next_s(from_s, world),
             self.extrusions.next_s(from_s),
+            self.state.debris.next_s(),
         ];
         let quake_s = self.quakes.next_s(&self.state.shaken).min(self.next_hit_s());
         out.sleep_until(events_s.into_iter().fold(quake_s, |a, b| a.min(b - EARLY_S)).max(0.0));
@@ -157,9 +165,10 @@ impl Simulator for Collapse {
             tables: vec![TableSpec::new(OBSTACLES)],
             columns: obstacles.into_iter().chain([BROKENNESS.spec()]).collect(),
             commands: self.clearing.command_specs(),
+            contributions: self.takes_debris.then(debris_spec).into_iter().collect(),
             ..Schema::default()
         };
-        if !(self.doors.is_empty() && self.extrusions.is_empty()) {
+        if self.takes_debris || !(self.doors.is_empty() && self.extrusions.is_empty()) {
             schema.columns.extend([BLOCKS_FROM_S.spec(), BLOCKS_UNTIL_S.spec()]);
         }
         if self.falls.lists_any() || self.quakes.sheds() {
@@ -194,6 +203,7 @@ impl Simulator for Collapse {
     fn step(&mut self, step: &Step, out: &mut Output) -> Result<()> {
         let (cycle, world) = (Cycle::new(step.cycle, self.cycle_s), step.world);
         self.falls.shedding.catch_up(cycle, &self.quakes, &self.ground);
+        self.state.debris.expect(step.contributions);
         if step.stage == Stage::Sources {
             self.clearing.obey(step, &self.ground.map, &mut self.state.rubble, out);
             self.shake_buildings(cycle, out);

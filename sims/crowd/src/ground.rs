@@ -23,7 +23,7 @@ const ON_EDGE_M: f64 = 1e-4;
 /// How far into a refuge people aim.
 const THRESHOLD_M: f64 = 0.3;
 /// Somebody who is no deeper in an obstacle steps out of it.
-const WRIGGLE_M: f64 = 0.3;
+pub const WRIGGLE_M: f64 = 0.3;
 
 /// Their outlines, by area.
 pub type Obstacles = BTreeMap<AreaId, Vec<Vec<Vec2>>>;

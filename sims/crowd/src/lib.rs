@@ -4,7 +4,7 @@
 //! `population` is split into sleepers, lone walkers and the `throng`, whose `forces` are
 //! vectorised. Then each body takes its `stride`, with a heading from `ways` or from its
 //! `tactics`, clear of `walls`. `traffic` and `events` reach the throng through `alarms`, and gas,
-//! smoke and fire put people to `flight`.
+//! smoke and fire put people to `flight`. Moving earth takes them in its `sweep`.
 
 mod alarms;
 mod arrivals;
@@ -32,6 +32,7 @@ mod shown;
 mod sidelined;
 mod solver;
 mod stride;
+mod sweep;
 mod tactics;
 mod throng;
 mod traffic;
@@ -142,6 +143,7 @@ impl Simulator for Crowd {
         );
         contributions.extend(self.solver.model.has_furniture().then(shake_spec));
         contributions.extend(self.heeds_warnings().then(avoid_spec));
+        contributions.extend((!self.settings.landslides.is_empty()).then(sweep_spec));
         let mut read =
             vec![KIND.full_name(), GROUP.full_name(), GOAL.full_name(), APPEAR_S.full_name()];
         let timing = [BLOCKS_FROM_S.spec(), BLOCKS_UNTIL_S.spec()];
@@ -194,6 +196,7 @@ impl Simulator for Crowd {
 
         self.solver.shown.publish(out);
         self.solver.harms.publish(step.world, out);
+        self.solver.state.sweeping.toll.publish(step.world, out);
         if step.contributions.iter().any(|contribution| contribution.name == CARRY) {
             self.publish_carriers(step.world, out)?;
         }

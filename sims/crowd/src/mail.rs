@@ -17,11 +17,11 @@ impl Solver {
     pub fn take_mail(&mut self, step: &Step) -> Result<Vec<Reply>> {
         let has_changed = self.take_obstacles(step.world, step.time_s);
         self.state.events.read(step, &self.ground);
-        if self.state.review.hear(step.contributions, step.time_s) {
-            self.state.watch.expect_news();
-        }
+        self.state.review.hear(step.contributions, step.time_s);
+        self.state.sweeping.earth.expect(step.contributions);
         self.carry(&carriers(step)?);
         let replies = self.take_orders(step)?;
+        self.leave_the_fallen();
         if has_changed || !replies.is_empty() {
             self.find_ways(step.time_s);
         }

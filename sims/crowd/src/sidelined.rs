@@ -1,4 +1,4 @@
-//! Bodies that have no footing on the mesh: those caught in obstacles, and those who are carried.
+//! Bodies that have no footing on the mesh: those caught in obstacles or in moving earth, and those who are carried.
 
 use crate::ground::Ground;
 use crate::solver::{Solver, State};
@@ -19,7 +19,8 @@ pub struct Sidelined {
 impl Solver {
     /// Moves everybody from the old mesh to the ground's.
     pub fn change_mesh(&mut self, old: &NavMesh) {
-        let State { population, sidelined, orders, review, traffic, watch, .. } = &mut self.state;
+        let State { population, sidelined, orders, review, traffic, watch, sweeping, .. } =
+            &mut self.state;
         watch.look_again();
         self.goals.forget_ways(&review.news, &self.ground);
         if let Some(roads) = &mut self.roads {
@@ -28,7 +29,8 @@ impl Solver {
         }
         orders.forget_ways();
         let walkers = population.take_all().into_iter().map(|w| (old.area_of(w.cell), w));
-        for (area, walker) in walkers.chain(std::mem::take(&mut sidelined.caught).into_values()) {
+        let caught = sidelined.caught.extract_if(.., |&row, _| !sweeping.holds(row));
+        for (area, walker) in walkers.chain(Vec::from_iter(caught.map(|(_, caught)| caught))) {
             self.set_down(walker, area);
         }
     }
@@ -78,7 +80,7 @@ impl Solver {
         );
     }
 
-    fn set_down(&mut self, mut walker: Walker, area: AreaId) {
+    pub fn set_down(&mut self, mut walker: Walker, area: AreaId) {
         let (ground, State { population, sidelined, orders, .. }) = (&self.ground, &mut self.state);
         let Some((cell, position)) = ground.footing(walker.position, area) else {
             self.shown.show_caught(walker.row, walker.build.role == Role::Civilian);

@@ -15,6 +15,7 @@ use crate::population::Population;
 use crate::shown::Shown;
 use crate::sidelined::Sidelined;
 use crate::stride::Strider;
+use crate::sweep::Sweeping;
 use crate::tactics::plans::Plans;
 use crate::throng::Throng;
 use crate::traffic::{Roads, Street, Traffic};
@@ -38,6 +39,7 @@ pub struct State {
     pub drones: Drones,
     pub traffic: Traffic,
     pub events: Events,
+    pub sweeping: Sweeping,
     pub review: Review,
     pub watch: Watch,
     /// The number of the last decision of those with a strategy.
@@ -86,11 +88,14 @@ impl Solver {
 
     /// When anybody next has to move or appear.
     pub fn next_stir_s(&self) -> f64 {
-        let State { population, arrivals, traffic, events, watch, .. } = &self.state;
+        let State { population, arrivals, traffic, events, sweeping, review, watch, .. } =
+            &self.state;
         let others = [
             arrivals.next_due_s(),
             traffic.next_stir_s(),
             events.next_stir_s(),
+            sweeping.next_stir_s(),
+            review.next_warning_s(),
             watch.next_stir_s(),
         ];
         others.into_iter().fold(population.next_stir_s(), f64::min)
@@ -112,7 +117,7 @@ impl Solver {
         });
     }
 
-    /// It is cut in parts wherever obstacles come or go.
+    /// It is cut in parts wherever obstacles come or go, earth moves on, or a warning is due.
     pub fn run_round(&mut self, world: &World, start_s: f64) {
         let (substep_s, mut done) = (self.clock.substep_s(), 0);
         while done < self.clock.substeps {
@@ -121,12 +126,24 @@ impl Solver {
                 self.show_awake();
                 self.take_obstacles(world, time_s);
             }
-            let unchanged =
-                ((self.state.events.obstacles_change_s - time_s) / substep_s).ceil() as u32;
+            let change_s = self.keep_appointments(time_s + substep_s / 2.0) - substep_s / 2.0;
+            let change_s = change_s.min(self.state.events.obstacles_change_s);
+            let unchanged = ((change_s - time_s) / substep_s).ceil() as u32;
             let substeps = unchanged.clamp(1, self.clock.substeps - done);
             self.run_substeps(time_s, substeps);
+            self.move_riders(time_s + f64::from(substeps) * substep_s);
             done += substeps;
         }
+    }
+
+    /// Takes up the earth and the warnings that are due by this time, and returns when more are.
+    fn keep_appointments(&mut self, time_s: f64) -> f64 {
+        self.meet_earth(time_s);
+        let State { sweeping, review, watch, .. } = &mut self.state;
+        if review.take_due_warnings(time_s) {
+            watch.expect_news();
+        }
+        sweeping.earth.next_change_s().min(review.next_warning_s())
     }
 
     fn run_substeps(&mut self, time_s: f64, substeps: u32) {

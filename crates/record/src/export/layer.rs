@@ -5,7 +5,7 @@ use crate::{BadInput, Replay};
 use anyhow::{Result, bail};
 use rescuesim_proto::LayerSpec;
 use rescuesim_settings::suggest;
-use rescuesim_world::standard::HEAD_HEIGHT_M;
+use rescuesim_world::standard::{HEAD_HEIGHT_M, peak_layer_name};
 use rescuesim_world::{Layer, Tile, TileKey, Tiles};
 use std::path::Path;
 
@@ -54,6 +54,8 @@ fn play(replay: &mut Replay, name: &str, moment: Moment) -> Result<Tiles> {
         bail!(BadInput(format!("the recording ends at {:.3} s", replay.time_s())));
     }
     raise(&mut flat, replay.world().layer(name).expect("the schema never changes"));
+    let within_cycles = replay.world().layer(&peak_layer_name(name));
+    within_cycles.filter(|_| moment == Moment::Peak).inspect(|peaks| raise(&mut flat, peaks));
     Ok(flat)
 }
 

@@ -134,6 +134,7 @@ pub fn avoid_spec() -> ContributionSpec {
         FieldSpec::new("noticed", "m", Some(0.0), Some(10_000.0)),
         FieldSpec::new("airborne", "", Some(0.0), Some(1.0)),
         FieldSpec::new("building", "", Some(0.0), None),
+        FieldSpec::new("from_s", "s", Some(0.0), None),
     ];
     ContributionSpec { name: AVOID.into(), fields, ..Default::default() }
 }

@@ -2,10 +2,12 @@
 
 mod commands;
 mod events;
+mod slides;
 mod vessels;
 
 pub use commands::*;
 pub use events::*;
+pub use slides::*;
 pub use vessels::*;
 
 use crate::{Column, ListColumn, World};

@@ -73,6 +73,21 @@ impl Vehicle {
     fn drives_at(&self, time_s: f64) -> bool {
         self.is_there() && !self.is_caught && self.body.walks_at(time_s)
     }
+
+    fn set_down(&mut self, roads: &Roads) {
+        let Self { body, area, is_caught, .. } = self;
+        let spot = roads.ground.footing(body.position, *area);
+        (*is_caught, body.way, body.slack) = (spot.is_none(), None, Default::default());
+        match spot {
+            Some(spot) => {
+                roads.ground.place(body, spot);
+                let facing = body.facing;
+                reconsider(body, &roads.ground, &roads.goals);
+                body.facing = facing;
+            }
+            None => body.velocity = Vec2::ZERO,
+        }
+    }
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -111,19 +126,21 @@ impl Traffic {
 
     /// For when the obstacles have changed.
     pub fn set_down(&mut self, roads: &Roads) {
-        for Vehicle { body, area, is_caught, .. } in &mut self.vehicles {
-            let spot = roads.ground.footing(body.position, *area);
-            (*is_caught, body.way, body.slack) = (spot.is_none(), None, Default::default());
-            match spot {
-                Some(spot) => {
-                    roads.ground.place(body, spot);
-                    let facing = body.facing;
-                    reconsider(body, &roads.ground, &roads.goals);
-                    body.facing = facing;
-                }
-                None => body.velocity = Vec2::ZERO,
-            }
-        }
+        self.vehicles.iter_mut().for_each(|vehicle| vehicle.set_down(roads));
+    }
+
+    /// Takes those that pass the test off the roads, each with its area.
+    pub fn take(&mut self, is_taken: impl Fn(&Walker, AreaId) -> bool) -> Vec<(AreaId, Walker)> {
+        let taken = self.vehicles.extract_if(.., |it| it.is_there() && is_taken(&it.body, it.area));
+        taken.map(|vehicle| (vehicle.area, vehicle.body)).collect()
+    }
+
+    /// One that is wrecked, or beside the roads, stays where it is.
+    pub fn put_back(&mut self, roads: &Roads, (area, mut body): (AreaId, Walker), is_wreck: bool) {
+        body.task = if is_wreck { Task::Stand } else { body.task };
+        let mut vehicle = Vehicle { body, area, due_s: None, is_caught: false, waited_s: 0.0 };
+        vehicle.set_down(roads);
+        self.vehicles.push(vehicle);
     }
 
     pub fn show(&self, shown: &mut Shown) {

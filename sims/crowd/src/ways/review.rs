@@ -46,6 +46,8 @@ pub struct Review {
     subjects: Vec<String>,
     /// By the subject's index and the sender.
     heard: BTreeMap<(usize, String), Report>,
+    /// The same, of what is yet to take effect, in order of arrival.
+    coming: Vec<((usize, String), Report)>,
 }
 
 /// What one sender last said of one subject, and when.
@@ -56,18 +58,27 @@ pub struct Report {
 }
 
 impl Review {
-    /// Returns whether there was anything to hear.
-    pub fn hear(&mut self, contributions: &[Contribution], time_s: f64) -> bool {
-        let mut avoids = contributions.iter().filter(|contribution| contribution.name == AVOID);
-        for avoid in avoids.clone() {
+    pub fn hear(&mut self, contributions: &[Contribution], time_s: f64) {
+        for avoid in contributions.iter().filter(|contribution| contribution.name == AVOID) {
             let known = self.subjects.iter().position(|subject| *subject == avoid.subject);
             let index = known.unwrap_or(self.subjects.len());
             self.subjects.extend(known.is_none().then(|| avoid.subject.clone()));
             let mut warnings = Warning::all_in(avoid);
+            let heard_s = warnings.first().map_or(time_s, |first| time_s.max(first.from_s.into()));
             warnings.retain(|warning| warning.is_circle() || warning.building_row().is_some());
-            self.heard.insert((index, avoid.sender.clone()), Report { warnings, heard_s: time_s });
+            self.coming.push(((index, avoid.sender.clone()), Report { warnings, heard_s }));
         }
-        avoids.next().is_some()
+    }
+
+    pub fn next_warning_s(&self) -> f64 {
+        self.coming.iter().map(|(_, report)| report.heard_s).fold(f64::INFINITY, f64::min)
+    }
+
+    /// Returns whether there were any.
+    pub fn take_due_warnings(&mut self, time_s: f64) -> bool {
+        let before = self.coming.len();
+        self.heard.extend(self.coming.extract_if(.., |(_, report)| report.heard_s <= time_s));
+        self.coming.len() < before
     }
 
     /// The circles to keep out of.
