@@ -52,21 +52,27 @@ def test_the_ten_layers_of_puffs_are_those_of_a_finely_stepped_run(run):
         assert np.abs(found - expected).sum() < 0.05 * expected.sum()
 
 
-@pytest.mark.xfail(reason="tracks and parts are sampled at different times", strict=True)
+@pytest.mark.parametrize("response", ["none", "either"])
 @pytest.mark.parametrize("has_buildings", [False, True])
-def test_walkers_take_the_same_load_in_cycles_of_1_and_60_s(tmp_path, protocol, has_buildings):
+def test_people_take_the_same_load_in_cycles_of_1_and_60_s(
+    tmp_path, protocol, has_buildings, response
+):
     blocks = [shapely.box(x, y, x + 20, y + 20) for x in (15, 55) for y in (-25, 5)]
+    walkers = [[x, y - x // 2] for x in (8, 45, 85, 150) for y in range(-90, -49, 8)]
     scenario = {
         "duration": "4min",
-        "map": {"walkable": shapely.box(-20, -120, 200, 120)},
+        "map": {"walkable": shapely.box(-20, -250, 200, 120)},
         "weather": {"wind_speed": 2},
         "building": [
             {"id": n + 1, "area": block, "floors": 3}
             for n, block in enumerate(blocks if has_buildings else [])
         ],
         "exit": [{"name": "north", "area": shapely.box(-20, 118, 200, 120)}],
-        "crowd": {"response": "none"},
-        "group": [{"at": [[45, -100], [85, -110]], "speed": 1.0, "path": "funnel"}],
+        "crowd": {"response": response},
+        "group": [
+            {"at": walkers, "speed": 1.0},
+            {"at": [[25, 1], [60, -2], [110, 3]], "delay": "1h"},
+        ],
         "release": [{"substance": "chlorine", "at": [0, 0, 1], "mass": 2, "start": "65s"}],
     }
     file = write_scenario(scenario, tmp_path / "cross.toml")
@@ -77,6 +83,10 @@ def test_walkers_take_the_same_load_in_cycles_of_1_and_60_s(tmp_path, protocol, 
             pass
         return replay.bodies["toxic_load.chlorine"][:, 0]
 
-    short = loads("1s")
-    assert (short > 1).all()
-    np.testing.assert_allclose(loads("60s"), short, rtol=0.1)
+    short, long = loads("1s"), loads("60s")
+    # That of ten minutes at AEGL-1, which does not even irritate.
+    least = 0.5**2 * 10 if response == "either" else 1e-3
+    counts = np.maximum(short, long) > least
+    assert counts.sum() >= 10
+    print(f"\nat most {np.abs(long[counts] / short[counts] - 1).max():.1%} of {counts.sum()} loads")
+    np.testing.assert_allclose(long[counts], short[counts], rtol=0.1)

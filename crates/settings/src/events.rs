@@ -44,7 +44,7 @@ impl TimedDoor {
         let at_first = turns.first().filter(|turn| turn.list == "opens").map(|_| 0.0);
         let times_s = turns.iter().map(|turn| turn.time_s).chain([f64::INFINITY]);
         let times_s: Vec<_> = at_first.into_iter().chain(times_s).collect();
-        times_s.chunks_exact(2).map(|ends| ends[0]..ends[1]).filter(|s| !s.is_empty()).collect()
+        times_s.as_chunks().0.iter().map(|&[from, to]| from..to).filter(|s| !s.is_empty()).collect()
     }
 
     fn turns(&self) -> Vec<Turn> {

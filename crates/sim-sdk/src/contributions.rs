@@ -151,9 +151,14 @@ impl Output<'_> {
 
     /// Replaces what this simulator has warned of for the same cause.
     pub fn avoid(&mut self, cause: &str, warnings: &[Warning]) {
-        let all_clear = [Warning::default()];
-        let rows = if warnings.is_empty() { &all_clear } else { warnings };
-        self.contribute(of_rows(standard::AVOID, cause, rows));
+        self.avoid_from(0.0, cause, warnings);
+    }
+
+    /// The same from a time of the run.
+    pub fn avoid_from(&mut self, from_s: f32, cause: &str, warnings: &[Warning]) {
+        let all_clear = warnings.is_empty().then(Warning::default);
+        let rows = warnings.iter().copied().chain(all_clear).map(|it| Warning { from_s, ..it });
+        self.contribute(of_rows(standard::AVOID, cause, &Vec::from_iter(rows)));
     }
 
     pub fn shake(&mut self, shakes: &[Shake]) {

@@ -1,9 +1,10 @@
 //! Covers a cloud, or any cells of a grid, with a few circles.
 
-use crate::{Breathers, MOST_WARNINGS, Warning};
+use crate::inhaled::indoors_at;
+use crate::{Breathers, Glimpse, MOST_WARNINGS, Warning};
 use glam::{IVec2, ivec2};
 use rescuesim_geometry::{Bounds, Solid};
-use rescuesim_world::standard::{BUILDINGS, indoor_column_name};
+use rescuesim_world::standard::{BUILDINGS, indoor_column_name, indoor_ends_name};
 use rescuesim_world::{Column, Id, Layer, TILE_SIDE, World};
 use std::f32::consts::PI;
 
@@ -12,7 +13,7 @@ pub const LEAST_DANGER: f32 = 0.125;
 /// From a harmful level to a deadly one, in steps of equal ratio. Our own choice.
 const DANGERS: [f32; 4] = [LEAST_DANGER, 0.25, 0.5, 1.0];
 /// By this share, the same level may differ between a layer and a column.
-const ROUNDING: f32 = 0.02;
+const ROUNDING: f32 = 0.035;
 /// What `avoid` accepts.
 const MOST_RADIUS_M: f32 = 10_000.0;
 
@@ -29,8 +30,16 @@ pub struct Cloud {
 
 impl Cloud {
     /// Circles round each level at the layer's lowest height, and the buildings whose air has reached one.
-    pub fn warnings(&self, world: &World, substance: &str, breathers: &Breathers) -> Vec<Warning> {
-        let Some(layer) = world.layer(substance) else { return Vec::new() };
+    /// Without a `glimpse` they are of the whole cycle.
+    pub fn warnings(
+        &self,
+        world: &World,
+        substance: &str,
+        glimpse: Option<&Glimpse>,
+        breathers: &Breathers,
+    ) -> Vec<Warning> {
+        let name = glimpse.map_or(substance, |glimpse| &glimpse.layer);
+        let Some(layer) = world.layer(name) else { return Vec::new() };
         let (levels, airborne) = (self.levels(), Warning { airborne: 1.0, ..Warning::default() });
         let name = indoor_column_name(substance);
         let indoors = world.column(Column::<f32>::new(BUILDINGS, &name, "")).unwrap_or_default();
@@ -47,9 +56,12 @@ impl Cloud {
             Warning { danger, noticed_m, ..airborne }
                 .over_cells(high.collect(), layer.spec.cell_m as f32)
         });
-        let buildings = indoors.iter().zip(1..).filter_map(|(&found, number): (_, u32)| {
+        let ends = world.column(Column::new(BUILDINGS, &indoor_ends_name(substance), ""));
+        let buildings = indoors.iter().enumerate().filter_map(|(row, &mean)| {
+            let then = |(it, ends): (&Glimpse, &[_])| indoors_at(it.share as f32, mean, ends[row]);
+            let found = glimpse.zip(ends).map_or(mean, then);
             let &(_, danger) = levels.iter().rfind(|&&(level, _)| found >= level)?;
-            Some(Warning { building: number as f32, danger, ..airborne })
+            Some(Warning { building: (row + 1) as f32, danger, ..airborne })
         });
         circles.chain(buildings).collect()
     }

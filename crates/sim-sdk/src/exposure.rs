@@ -15,7 +15,9 @@ pub struct Exposed<'a> {
     /// The number of equal parts that the cycle is cut into.
     pub parts: usize,
     /// Shorter than `parts` if the body was evacuated on the way.
-    pub(crate) track: &'a [Vec2],
+    track: &'a [Vec2],
+    /// At the end of a cycle that is too short for a track, and otherwise zero.
+    velocity: Vec2,
     feet_z: f32,
 }
 
@@ -23,6 +25,18 @@ impl Exposed<'_> {
     /// Where its nose was in each part of the cycle, for as long as it was on the map.
     pub fn breathing_points(&self) -> impl ExactSizeIterator<Item = DVec3> + '_ {
         self.track.iter().map(|&point| self.nose(point))
+    }
+
+    /// Where it was in the middle of one of `count` equal parts of the cycle, unless it had left.
+    pub(crate) fn point_in(&self, part: usize, count: usize, cycle_s: f32) -> Option<Vec2> {
+        let place = ((2 * part + 1) * self.parts) as f32 / (2 * count) as f32;
+        let nearest = *self.track.get(place as usize)?;
+        let Some(last_leg) = self.track.len().checked_sub(2) else {
+            return Some(nearest - self.velocity * (1.0 - place) * cycle_s);
+        };
+        let leg = ((place - 0.5) as usize).min(last_leg);
+        let step = self.track[leg + 1] - self.track[leg];
+        Some(nearest + step * (place.fract() - 0.5))
     }
 
     pub(crate) fn nose(&self, point: Vec2) -> DVec3 {
@@ -48,6 +62,7 @@ pub fn exposed(world: &World) -> Result<impl Iterator<Item = Exposed<'_>>> {
     let tracks = world.column(TRACK).unwrap_or(positions);
     let (parts, hit_points) = (tracks.len() / ids.len().max(1), hit_points(world));
     let kinds = required(world, KIND)?;
+    let velocities = world.column(VELOCITY).filter(|_| parts == 1).unwrap_or_default();
     Ok((0..ids.len()).filter(|&row| !THINGS.contains(&kinds[row])).filter_map(move |row| {
         let track = &tracks[row * parts..][..parts];
         let on_map = match status[row] {
@@ -56,8 +71,9 @@ pub fn exposed(world: &World) -> Result<impl Iterator<Item = Exposed<'_>>> {
             EVACUATED => track.iter().take_while(|&&point| point != positions[row]).count(),
             _ => 0,
         };
-        let body =
-            Exposed { id: ids[row], row, parts, track: &track[..on_map], feet_z: feet_z[row] };
+        let (track, velocity) =
+            (&track[..on_map], velocities.get(row).copied().unwrap_or_default());
+        let body = Exposed { id: ids[row], row, parts, track, velocity, feet_z: feet_z[row] };
         (on_map > 0 && hit_points(row) > 0.0).then_some(body)
     }))
 }
@@ -87,7 +103,8 @@ impl Breathers {
                 .map(|of| Column::<f32>::new(BUILDINGS, &of(name.as_ref()), "").full_name())
         };
         let area = (!self.waters.is_empty()).then(|| AREA.full_name());
-        exposure_columns().into_iter().chain(area).chain(substances.flat_map(indoors)).collect()
+        let own = [VELOCITY.full_name()].into_iter().chain(area);
+        exposure_columns().into_iter().chain(own).chain(substances.flat_map(indoors)).collect()
     }
 
     /// The [`exposed`] who are not under water.

@@ -6,8 +6,8 @@ use rescuesim_geometry::{Bounds, Solids};
 use rescuesim_world::standard::{BUILDINGS, indoor_column_name, indoor_ends_name};
 use rescuesim_world::{Column, Layer, TILE_SIDE, World};
 
-/// A cloud can pass a person within a few seconds, so the mean over a longer time hides its peak.
-const LONGEST_PART_S: f64 = 3.0;
+/// A cloud can pass a walker within a few seconds, so the mean over a longer time hides its peak.
+const LONGEST_PART_S: f64 = 1.0;
 const MAX_SCALES: usize = 7;
 
 /// The layers that may add up to what stays the same all through a cycle, coarsest first.
@@ -58,6 +58,7 @@ pub struct Inhaled<'a> {
     parts: Vec<Vec<Patch<'a>>>,
     /// `None` if the map has no buildings.
     indoors: Option<Indoors<'a>>,
+    cycle_s: f32,
 }
 
 struct Indoors<'a> {
@@ -72,6 +73,15 @@ struct Indoors<'a> {
     reach: Option<Bounds>,
 }
 
+/// The level in a building at some share of the cycle, from its mean and its first and last levels.
+pub(crate) fn indoors_at(time: f32, mean: f32, Vec2 { x: first, y: last }: Vec2) -> f32 {
+    match (last - mean) / (last - first) {
+        jump @ 0.0..=1.0 if time < jump => first,
+        0.0..=1.0 => last,
+        _ => mean,
+    }
+}
+
 impl Indoors<'_> {
     fn find_reach(&mut self) {
         let filled = self.solids.all.iter().zip(&self.levels).filter(|(_, level)| **level > 0.0);
@@ -81,12 +91,8 @@ impl Indoors<'_> {
 
     /// How far a building is above its mean, at some share of the cycle.
     fn swing(&self, row: usize, time: f32) -> f32 {
-        let Some((means, ends)) = self.swings else { return 0.0 };
-        let (mean, [first, last]) = (means[row], ends[row].to_array());
-        match (last - mean) / (last - first) {
-            jump @ 0.0..=1.0 => (if time < jump { first } else { last }) - mean,
-            _ => 0.0,
-        }
+        self.swings
+            .map_or(0.0, |(means, ends)| indoors_at(time, means[row], ends[row]) - means[row])
     }
 
     /// At a point where the layers hold `outdoors`.
@@ -132,7 +138,8 @@ impl<'a> Inhaled<'a> {
         });
         indoors.iter_mut().for_each(Indoors::find_reach);
         let is_indoors = indoors.as_ref().is_some_and(|indoors| indoors.reach.is_some());
-        (is_indoors || parts.iter().any(|part| !part.is_empty())).then_some(Self { parts, indoors })
+        let is_outdoors = parts.iter().any(|part| !part.is_empty());
+        (is_indoors || is_outdoors).then_some(Self { parts, indoors, cycle_s: cycle_s as f32 })
     }
 
     /// Adds mg/m3 that the air does not know of to some rows of `buildings`.
@@ -158,10 +165,9 @@ impl<'a> Inhaled<'a> {
         };
         let (mut sum, mut last, mut value) = (0.0, None, 0.0);
         for sample in 0..samples {
-            let index_among = |count: usize| (2 * sample + 1) * count / (2 * samples);
-            let Some(&point) = body.track.get(index_among(body.parts)) else { break };
+            let Some(point) = body.point_in(sample, samples, self.cycle_s) else { break };
             // Many lie still all through a long cycle.
-            let here = (point, index_among(self.parts.len()));
+            let here = (point, (2 * sample + 1) * self.parts.len() / (2 * samples));
             if last.replace(here) != Some(here) {
                 value = effect_at(here);
             }

@@ -8,6 +8,7 @@ mod casualties;
 mod contributions;
 mod cover;
 mod exposure;
+mod glimpses;
 mod host;
 mod inhaled;
 mod output;
@@ -20,6 +21,7 @@ pub use casualties::Casualties;
 pub use contributions::{Emission, Row, Shake, Warning, targeted};
 pub use cover::{Cloud, LEAST_DANGER};
 pub use exposure::{Breathers, Exposed, exposed, exposure_columns};
+pub use glimpses::{Glimpse, glimpses};
 pub use host::Host;
 pub use inhaled::{Inhaled, inhaled_layers, part_layers, steady_layers};
 pub use output::Output;
@@ -36,6 +38,9 @@ use anyhow::Context;
 use proto::{Command, Contribution, Registration, Stage};
 use serde::{Serialize, de::DeserializeOwned};
 use world::{Column, Value, World};
+
+/// A moment on the border of two cycles belongs to the earlier one, however the times are rounded.
+const SLACK_S: f64 = 1e-6;
 
 /// The scenario, as every simulator gets it.
 #[derive(Clone, Debug)]
@@ -57,6 +62,14 @@ pub struct Step<'a> {
     pub contributions: &'a [Contribution],
     /// For the owner of `stop`: the agents who stop because of another simulator's action.
     pub engaged_elsewhere: &'a [u32],
+}
+
+impl Step<'_> {
+    /// Whether the cycle takes the run to or past a multiple of this time.
+    pub fn completes(&self, interval_s: f64) -> bool {
+        let intervals = |time_s: f64| ((time_s + SLACK_S) / interval_s).floor();
+        intervals(self.time_s + self.cycle_s) > intervals(self.time_s)
+    }
 }
 
 /// The same setup and steps must give the same output on any machine and any number of threads.

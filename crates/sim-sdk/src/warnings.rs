@@ -1,13 +1,13 @@
 //! Tells the crowd where not to go. Each warning makes it search its ways again, so they are few
 //! and seldom.
 
-use crate::{Output, Step, Warning};
+use crate::{Glimpse, Output, SLACK_S, Step, Warning};
 use glam::Vec2;
 use rescuesim_world::standard::AVOID;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
-const INTERVAL_S: f64 = 5.0;
+pub(crate) const INTERVAL_S: f64 = 5.0;
 /// A change of less than this share, of the ground of each danger and of the buildings, waits for
 /// [`WARNING_PATIENCE_S`].
 const MARKED_SHARE: f32 = 0.25;
@@ -22,8 +22,6 @@ const SAMPLES: [[f32; 2]; 8] = [
     [0.0, 0.87],
     [0.0, -0.87],
 ];
-/// A moment on the border of two cycles belongs to the earlier one, however the times are rounded.
-const SLACK_S: f64 = 1e-6;
 
 /// A warning that stands is at most this far out of date.
 pub const WARNING_PATIENCE_S: f64 = 60.0;
@@ -53,16 +51,37 @@ impl Warner {
         out: &mut Output,
         find: impl FnOnce() -> Vec<Warning>,
     ) {
-        let now_s = step.time_s + step.cycle_s;
-        let intervals = |time_s: f64| ((time_s + SLACK_S) / INTERVAL_S).floor();
-        if intervals(now_s) == intervals(step.time_s) || !out.is_accepted(AVOID) {
-            return;
+        let is_due = step.completes(INTERVAL_S) && out.is_accepted(AVOID);
+        if is_due && self.take_up(find(), step.time_s + step.cycle_s) {
+            out.avoid(cause, &self.sent);
         }
-        let (found, has_waited) = (find(), now_s + SLACK_S >= self.sent_s + WARNING_PATIENCE_S);
-        if found != self.sent && (has_waited || differ_markedly(&self.sent, &found)) {
-            out.avoid(cause, &found);
+    }
+
+    /// In its place, before the crowd's step: the warnings of the whole cycle, each with its time.
+    pub fn warn_ahead(
+        &mut self,
+        cause: &str,
+        glimpses: &[Glimpse],
+        step: &Step,
+        out: &mut Output,
+        find: impl Fn(&Glimpse) -> Vec<Warning>,
+    ) {
+        for glimpse in glimpses {
+            let from_s = step.time_s + glimpse.share * step.cycle_s;
+            if out.is_accepted(AVOID) && self.take_up(find(glimpse), from_s) {
+                out.avoid_from(from_s as f32, cause, &self.sent);
+            }
+        }
+    }
+
+    /// Returns whether they are worth sending.
+    fn take_up(&mut self, found: Vec<Warning>, now_s: f64) -> bool {
+        let has_waited = now_s + SLACK_S >= self.sent_s + WARNING_PATIENCE_S;
+        let is_news = found != self.sent && (has_waited || differ_markedly(&self.sent, &found));
+        if is_news {
             *self = Self { sent: found, sent_s: now_s };
         }
+        is_news
     }
 }
 

@@ -142,8 +142,9 @@ fn encode_polygon(polygon: &Polygon) -> proto::Polygon {
 }
 
 fn decode_polygon(polygon: Option<&proto::Polygon>) -> anyhow::Result<Polygon> {
-    let ring =
-        |ring: &proto::Ring| ring.coordinates.chunks_exact(2).map(DVec2::from_slice).collect();
+    let ring = |ring: &proto::Ring| {
+        ring.coordinates.as_chunks().0.iter().copied().map(DVec2::from_array).collect()
+    };
     Ok(Polygon { rings: polygon.context("a shape is missing")?.rings.iter().map(ring).collect() })
 }
 

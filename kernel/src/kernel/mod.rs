@@ -19,7 +19,8 @@ use rescuesim_world::World;
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-const STAGES: [Stage; 4] = [Stage::Sources, Stage::Motion, Stage::Exposure, Stage::Health];
+const STAGES: [Stage; 6] =
+    [Stage::Sources, Stage::Spread, Stage::Notice, Stage::Motion, Stage::Exposure, Stage::Health];
 
 /// A cycle is [`Kernel::decide`] and then [`Kernel::simulate`]. After an error it must not be used.
 pub struct Kernel<'h> {

@@ -1,7 +1,7 @@
 //! All of one substance: in the open, among buildings and indoors.
 
 use crate::budget::Budget;
-use crate::draw::{add_resampled, rounded_to, sort, sum_roughly};
+use crate::draw::{Grid, add_resampled, rounded_to, sort, sum_roughly};
 use crate::houses::Footprints;
 use crate::indoors::{Airing, Indoors};
 use crate::open::{Plumes, Puff};
@@ -35,6 +35,8 @@ struct AmongBuildings {
     whole: Vec<Tiles>,
     /// For each part of the cycle that doses come from.
     parts: Vec<Vec<Tiles>>,
+    /// For each glimpse.
+    glimpses: Vec<Vec<Tiles>>,
 }
 
 impl Cloud {
@@ -78,7 +80,10 @@ impl Cloud {
             self.plumes.add(&emission, step.time_s, air);
         }
 
-        let puffs = self.plumes.mean_puffs(&times_s, air, self.species.detail(&self.species.grid));
+        let detail = self.species.detail(&self.species.grid);
+        let puffs_in = |times_s: &_| self.plumes.mean_puffs(times_s, air, detail);
+        let (puffs, parts) = (puffs_in(&times_s), self.species.glimpsed_parts());
+        let glimpsed = parts.map(|part| puffs_in(&self.species.part_of(&times_s, part))).collect();
         let dose_puffs = self.dose_puffs(&times_s, air);
         let mut readings = Readings::of_puffs(&scene.sensors, || {
             self.plumes.mean_puffs(&times_s, air, SENSOR_DETAIL)
@@ -92,7 +97,9 @@ impl Cloud {
             let [mean, first, last] = levels.map(|level| rounded_to(INDOOR_BITS, level as f32));
             (indoors[row], ends[row]) = (mean, Vec2::new(first, last));
         }
-        self.publish_whole(outdoors.into_tiles(), &indoors, scene, out);
+        let whole = self.finished(outdoors.into_tiles(), &indoors, scene);
+        out.write_layer(&self.species.layer.name, &whole);
+        self.publish_glimpses(glimpsed, cells.glimpses, &indoors, scene, out);
         self.publish_doses(dose_puffs, cells.parts, out);
         if !scene.sensors.is_empty() {
             out.write(self.species.readings(), &readings.finish(&indoors));
@@ -126,19 +133,22 @@ impl Cloud {
         let Some(setting) = setting else { return means };
         self.streets.expect(arrivals, times_s.end, setting);
         let (parts, cycle_s) = (species.parts.len().max(1), times_s.end - times_s.start);
-        let part_s = cycle_s / parts as f64;
+        let per_s = parts as f64 / cycle_s;
         means.whole = vec![Tiles::new(); CELLS_M.len()];
         for part in 0..parts {
-            let from_s = times_s.start + part_s * part as f64;
-            self.streets.advance(from_s..from_s + part_s, part + 1 == parts, setting, flows);
+            let part_s = species.part_of(times_s, part);
+            self.streets.advance(part_s.clone(), part + 1 == parts, setting, flows);
             self.streets.add_sums(&species.grid.heights_m, cycle_s.recip(), &mut means.whole);
-            if let Some(breathed) = species.scales.first() {
+            let means_on = |grid: &Grid| {
                 let mut tiles = vec![Tiles::new(); CELLS_M.len()];
-                self.streets.add_sums(&breathed.heights_m, part_s.recip(), &mut tiles);
-                means.parts.push(tiles);
-            }
+                self.streets.add_sums(&grid.heights_m, per_s, &mut tiles);
+                tiles
+            };
+            means.parts.extend(species.scales.first().map(means_on));
+            let glimpses = species.glimpsed_parts().filter(|&shown| shown == part);
+            means.glimpses.extend(glimpses.map(|_| means_on(&species.grid)));
             readings.add_streets(&self.streets, cycle_s);
-            self.streets.tidy(from_s + part_s, setting, flows);
+            self.streets.tidy(part_s.end, setting, flows);
         }
         means
     }
@@ -153,19 +163,29 @@ impl Cloud {
         tiles
     }
 
-    fn publish_whole(
-        &mut self,
-        mut tiles: Tiles,
-        indoors: &[f32],
-        scene: &Scene,
-        out: &mut Output,
-    ) {
+    /// With the air indoors, and rounded.
+    fn finished(&mut self, mut tiles: Tiles, indoors: &[f32], scene: &Scene) -> Tiles {
         let species = &self.species;
         // Smoke's cells are as wide as houses, and indoor air in them would clear the streets.
         if let Some(town) = scene.terrain.town.as_ref().filter(|_| !species.is_rough) {
             self.footprints.paint(&mut tiles, &species.grid, indoors, &town.solids);
         }
-        out.write_layer(&species.layer.name, &species.grid.rounded(tiles));
+        species.grid.rounded(tiles)
+    }
+
+    fn publish_glimpses(
+        &mut self,
+        puffs: Vec<Vec<Puff>>,
+        cells: Vec<Vec<Tiles>>,
+        indoors: &[f32],
+        scene: &Scene,
+        out: &mut Output,
+    ) {
+        for (index, puffs) in puffs.into_iter().enumerate() {
+            let outdoors = self.sum_whole(puffs, cells.get(index).map_or(&[], Vec::as_slice));
+            let tiles = self.finished(outdoors, indoors, scene);
+            out.write_layer(&self.species.glimpses[index].layer, &tiles);
+        }
     }
 
     /// `puffs` has the steady ones first.

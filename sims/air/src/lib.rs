@@ -122,9 +122,11 @@ impl Simulator for Air {
             ..Schema::default()
         };
         let columns = vec![BROKENNESS.full_name(), FIERYNESS.full_name()];
+        // Otherwise it steps beside the crowd, which is quicker.
+        let is_awaited = self.clouds.iter().any(|cloud| !cloud.species.glimpses.is_empty());
         Registration {
             schema: Some(schema),
-            stages: vec![Stage::Motion.into()],
+            stages: vec![if is_awaited { Stage::Spread } else { Stage::Motion }.into()],
             subscription: Some(Subscription { columns, ..Subscription::default() }),
         }
     }

@@ -11,8 +11,8 @@ use rescuesim_sim_sdk::world::Column;
 use rescuesim_sim_sdk::world::standard::{
     BUILDINGS, HEAD_HEIGHT_M, SENSORS, indoor_column_name, indoor_ends_name,
 };
-use rescuesim_sim_sdk::{Result, Setup, part_layers, steady_layers};
-use std::iter;
+use rescuesim_sim_sdk::{Glimpse, Result, Setup, glimpses, part_layers, steady_layers};
+use std::{iter, ops::Range};
 
 const UNIT: &str = "mg/m3";
 /// The smoke of a flame takes away 8,700 m2/kg of light (Mulholland and Croarkin 2000).
@@ -63,6 +63,7 @@ pub struct Species {
     pub parts: Vec<Vec<String>>,
     /// Likewise, for what is the same in all parts.
     pub steady: Vec<String>,
+    pub glimpses: Vec<Glimpse>,
     pub matter: Matter,
     indoor_column: String,
     ends_column: String,
@@ -96,7 +97,9 @@ impl Species {
             true if is_rough => (dose_scales(&grid, &setup.map, SMOKE_SCALES), 1),
             _ => (Vec::new(), 0),
         };
-        let parts = part_layers(&layer.name, settings.cycle.0).take(part_count).collect();
+        let parts: Vec<_> = part_layers(&layer.name, settings.cycle.0).take(part_count).collect();
+        let glimpses =
+            if parts.len() > 1 { glimpses(&layer.name, settings.cycle.0) } else { vec![] };
         let steady = steady_layers(&layer.name);
         let (indoor_column, ends_column) =
             (indoor_column_name(&layer.name), indoor_ends_name(&layer.name));
@@ -107,6 +110,7 @@ impl Species {
             scales,
             parts,
             steady,
+            glimpses,
             matter,
             indoor_column,
             ends_column,
@@ -141,6 +145,19 @@ impl Species {
         [&self.steady].into_iter().chain(&self.parts)
     }
 
+    /// When one of the parts of a cycle lies. Without any it is one part.
+    pub fn part_of(&self, cycle_s: &Range<f64>, part: usize) -> Range<f64> {
+        let part_s = (cycle_s.end - cycle_s.start) / self.parts.len().max(1) as f64;
+        let from_s = cycle_s.start + part_s * part as f64;
+        from_s..from_s + part_s
+    }
+
+    /// For each of the glimpses, the part of the cycle that it shows.
+    pub fn glimpsed_parts(&self) -> impl Iterator<Item = usize> {
+        let part = |it: &Glimpse| (it.share * self.parts.len() as f64).round() as usize - 1;
+        self.glimpses.iter().map(part)
+    }
+
     /// For each of the [`Self::dose_layers`].
     pub fn rations(&self) -> impl Iterator<Item = Ration> {
         let poison = |puffs| Ration { puffs, ..POISON_RATION };
@@ -154,7 +171,8 @@ impl Species {
     pub fn layer_specs(&self) -> impl Iterator<Item = LayerSpec> {
         // Agents perceive the whole cycle only, so these are neither smelt nor seen.
         let parts = self.dose_layers().flat_map(|names| names.iter().zip(&self.scales));
-        let parts = parts.map(|(name, grid)| LayerSpec {
+        let glimpses = self.glimpses.iter().map(|glimpse| (&glimpse.layer, &self.grid));
+        let parts = parts.chain(glimpses).map(|(name, grid)| LayerSpec {
             name: name.clone(),
             unit: UNIT.into(),
             cell_m: grid.cell_m,

@@ -17,6 +17,8 @@ use vessels::Vessels;
 
 /// However ill, the living keep this share of their speed. Our own guess.
 const CRAWL: f64 = 0.1;
+/// Symptoms set in at whole minutes, so that a walker's load does not hang on the cycle's length.
+const ONSET_S: f64 = 60.0;
 
 pub struct Gas {
     /// By substance.
@@ -73,14 +75,28 @@ impl Gas {
         }
     }
 
+    fn warn_ahead(&mut self, step: &Step, out: &mut Output) {
+        for (poison, warner) in self.poisons.iter().zip(&mut self.warners) {
+            if poison.is_foreseen(step.world) {
+                let find = |it: &_| poison.warnings(step.world, Some(it), &self.breathers);
+                warner.warn_ahead(&poison.name, &poison.glimpses, step, out, find);
+            }
+        }
+    }
+
     fn expose(&mut self, step: &Step, out: &mut Output) -> Result<()> {
         for (poison, warner) in self.poisons.iter().zip(&mut self.warners) {
-            warner.warn(&poison.name, step, out, || poison.warnings(step.world, &self.breathers));
+            if !poison.is_foreseen(step.world) {
+                let find = || poison.warnings(step.world, None, &self.breathers);
+                warner.warn(&poison.name, step, out, find);
+            }
             let injuries = poison.add_loads(step, &self.breathers, &mut self.tolerances, out)?;
             self.casualties.hurt(&poison.name, &injuries, out);
         }
-        // Our own guess: half speed at a quarter of the lethal load.
-        self.casualties.slow("gas", |_, injury| (1.0 - injury.sqrt()).max(CRAWL), out);
+        if step.completes(ONSET_S) {
+            // Our own guess: half speed at a quarter of the lethal load.
+            self.casualties.slow("gas", |_, injury| (1.0 - injury.sqrt()).max(CRAWL), out);
+        }
         if self.casualties.count() > 0 {
             out.report("gas.exposed_people", self.casualties.count() as f64);
         }
@@ -105,12 +121,15 @@ impl Simulator for Gas {
         let mut columns = self.breathers.columns(self.poisons.iter().map(|poison| &*poison.name));
         columns.extend(self.vessels.as_ref().map(|_| HEAT_RELEASE.full_name()));
         let layers = self.poisons.iter().flat_map(|gas| inhaled_layers(&gas.name, self.cycle_s));
+        let glimpses = self.poisons.iter().flat_map(|gas| &gas.glimpses);
+        let notice = glimpses.clone().next().map(|_| Stage::Notice);
+        let stages = [Stage::Sources].into_iter().chain(notice).chain([Stage::Exposure]);
         Registration {
             schema: Some(schema),
-            stages: vec![Stage::Sources.into(), Stage::Exposure.into()],
+            stages: stages.map(Into::into).collect(),
             subscription: Some(Subscription {
                 columns,
-                layers: layers.collect(),
+                layers: layers.chain(glimpses.map(|it| it.layer.clone())).collect(),
                 ..Subscription::default()
             }),
         }
@@ -122,12 +141,14 @@ impl Simulator for Gas {
     }
 
     fn step(&mut self, step: &Step, out: &mut Output) -> Result<()> {
-        if step.stage == Stage::Sources {
-            self.release(step, out);
-        } else {
-            self.expose(step, out)?;
-            // A little early, lest rounding skip a puff that falls between two cycles.
-            out.sleep_until((self.next_work_s(step) - step.cycle_s / 2.0).max(0.0));
+        match step.stage {
+            Stage::Sources => self.release(step, out),
+            Stage::Notice => self.warn_ahead(step, out),
+            _ => {
+                self.expose(step, out)?;
+                // A little early, lest rounding skip a puff that falls between two cycles.
+                out.sleep_until((self.next_work_s(step) - step.cycle_s / 2.0).max(0.0));
+            }
         }
         Ok(())
     }

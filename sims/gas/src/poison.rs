@@ -2,10 +2,11 @@
 
 use libm::{exp, pow};
 use rescuesim_sim_sdk::settings::{Damage, Probit, Settings};
-use rescuesim_sim_sdk::world::standard::{BODIES, FULL_HIT_POINTS};
+use rescuesim_sim_sdk::world::standard::{BODIES, FULL_HIT_POINTS, hit_points};
 use rescuesim_sim_sdk::world::{Column, Id, World, random};
 use rescuesim_sim_sdk::{
-    Breathers, Cloud, DEADLY_STAY_MIN, Inhaled, Output, Result, Step, Warning, required,
+    Breathers, Cloud, DEADLY_STAY_MIN, Glimpse, Inhaled, Output, Result, Step, Warning, glimpses,
+    required,
 };
 use std::collections::BTreeMap;
 
@@ -54,6 +55,7 @@ impl Response {
 
 pub struct Poison {
     pub name: String,
+    pub glimpses: Vec<Glimpse>,
     response: Response,
     mg_m3_per_ppm: f64,
     harmful_ppm: Option<f64>,
@@ -74,6 +76,7 @@ impl Poison {
             _ => Response::linear(gas.toxicity.or(probit.map(like))?),
         };
         Some(Self {
+            glimpses: glimpses(name, settings.cycle.0),
             response,
             mg_m3_per_ppm: settings.weather.gas_density(gas.molar_mass),
             harmful_ppm: gas.harmful_ppm,
@@ -103,25 +106,39 @@ impl Poison {
         let per_minute =
             |mg_m3: f64| pow((mg_m3 / self.mg_m3_per_ppm).min(PURE_GAS_PPM), self.response.power);
         let mut loads = required(step.world, self.load_column())?.to_vec();
+        let hit_points = hit_points(step.world);
         for body in breathers.all_in(step.world)? {
             let load = gas.mean(&body, per_minute) * step.cycle_s / 60.0;
             if load > 0.0 {
-                loads[body.row] += load as f32;
-                injuries.push((body.id, load / self.response.lethal_load(tolerances.of(body.id))));
+                let lethal = self.response.lethal_load(tolerances.of(body.id));
+                // The dead stop breathing, within a long cycle too.
+                let bearable = lethal * f64::from(hit_points(body.row) / FULL_HIT_POINTS);
+                loads[body.row] += load.min(bearable) as f32;
+                injuries.push((body.id, load / lethal));
             }
         }
         out.write(self.load_column(), &loads);
         Ok(injuries)
     }
 
+    /// Whether the air shows it before the crowd's step.
+    pub fn is_foreseen(&self, world: &World) -> bool {
+        self.glimpses.first().is_some_and(|glimpse| world.layer(&glimpse.layer).is_some())
+    }
+
     /// A gas without a smell is noticed only by those who are in it.
-    pub fn warnings(&self, world: &World, breathers: &Breathers) -> Vec<Warning> {
+    pub fn warnings(
+        &self,
+        world: &World,
+        glimpse: Option<&Glimpse>,
+        breathers: &Breathers,
+    ) -> Vec<Warning> {
         let deadly_ppm = self.response.lethal_ppm(DEADLY_STAY_MIN);
         let harmful_ppm = self.harmful_ppm.unwrap_or(HARMFUL_SHARE * deadly_ppm);
         let [harmful, deadly] = [harmful_ppm, deadly_ppm].map(|ppm| ppm * self.mg_m3_per_ppm);
         let smelt = self.smell_ppm.map(|ppm| ppm * self.mg_m3_per_ppm);
         let noticed_m = smelt.map_or(0.0, |_| SMELT_M);
-        Cloud { smelt, harmful, deadly, noticed_m }.warnings(world, &self.name, breathers)
+        Cloud { smelt, harmful, deadly, noticed_m }.warnings(world, &self.name, glimpse, breathers)
     }
 }
 

@@ -56,7 +56,7 @@ pub fn vigour(dose: f64) -> f64 {
 pub fn warnings(world: &World, breathers: &Breathers) -> Vec<Warning> {
     let deadly = LETHAL_DOSE * COLLAPSE_SOOT / DEADLY_STAY_MIN;
     Cloud { smelt: None, harmful: SHUNNED_SOOT, deadly, noticed_m: SEEN_M }
-        .warnings(world, SOOT, breathers)
+        .warnings(world, SOOT, None, breathers)
 }
 
 #[cfg(test)]

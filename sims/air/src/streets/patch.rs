@@ -185,8 +185,8 @@ impl Patch {
         let mut masses_mg = [[0.0; TOPS_M.len()]; HEIRS_A_SIDE * HEIRS_A_SIDE];
         for (level, shed) in self.shed.iter_mut().enumerate() {
             let volume = layout.cell_m * layout.cell_m * thickness_m(level);
-            let rows = shed.chunks_exact_mut(WIDTH).zip(heirs.chunks_exact(WIDTH));
-            for (values, heirs) in rows.filter(|(values, _)| largest(values) > 0.0) {
+            let rows = shed.as_chunks_mut::<WIDTH>().0.iter_mut().zip(heirs.as_chunks::<WIDTH>().0);
+            for (values, heirs) in rows.filter(|(values, _)| largest(*values) > 0.0) {
                 for (heir, value) in heirs.iter().zip(values) {
                     let (column, level) = heir.at(level);
                     masses_mg[column][level] += f64::from(mem::take(value)) * volume;
