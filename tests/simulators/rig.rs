@@ -122,7 +122,7 @@ impl Rig {
     pub fn run(&mut self, seconds: f64) -> &mut Self {
         for _ in 0..(seconds / self.setup.settings.cycle.0).round() as u32 {
             self.cycle += 1;
-            for stage in [Stage::Sources, Stage::Motion, Stage::Exposure, Stage::Health] {
+            for stage in (1..).map_while(|number| Stage::try_from(number).ok()) {
                 let results: Vec<_> =
                     (0..self.seats.len()).filter_map(|seat| self.step(seat, stage)).collect();
                 results.into_iter().for_each(|result| self.take(result));

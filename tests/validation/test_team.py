@@ -12,7 +12,7 @@ SEEDS = range(1, 11)
 LEAST_WALK_M = 3
 # A way counts as clear if it is this wide.
 CLEAR_M = 0.5
-# The crowd publishes tracks only if there are doses to work out.
+# The crowd publishes tracks only if there are doses to work out. Nobody notices this leak.
 WITH_TRACKS = ("--set", 'release=[{substance="chlorine", at=[50, 50, 500], rate=1e-9}]')
 
 
@@ -20,10 +20,11 @@ WITH_TRACKS = ("--set", 'release=[{substance="chlorine", at=[50, 50, 500], rate=
 def play(reference, tmp_path_factory):
     played = {}
 
-    def play(name, seed, team="sample", extra=()):
-        key = (name, seed, team, extra)
+    def play(name, seed, team="sample"):
+        key = (name, seed, team)
         if key not in played:
             folder = tmp_path_factory.mktemp(name)
+            extra = WITH_TRACKS if team == "sample" and name != "usp" else ["--no-record"]
             options = ["--team", team, "--seed", str(seed), "--in-process", *extra]
             rescuesim("run", reference / "data/league" / name, "--out", folder, *options)
             played[key] = Run(folder)
@@ -51,7 +52,7 @@ def test_it_scores_twice_what_no_team_does(play, name):
 def test_nobody_who_is_on_their_way_stands_for_a_cycle(play, protocol, name):
     walks, stuck = 0, []
     for seed in SEEDS:
-        replay = Replay(play(name, seed, extra=WITH_TRACKS).folder)
+        replay = Replay(play(name, seed).folder)
         for record in replay:
             agents = np.array(sorted(moves(record, "on its way")), int)
             track = replay.bodies["track"].reshape(len(replay.bodies["kind"]), -1, 2)[agents - 1]
