@@ -12,7 +12,7 @@ use rescuesim_proto::*;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The air needs 148 layers for each of 40 poisons in a cycle of 60 s.
-const MAX_ITEMS: usize = 16_384;
+const MAX_ITEMS: usize = 65_536;
 
 /// Something that a simulator can own.
 trait Item: Clone {

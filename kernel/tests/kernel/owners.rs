@@ -62,7 +62,7 @@ fn owners_whose_subjects_overlap_are_both_named() {
 }
 
 #[test]
-fn a_simulator_may_have_16384_layers_and_no_more() {
+fn a_simulator_may_have_65536_layers_and_no_more() {
     let with_layers = |count: usize| {
         let names = Vec::from_iter((0..count).map(|number| format!("mist.part{number}")));
         let flat = LayerSpec { cell_m: 1.0, heights_m: vec![1.5], ..Default::default() };
@@ -86,6 +86,6 @@ fn a_simulator_may_have_16384_layers_and_no_more() {
         rig.add("reader", reader);
         rig.run(1).map(|_| log.take())
     };
-    assert_eq!(with_layers(16_384).unwrap(), [16_384]);
-    assert_mentions(with_layers(16_385).unwrap_err(), &["`mist`", "more than 16384"]);
+    assert_eq!(with_layers(65_536).unwrap(), [65_536]);
+    assert_mentions(with_layers(65_537).unwrap_err(), &["`mist`", "more than 65536"]);
 }
