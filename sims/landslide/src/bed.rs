@@ -15,6 +15,7 @@ pub struct Bed {
     pub map_bounds: Bounds,
     /// Earth that goes beyond both the map and the terrain is lost.
     pub bounds: Bounds,
+    terrain: Bounds,
     solids: Solids,
 }
 
@@ -25,13 +26,16 @@ impl Bed {
     pub fn new(map: Map) -> Result<Self> {
         let (solids, map_bounds) = (Solids::of(&map), map.bounds());
         let relief = map.relief.context("a landslide needs the heights of the ground")?;
-        let corners = [map_bounds, relief.bounds()].map(|it| [it.min, it.max]);
-        Ok(Self { relief, map_bounds, bounds: Bounds::around(corners.concat()), solids })
+        let terrain = relief.bounds();
+        let bounds = Bounds::around([map_bounds.min, map_bounds.max, terrain.min, terrain.max]);
+        Ok(Self { relief, map_bounds, bounds, terrain, solids })
     }
 
-    /// It turns smoothly from cell to cell.
+    /// It turns smoothly from cell to cell, and holds right up to the terrain's edge.
     #[inline]
     pub fn normal(&self, point: DVec2) -> Vec3 {
+        let Bounds { min, max } = self.terrain.grown(-1.5 * self.relief.cell_m);
+        let point = if self.terrain.contains(point) { point.max(min).min(max) } else { point };
         (-self.relief.slope(point, self.relief.cell_m).as_vec2()).extend(1.0).normalize()
     }
 

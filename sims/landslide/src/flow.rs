@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 
 /// The kernels' radius in mean spacings, which gives about 28 neighbours.
 const RADIUS_SPACINGS: f32 = 3.0;
-/// It follows the spacing as the flow spreads or piles up, between these multiples of the first,
-/// and whenever it is out by this ratio.
-const RADIUS_RANGE: (f32, f32) = (0.5, 4.0);
+/// It follows the spacing as the flow spreads, from the first radius to this multiple of it, whenever
+/// it is out by the second ratio.
+const MOST_GROWTH: f32 = 4.0;
 const RADIUS_SLACK: f32 = 1.05;
 /// In a step, a wave crosses at most this share of the radius.
 const COURANT: f32 = 0.3;
@@ -44,8 +44,8 @@ struct Work {
     index: Index,
     sorted: Vec<Particle>,
     places: Places,
-    motions: Columns<3>,
-    results: Columns<4>,
+    motions: Columns<5>,
+    results: Columns<5>,
     neighbours: Vec<Neighbours>,
 }
 
@@ -126,11 +126,14 @@ impl Flow {
         sorted.extend(index.order().iter().map(|&old| self.particles[old as usize]));
         std::mem::swap(sorted, &mut self.particles);
         let columns = places.chunks_mut(count).zip(motions.chunks_mut(count));
-        for (particles, (mut places, [x, y, _])) in self.particles.chunks(CHUNK).zip(columns) {
+        for (particles, (mut places, [x, y, z, shears, _])) in
+            self.particles.chunks(CHUNK).zip(columns)
+        {
             for (slot, particle) in particles.iter().enumerate() {
                 let place = grid.place(particle.position, 0.0, particle.mass());
                 places.iter_mut().zip(place).for_each(|(column, value)| column[slot] = value);
-                (x[slot], y[slot]) = particle.velocity.truncate().into();
+                (x[slot], y[slot], z[slot]) = particle.velocity.into();
+                shears[slot] = self.friction.velocity(particle.velocity.length());
             }
         }
     }
@@ -153,7 +156,7 @@ impl Flow {
         let (count, radius_m, friction) = (self.particles.len(), self.radius_m, self.friction);
         let Work { places, motions, results, neighbours, .. } = &mut self.work;
         let (places, motions) = (places.slices(count), motions.slices(count));
-        let mean_thickness_m = motions[2].iter().sum::<f32>() / count as f32;
+        let mean_thickness_m = motions[4].iter().sum::<f32>() / count as f32;
         let (kernels, wave_speed) =
             (Kernels::in_plane(radius_m), (GRAVITY * mean_thickness_m).sqrt());
         let jobs =
@@ -171,9 +174,9 @@ impl Flow {
                 results,
             });
             for (slot, particle) in particles.iter_mut().enumerate() {
-                let [thinning, nudge] = [0, 2].map(|x| vec2(found[x][slot], found[x + 1][slot]));
-                particle.thickness_m = motions[2][first + slot];
-                particle.accelerate(thinning, nudge, friction, time_s);
+                let [fall_x, fall_y, nudge @ ..] = found.each_ref().map(|column| column[slot]);
+                particle.thickness_m = motions[4][first + slot];
+                particle.accelerate(vec2(fall_x, fall_y), nudge.into(), friction, time_s);
                 particle.travel(bed, radius_m, step_s);
             }
         });
@@ -187,8 +190,7 @@ impl Flow {
     fn fit_radius(&mut self) {
         let crowding: f32 = self.particles.iter().map(|it| it.thickness_m / it.mass()).sum();
         let spacing_m = (self.particles.len() as f32 / crowding).sqrt();
-        let (least_m, most_m) =
-            (RADIUS_RANGE.0 * self.first_radius_m, RADIUS_RANGE.1 * self.first_radius_m);
+        let (least_m, most_m) = (self.first_radius_m, MOST_GROWTH * self.first_radius_m);
         let wanted_m = (RADIUS_SPACINGS * spacing_m).clamp(least_m, most_m);
         if wanted_m > RADIUS_SLACK * self.radius_m || self.radius_m > RADIUS_SLACK * wanted_m {
             self.radius_m = wanted_m;

@@ -23,6 +23,11 @@ impl Friction {
         let drag = slide.turbulence.map_or(0.0, |xi| GRAVITY / xi as f32);
         Self { mu: slide.friction as f32, drag, feels_curvature: slide.feels_curvature() }
     }
+
+    /// The friction velocity of the turbulent term, at a speed of the flow.
+    pub fn velocity(&self, speed: f32) -> f32 {
+        self.drag.sqrt() * speed
+    }
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -49,9 +54,9 @@ impl Particle {
 
     /// `thinning` is the fall of the thickness for each metre, and `nudge` what viscosity changes.
     #[inline]
-    pub fn accelerate(&mut self, thinning: Vec2, nudge: Vec2, friction: Friction, time_s: f32) {
+    pub fn accelerate(&mut self, thinning: Vec2, nudge: Vec3, friction: Friction, time_s: f32) {
         let weight = GRAVITY * self.normal.z;
-        let gain = (thinning * (weight * time_s) + nudge).extend(-GRAVITY * time_s);
+        let gain = (thinning * (weight * time_s)).extend(-GRAVITY * time_s) + nudge;
         let free = self.velocity + gain.reject_from_normalized(self.normal);
         let load = if friction.feels_curvature { (weight + self.bending).max(0.0) } else { weight };
         let (way, free_speed) = free.normalize_and_length();

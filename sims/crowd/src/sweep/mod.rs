@@ -22,6 +22,8 @@ const TAKING_FLUX: f32 = 0.3;
 const TAKING_FLUX_OF_VEHICLES: f32 = 1.0;
 /// It lets go below this share of both.
 const HOLDING_SHARE: f32 = 0.5;
+/// A body drags on the ground, and has this share of the earth's velocity, so that it is overrun.
+const CARRIED_SHARE: f32 = 0.6;
 /// What a body keeps from the walls that it is swept along.
 const WALL_GAP_M: f64 = 0.1;
 
@@ -115,14 +117,14 @@ impl Solver {
         }
     }
 
-    /// Each gets the velocity of the earth that it is in, and suffers from it.
+    /// Each takes its velocity from the earth that it is in, and suffers from it.
     fn toss_riders(&mut self) {
         let State { sweeping: Sweeping { earth, toll, riders, .. }, sidelined, .. } =
             &mut self.state;
         for (row, rider) in riders {
             let Some((area, walker)) = sidelined.caught.get_mut(row) else { continue };
             let round_it = grip(earth, walker, *area, &self.ground, HOLDING_SHARE);
-            walker.velocity = round_it.map_or(Vec2::ZERO, |earth| earth.velocity);
+            walker.velocity = round_it.map_or(Vec2::ZERO, |earth| CARRIED_SHARE * earth.velocity);
             rider.is_down |= round_it.is_some_and(|earth| toll.suffer(walker, earth));
             rider.is_in_earth = round_it.is_some();
         }
