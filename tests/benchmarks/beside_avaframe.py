@@ -26,7 +26,7 @@ from numpy.typing import NDArray
 
 RELEASE_BINARY = Path(__file__).parents[2] / "target/release/rescuesim"
 THICKNESS_M, DENSITY, MU, XI = 1.0, 200.0, 0.155, 4000.0
-# The footprint is where the peak thickness is above the first. The others show how much that matters.
+# A footprint is where the peak thickness is above the first. The others show what that decides.
 THRESHOLDS_M = (0.1, 0.01, 0.5, 1.0)
 
 LANDSLIDE = f"""[[landslide]]

@@ -15,6 +15,7 @@ mod fire;
 mod gas;
 mod gas_indoors;
 mod health;
+mod landslide;
 mod pheromone;
 mod rescue;
 mod smoke;

@@ -1,5 +1,5 @@
 //! Steps simulators through their stages on one shared world. It stands in for the crowd as the
-//! owner of positions, `slow`, `carry`, `shake` and `avoid`.
+//! owner of positions, `slow`, `carry`, `shake`, `avoid` and `sweep`.
 
 use glam::{DVec2, DVec3, Vec2};
 use rescuesim_sim_sdk::geometry::{Area, AreaId, AreaKind, Map, Polygon};
@@ -37,7 +37,7 @@ pub struct Rig {
     pub steps: usize,
     pub tiles_sent: usize,
     pub slows_sent: usize,
-    /// Each `shake` and `avoid`, with the start of the cycle that sent it.
+    /// Each `shake`, `avoid` and `sweep`, with the start of the cycle that sent it.
     pub notices: Vec<(f64, Contribution)>,
     slows: BTreeMap<(Id, String), f32>,
     seats: Vec<Seat>,
@@ -266,7 +266,7 @@ fn joint_schema(seats: &[Seat]) -> Schema {
             AREA.spec(),
             CARRIER.spec(),
         ],
-        contributions: vec![slow_spec(), carry_spec(), shake_spec(), avoid_spec()],
+        contributions: vec![slow_spec(), carry_spec(), shake_spec(), avoid_spec(), sweep_spec()],
         ..Schema::default()
     };
     for part in seats.iter().filter_map(|seat| seat.simulator.register().schema) {

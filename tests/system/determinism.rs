@@ -105,8 +105,19 @@ fn replay_part(
 
 #[test]
 fn every_kind_strategy_and_event_is_repeatable_and_restored() {
+    assert_repeatable_and_restored(include_str!("crowd/scenes/everything.toml"), [5, 9, 16, 24]);
+}
+
+#[test]
+fn a_landslide_and_those_in_it_are_repeatable_and_restored() {
+    // With enough particles to be shared between threads.
+    let scenario = include_str!("crowd/scenes/hillside.toml").replace("= 600", "= 1700");
+    assert_repeatable_and_restored(&scenario.replace("2min", "40s"), [19, 27, 30, 40]);
+}
+
+fn assert_repeatable_and_restored(scenario: &str, checkpoints: [u32; 4]) {
     let desk = Desk::new();
-    desk.write("village.toml", include_str!("crowd/scenes/everything.toml"));
+    desk.write("village.toml", scenario);
     let expected = desk.run("out", "")["hash"].clone();
     let levels = SimdLevel::available().into_iter().zip([7, 1, 2].into_iter().cycle());
     for (level, threads) in levels {
@@ -115,7 +126,7 @@ fn every_kind_strategy_and_event_is_repeatable_and_restored() {
         assert_eq!(desk.run("again", &options)["hash"], expected, "{options}");
     }
     let (scene, mut checkpoint) = (desk.replay("out").scene().clone(), None);
-    for last_cycle in [5, 9, 16, 24] {
+    for last_cycle in checkpoints {
         checkpoint = Some(replay_part(&desk, &scene, checkpoint.as_ref(), last_cycle));
     }
 }

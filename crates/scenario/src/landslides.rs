@@ -8,6 +8,7 @@ use rescuesim_geometry::{Polygon, overlay};
 use rescuesim_settings::{Settings, Shape};
 
 const MAX_CORNERS: usize = 10_000;
+const MAX_OUTLINE_M: f64 = 1e6;
 const LEAST_AREA_M2: f64 = 4.0;
 
 /// Replaces each `area` with the part of it that is on the terrain.
@@ -25,8 +26,9 @@ fn read_area(document: &Document, site: &Site, key: &str, shape: &Shape) -> Resu
     };
     let (origin, terrain) = (site.map.origin, relief.bounds());
     let drawn = shapes::all_to_local(shapes::read(document, key, shape)?, origin);
-    if drawn.iter().flat_map(|part| &part.rings).map(Vec::len).sum::<usize>() > MAX_CORNERS {
-        let problem = format!("this landslide has over {MAX_CORNERS} corners");
+    let sides_m = Vec::from_iter(drawn.iter().flat_map(Polygon::edges).map(|side| side.length()));
+    if sides_m.len() > MAX_CORNERS || sides_m.iter().sum::<f64>() > MAX_OUTLINE_M {
+        let problem = format!("this outline has over {MAX_CORNERS} corners or {MAX_OUTLINE_M} m");
         return Err(document.refuse(key, problem, "simplify it"));
     }
     let (whole, grid) = (overlay::union(&drawn), Polygon::rectangle(terrain.min, terrain.max));

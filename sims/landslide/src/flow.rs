@@ -20,7 +20,7 @@ const COURANT: f32 = 0.3;
 /// Finer terrain than this makes the steps no shorter.
 const FINEST_TERRAIN_M: f64 = 2.0;
 const SHORTEST_STEP_S: f32 = 0.002;
-/// It has stopped when its mean speed has fallen to this share of its highest.
+/// It has stopped when its speed has fallen to this share of its highest.
 const STOPPING_SHARE: f64 = 0.05;
 
 #[derive(Serialize, Deserialize)]
@@ -32,7 +32,7 @@ pub struct Flow {
     friction: Friction,
     first_radius_m: f32,
     last_step_s: f32,
-    /// Means over the volume.
+    /// Root mean squares over the volume, so that a small, fast tongue counts.
     speed: f64,
     top_speed: f64,
     #[serde(skip)]
@@ -96,8 +96,9 @@ impl Flow {
             self.fit_radius();
             left_s -= step_s;
         }
-        let momenta = self.particles.iter().map(|it| it.volume_m3 * it.velocity.length());
-        self.speed = momenta.map(f64::from).sum::<f64>() / self.volume_m3().max(f64::MIN_POSITIVE);
+        let energies = self.particles.iter().map(|it| it.volume_m3 * it.velocity.length_squared());
+        let energy = energies.map(f64::from).sum::<f64>();
+        self.speed = (energy / self.volume_m3().max(f64::MIN_POSITIVE)).sqrt();
         self.top_speed = self.top_speed.max(self.speed);
     }
 

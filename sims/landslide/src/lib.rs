@@ -7,6 +7,7 @@ mod account;
 mod bed;
 mod flow;
 mod forces;
+mod layers;
 mod notices;
 mod particle;
 mod picture;
@@ -15,11 +16,12 @@ mod release;
 use account::Account;
 use bed::Bed;
 use flow::Flow;
+use layers::Layers;
 use picture::Picture;
 use release::Release;
-use rescuesim_sim_sdk::proto::{LayerSpec, Registration, Schema, Stage};
-use rescuesim_sim_sdk::world::standard::{AVOID, DEBRIS, LANDSLIDE, SWEEP, peak_layer_name};
-use rescuesim_sim_sdk::world::{Tiles, World};
+use rescuesim_sim_sdk::proto::{Registration, Schema, Stage};
+use rescuesim_sim_sdk::world::World;
+use rescuesim_sim_sdk::world::standard::{AVOID, DEBRIS, LANDSLIDE, SWEEP};
 use rescuesim_sim_sdk::{Output, Result, Setup, Simulator, Step, Sweep, Warning};
 use rescuesim_sim_sdk::{decode_state, encode_state};
 use rescuesim_sph::SimdLevel;
@@ -32,10 +34,6 @@ const FRAME_S: f64 = 0.25;
 const LONGEST_S: f64 = 1800.0;
 /// A frame on the border of two cycles belongs to the earlier one, however the times are rounded.
 const SLACK_S: f64 = 1e-6;
-/// The layer's cells are a power of two of metres, from this many spacings of particles.
-const CELL_SPACINGS: f64 = 1.25;
-/// So that the layer can be exported.
-const MOST_CELLS_ACROSS: f64 = 4096.0;
 
 pub struct Landslides {
     bed: Bed,
@@ -53,10 +51,7 @@ struct State {
     accounts: BTreeMap<usize, Account>,
     moving: BTreeMap<usize, Moving>,
     last_frame_s: f64,
-    /// The thickness of the slides that have stopped, of all, and the most so far.
-    deposits: Tiles,
-    thickness: Tiles,
-    peak: Tiles,
+    layers: Layers,
     is_published: bool,
 }
 
@@ -75,7 +70,7 @@ impl Landslides {
         let releases =
             settings.landslides.iter().map(|it| Release::new(it, &settings, &bed, origin));
         let releases = releases.collect::<Result<Vec<_>>>()?;
-        let (cell_m, cycle_s) = (cell_m(&releases, &bed), settings.cycle.0);
+        let (cell_m, cycle_s) = (layers::cell_m(&releases, &bed), settings.cycle.0);
         Ok(Self {
             bed,
             releases,
@@ -136,9 +131,9 @@ impl Landslides {
 
     /// Brings every slide to this time. Returns whether any has stopped.
     fn run_frame(&mut self, time_s: f64, out: &mut Output) -> bool {
-        let State { accounts, moving, deposits, thickness, peak, .. } = &mut self.state;
+        let State { accounts, moving, layers, .. } = &mut self.state;
         let (bed, before) = (&self.bed, moving.len());
-        thickness.clone_from(deposits);
+        layers.begin_frame();
         moving.retain(|&index, slide| {
             let (Release { settings, start_s, .. }, flow) =
                 (&self.releases[index], &mut slide.flow);
@@ -155,12 +150,11 @@ impl Landslides {
                 flow.halt();
             }
             let picture = Picture::of(flow, bed, self.cell_m);
-            picture.add_to(thickness);
+            layers.add(&picture, stops);
             if out.is_accepted(SWEEP) {
                 slide.sweeps.extend(notices::sweeps(&picture, settings, bed, time_s));
             }
             if stops {
-                picture.add_to(deposits);
                 account.settle(flow, bed);
                 account.stopped_s = Some(time_s);
                 out.sweep(LANDSLIDE, &slide.sweeps);
@@ -170,7 +164,7 @@ impl Landslides {
             }
             !stops
         });
-        raise(peak, thickness);
+        layers.end_frame();
         moving.len() < before
     }
 
@@ -183,10 +177,9 @@ impl Landslides {
     }
 
     fn publish(&mut self, out: &mut Output) {
-        let State { accounts, thickness, peak, is_published, .. } = &mut self.state;
+        let State { accounts, layers, is_published, .. } = &mut self.state;
         if !std::mem::replace(is_published, true) {
-            out.write_layer(LANDSLIDE, thickness);
-            out.write_layer(&peak_layer_name(LANDSLIDE), peak);
+            layers.publish(out);
             account::report_volumes(accounts.values(), out);
             accounts.iter().for_each(|(&index, account)| account.report(index, out));
         }
@@ -195,14 +188,7 @@ impl Landslides {
 
 impl Simulator for Landslides {
     fn register(&self) -> Registration {
-        let layer = |name| LayerSpec {
-            name,
-            unit: "m".into(),
-            cell_m: self.cell_m,
-            heights_m: vec![0.0],
-            ..LayerSpec::default()
-        };
-        let layers = [LANDSLIDE.into(), peak_layer_name(LANDSLIDE)].map(layer).into();
+        let layers = layers::specs(self.cell_m);
         Registration {
             schema: Some(Schema { layers, ..Schema::default() }),
             stages: vec![Stage::Motion.into()],
@@ -229,21 +215,5 @@ impl Simulator for Landslides {
     fn restore(&mut self, _: &World, state: &[u8]) -> Result<()> {
         self.state = decode_state(state)?;
         Ok(())
-    }
-}
-
-/// For the finest slide, unless that would make a coarse one dear to draw.
-fn cell_m(releases: &[Release], bed: &Bed) -> f64 {
-    let spacings_m = releases.iter().map(|release| release.spacing_m(release.count));
-    let finest_m = spacings_m.clone().reduce(f64::min).unwrap_or(1.0);
-    let wanted_m = CELL_SPACINGS * finest_m.max(spacings_m.fold(0.0, f64::max) / 3.0);
-    let least_m = wanted_m.max(bed.map_bounds.size().max_element() / MOST_CELLS_ACROSS);
-    libm::exp2(libm::log2(least_m).ceil())
-}
-
-fn raise(peak: &mut Tiles, thickness: &Tiles) {
-    for (&key, tile) in thickness {
-        let cells = peak.entry(key).or_default().as_flattened_mut().iter_mut();
-        cells.zip(tile.as_flattened()).for_each(|(most, now)| *most = most.max(*now));
     }
 }

@@ -4,6 +4,7 @@ mod events;
 mod film;
 mod flight;
 mod kinds;
+mod landslide;
 mod shelter;
 mod strategies;
 mod ways;

@@ -5,6 +5,7 @@ mod events;
 mod faults;
 mod floors;
 mod kinds;
+mod landslides;
 mod league;
 mod maps;
 mod matches;
