@@ -31,6 +31,8 @@ pub struct Group {
     pub area: Option<Shape>,
     /// The id of the building that a `count` starts in.
     pub building: Option<u32>,
+    /// A `count` starts in all buildings but refuges, evenly over their ground floors.
+    pub indoors: bool,
     pub at: Vec<MapPoint>,
     /// A CSV file with a person on each row.
     pub from: Option<String>,
@@ -131,6 +133,12 @@ fn check_group(key: &str, group: &Group, settings: &Settings) -> Result<(), Faul
         ("from", group.from.is_some()),
     ];
     check_start(key, &ways, group.area.is_some(), group.building.is_some())?;
+    let has_place = group.area.is_some() || group.building.is_some() || group.level != 0;
+    if group.indoors && (has_place || group.count.is_none()) {
+        let (problem, key) =
+            ("`indoors` spreads a count over all buildings", format!("{key}.indoors"));
+        return Err(Fault::new(key, problem, "give `count`, and no `area`, `building` or `level`"));
+    }
     if let Some(name) = &group.name {
         check_name(&format!("{key}.name"), name, "a group", MAX_NAME_LENGTH)?;
         if settings.group_named(name).is_some_and(|first| format!("group.{first}") != key) {

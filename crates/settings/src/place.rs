@@ -20,7 +20,7 @@ pub struct MapSource {
     pub walkable: Option<Shape>,
     /// A folder with `map/map.gml` and `map/scenario.xml`.
     pub league: Option<String>,
-    /// An ESRI ASCII grid of the ground's heights. Without the other two it is all walkable.
+    /// A GeoTIFF or ESRI ASCII grid of the ground's heights. With no other map it is all walkable.
     pub terrain: Option<String>,
     /// The side of the cells that earthworks are drawn on, m.
     pub cell: Option<f64>,
@@ -30,6 +30,23 @@ pub struct MapSource {
     pub scenery: Option<String>,
     /// Of the map's own coordinates: `EPSG:` and a code, or a PROJ string.
     pub projection: Option<String>,
+    /// In place of those that the map brings.
+    pub refuges: Option<Vec<Refuge>>,
+}
+
+impl MapSource {
+    /// The key of a map that brings its own areas, and their ids.
+    pub fn ready_made(&self) -> Option<&'static str> {
+        self.league.as_ref().map(|_| "map.league").or(self.file.as_ref().map(|_| "map.file"))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Refuge {
+    pub building: u32,
+    /// Default [`AMPLE_BEDS`].
+    pub beds: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -103,6 +120,9 @@ fn default_hydrant_reach() -> f64 {
 pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
     check_source(settings)?;
     check_buildings(&settings.buildings)?;
+    for (index, refuge) in settings.map.refuges.iter().flatten().enumerate() {
+        check_beds(format!("map.refuges.{index}.beds"), refuge.beds)?;
+    }
     check_count("hydrant", settings.hydrants.len(), MAX_HYDRANTS)?;
     for (index, hydrant) in settings.hydrants.iter().enumerate() {
         Fault::unless_within(format!("hydrant.{index}.reach"), hydrant.reach, 0.5..=100.0, "m")?;
@@ -121,17 +141,24 @@ pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
 
 /// Having no map at all is for the reader of the file to refuse: a simulator's tests bring their own.
 fn check_source(settings: &Settings) -> Result<(), Fault> {
-    if settings.map.league.is_none() {
-        Ok(())
-    } else if settings.map.walkable.is_some() {
-        let problem = "the map has both `walkable` and `league`";
-        Err(Fault::new("map.league", problem, "keep one of them"))
-    } else if !settings.buildings.is_empty() {
+    let MapSource { walkable, league, file, .. } = &settings.map;
+    let sources =
+        [("walkable", walkable.is_some()), ("league", league.is_some()), ("file", file.is_some())];
+    let mut given = sources.into_iter().filter(|source| source.1).map(|source| source.0);
+    if let (Some(first), Some(second)) = (given.next(), given.next()) {
+        let problem = format!("the map has both `{first}` and `{second}`");
+        Err(Fault::new(format!("map.{second}"), problem, "keep one of them"))
+    } else if settings.map.ready_made().is_some() && !settings.buildings.is_empty() {
+        let map = if league.is_some() { "a league map" } else { "a map file" };
         let remedy = "remove [[building]], or draw the map with `walkable`";
-        Err(Fault::new("building.0", "a league map brings its own buildings", remedy))
+        Err(Fault::new("building.0", format!("{map} brings its own buildings"), remedy))
     } else {
         Ok(())
     }
+}
+
+fn check_beds(key: String, beds: Option<u32>) -> Result<(), Fault> {
+    check_given(key, beds.map(f64::from), 0.0..=AMPLE_BEDS.into(), "")
 }
 
 fn check_buildings(buildings: &[Building]) -> Result<(), Fault> {
@@ -171,6 +198,6 @@ fn check_use(building: &Building, key: impl Fn(&str) -> String) -> Result<(), Fa
         let problem = format!("building {id} has beds, but is no refuge");
         return Err(Fault::new(key("beds"), problem, "add refuge = true, or remove `beds`"));
     }
-    check_given(key("beds"), beds.map(f64::from), 0.0..=AMPLE_BEDS.into(), "")?;
+    check_beds(key("beds"), beds)?;
     Fault::unless_within(key("importance"), importance.into(), 0.0..=1e6, "")
 }

@@ -60,7 +60,7 @@ fn default_stair_width() -> f64 {
 #[serde(deny_unknown_fields)]
 pub struct ZoneSettings {
     pub area: Option<Shape>,
-    /// One of a league map's areas, in place of `area`.
+    /// One of a map file's or league map's areas, in place of `area`.
     pub id: Option<u32>,
     #[serde(default)]
     pub level: i32,
@@ -86,14 +86,14 @@ fn default_depth() -> f64 {
 }
 
 pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
-    let is_league = settings.map.league.is_some();
+    let is_ready_made = settings.map.ready_made().is_some();
     check_count("floor", settings.floors.len(), MAX_TABLES)?;
     for (index, floor) in settings.floors.iter().enumerate() {
         check_level(format!("floor.{index}.level"), floor.level)?;
         check_given(format!("floor.{index}.z"), floor.z, -MAX_HEIGHT_M..=MAX_HEIGHT_M, "m")?;
-        if is_league && floor.is_ground() {
+        if is_ready_made && floor.is_ground() {
             let (key, remedy) = (format!("floor.{index}.level"), "give another `level` or a `z`");
-            return Err(Fault::new(key, "a league map brings its own ground", remedy));
+            return Err(Fault::new(key, "a map file or league map brings its own ground", remedy));
         }
     }
     check_count("stair", settings.stairs.len(), MAX_TABLES)?;
@@ -102,7 +102,7 @@ pub(crate) fn check(settings: &Settings) -> Result<(), Fault> {
     }
     check_count("zone", settings.zones.len(), MAX_ZONES)?;
     for (index, zone) in settings.zones.iter().enumerate() {
-        check_zone(zone, &format!("zone.{index}"), is_league)?;
+        check_zone(zone, &format!("zone.{index}"), is_ready_made)?;
     }
     check_count("water", settings.waters.len(), MAX_TABLES)?;
     for (index, water) in settings.waters.iter().enumerate() {
@@ -129,15 +129,17 @@ fn check_stair(stair: &StairSettings, key: impl Fn(&str) -> String) -> Result<()
     Fault::unless_within(key("width"), stair.width, 0.5..=1000.0, "m")
 }
 
-fn check_zone(zone: &ZoneSettings, key: &str, is_league: bool) -> Result<(), Fault> {
+fn check_zone(zone: &ZoneSettings, key: &str, has_ids: bool) -> Result<(), Fault> {
     check_given(format!("{key}.weight"), zone.weight, 0.1..=1000.0, "")?;
     let way = zone.one_way.map(|way| glam::DVec2::from(way.0));
     let (name, problem, remedy) = match (&zone.area, zone.id) {
         (None, None) => ("", "this zone is nowhere", "give an `area`, or on a league map an `id`"),
         (Some(_), Some(_)) => (".id", "this zone has both `area` and `id`", "keep one of them"),
-        (_, Some(_)) if !is_league => {
-            (".id", "only a league map's areas have ids for zones", "give an `area` instead")
-        }
+        (_, Some(_)) if !has_ids => (
+            ".id",
+            "only a map file's or league map's areas have ids for zones",
+            "give an `area` instead",
+        ),
         (_, Some(_)) if zone.level != 0 => {
             (".level", "`level` has no effect beside `id`", "remove it")
         }
