@@ -1,4 +1,5 @@
 use crate::catalog;
+use crate::import::ImportOptions;
 use crate::measure::MeasureOptions;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use rescuesim_crowd::SimdLevel;
@@ -58,6 +59,8 @@ pub enum Command {
     },
     /// Check a scenario without running it
     Check(Source),
+    /// Make a scenario of a real place: OpenStreetMap, terrain, surveys and floor plans
+    Import(ImportOptions),
     /// Simulate a run again from its recorded commands, and compare every cycle's hash
     Verify {
         /// The folder of a run

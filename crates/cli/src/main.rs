@@ -3,6 +3,7 @@
 mod args;
 mod catalog;
 mod children;
+mod import;
 mod inspect;
 mod league;
 mod measure;
@@ -46,6 +47,7 @@ fn execute(command: Command) -> anyhow::Result<()> {
             participate::serve_league(&name, league_port, &joining)
         }
         Command::Check(source) => inspect::check(&source),
+        Command::Import(options) => import::run(options),
         Command::Verify { run, compute } => inspect::verify(&run, &compute),
         Command::Export { run, what } => inspect::export(&run, what),
         Command::Measure(options) => measure::measure(options),

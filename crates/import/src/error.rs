@@ -13,3 +13,9 @@ impl ImportError {
         Self(format!("{}: {cause}", path.display()))
     }
 }
+
+impl From<rescuesim_scenario::ScenarioError> for ImportError {
+    fn from(error: rescuesim_scenario::ScenarioError) -> Self {
+        Self(error.to_string().trim_start_matches("error: ").into())
+    }
+}

@@ -1,7 +1,7 @@
 //! ESRI's ASCII grid: pairs of key and number, and then the heights row by row from the north.
 //! Line ends mean nothing. `dx`, `dy`, `nan` and decimal commas are no part of it, but GDAL has them.
 
-use crate::{MAX_CELLS, Raster};
+use crate::{HIGHEST_M, MAX_CELLS, Raster};
 use glam::dvec2;
 use std::collections::BTreeMap;
 use std::iter::Peekable;
@@ -21,9 +21,8 @@ const KEYS: [&str; 10] = [
 ];
 const USUAL_NO_DATA: f32 = -9999.0;
 const CELL_M: RangeInclusive<f64> = 0.01..=10_000.0;
+const CELL_DEGREES: RangeInclusive<f64> = 1e-7..=0.1;
 const FARTHEST_M: f64 = 1e8;
-/// Nothing on Earth is higher or deeper.
-const HIGHEST_M: f32 = 12_000.0;
 const HEADER: &str = "an ESRI ASCII grid begins with ncols, nrows, xllcorner, yllcorner and cellsize; \
                       `gdal_translate -of AAIGrid` makes one of other formats";
 
@@ -98,14 +97,19 @@ impl<'a> Header<'a> {
     }
 
     /// The number of cells, their size and where they begin, along one axis.
-    fn axis(&self, [count, size, corner, centre]: [&'static str; 4]) -> Result<(usize, f64, f64)> {
+    fn axis(
+        &self,
+        [count, size, corner, centre]: [&'static str; 4],
+        sizes: RangeInclusive<f64>,
+    ) -> Result<(usize, f64, f64)> {
         let (_, word) = self.any(&[count])?;
         let count = word.number()?;
         if count < 1.0 || count.fract() != 0.0 {
             return word.refuse("this is no number of cells", "give a whole number from 1");
         }
-        let in_metres = "give metres, not degrees: project the grid, as with `gdalwarp -t_srs`";
-        let cell_m = self.any(&["cellsize", size])?.1.within(CELL_M, in_metres)?;
+        let in_metres =
+            "give metres, not degrees; `rescuesim import --projection EPSG:4326` converts those";
+        let cell_m = self.any(&["cellsize", size])?.1.within(sizes, in_metres)?;
         let (key, word) = self.any(&[corner, centre])?;
         let start = word.within(-FARTHEST_M..=FARTHEST_M, in_metres)?;
         Ok((count as usize, cell_m, if key == centre { start - cell_m / 2.0 } else { start }))
@@ -113,11 +117,21 @@ impl<'a> Header<'a> {
 }
 
 pub fn parse_ascii(text: &str) -> Result<Raster> {
+    parse(text, CELL_M)
+}
+
+/// Its `corner` and `cell_m` are degrees too.
+pub fn parse_ascii_in_degrees(text: &str) -> Result<Raster> {
+    parse(text, CELL_DEGREES)
+}
+
+fn parse(text: &str, sizes: RangeInclusive<f64>) -> Result<Raster> {
     let word = |word| Word { text: word, start: word.as_ptr().addr() - text.as_ptr().addr() };
     let mut words = text.split_whitespace().map(word).peekable();
     let header = Header::read(&mut words)?;
-    let (columns, width_m, west) = header.axis(["ncols", "dx", "xllcorner", "xllcenter"])?;
-    let (rows, length_m, south) = header.axis(["nrows", "dy", "yllcorner", "yllcenter"])?;
+    let (columns, width_m, west) =
+        header.axis(["ncols", "dx", "xllcorner", "xllcenter"], sizes.clone())?;
+    let (rows, length_m, south) = header.axis(["nrows", "dy", "yllcorner", "yllcenter"], sizes)?;
     let (count, mut last) = (columns.saturating_mul(rows), header.any(&["ncols"])?.1);
     if count > MAX_CELLS {
         let problem =

@@ -2,15 +2,19 @@
 //! the map's relief.
 
 mod ascii;
+mod geotiff;
 mod holes;
 
-pub use ascii::{AsciiError, parse_ascii};
+pub use ascii::{AsciiError, parse_ascii, parse_ascii_in_degrees};
+pub use geotiff::{GeoTiff, GeoTiffError, write_geotiff};
 
 use glam::{DVec2, UVec2};
 use rescuesim_geometry::{Bounds, Relief};
 
 /// Every simulator gets a copy of the relief.
 pub const MAX_CELLS: usize = 4096 * 4096;
+/// Nothing on Earth is higher or deeper.
+const HIGHEST_M: f32 = 12_000.0;
 
 #[derive(Clone, Debug)]
 pub struct Raster {
@@ -23,9 +27,32 @@ pub struct Raster {
 }
 
 impl Raster {
+    /// The number of columns and of rows.
+    pub fn size(&self) -> UVec2 {
+        UVec2::new(self.columns, self.heights.len() as u32 / self.columns)
+    }
+
     pub fn bounds(&self) -> Bounds {
-        let size = UVec2::new(self.columns, self.heights.len() as u32 / self.columns);
-        Bounds { min: self.corner, max: self.corner + size.as_dvec2() * self.cell_m }
+        Bounds { min: self.corner, max: self.corner + self.size().as_dvec2() * self.cell_m }
+    }
+
+    /// Blended from the cells round the point that have a height. NaN in a hole and off the grid.
+    pub fn sample(&self, point: DVec2) -> f32 {
+        let (place, last) = ((point - self.corner) / self.cell_m, self.size() - 1);
+        let at = |cell: UVec2| self.heights[(cell.y * self.columns + cell.x) as usize];
+        if !self.bounds().contains(point) || at(place.as_uvec2().min(last)).is_nan() {
+            return f32::NAN;
+        }
+        let place = (place - 0.5).clamp(DVec2::ZERO, last.as_dvec2());
+        let (mut sum, mut weights) = (0.0, 0.0);
+        for offset in cells(UVec2::splat(2)) {
+            let height = at((place.as_uvec2() + offset).min(last));
+            let weight = (1.0 - (place.fract() - offset.as_dvec2()).abs()).element_product();
+            if !height.is_nan() {
+                (sum, weights) = (sum + weight * f64::from(height), weights + weight);
+            }
+        }
+        (sum / weights) as f32
     }
 
     /// With square cells, without holes, and counted from `origin`.

@@ -9,11 +9,13 @@ mod events;
 mod goals;
 mod landslides;
 mod league;
+mod map_file;
 mod overrides;
 mod parties;
 mod placement;
 mod reach;
 mod realms;
+mod refuges;
 mod region;
 mod relief;
 mod roster;
@@ -28,7 +30,10 @@ mod terrain;
 mod validity;
 mod wording;
 
-pub use source::ScenarioError;
+pub use map_file::write_map_file;
+pub use shapes::{MAX_CORNERS, parse_polygons, ring_of};
+pub use site::{MAX_EXTENT_M, local_origin};
+pub use source::{ScenarioError, read_text};
 
 use document::Document;
 use realms::Realms;

@@ -182,6 +182,9 @@ impl Gatherer<'_> {
         let aim = goals.aim(document, &key, group, role)?;
         let starter = Starter { document, goals, key: &key, role, build, level, aim };
         let start = match (group.count, &group.from) {
+            (Some(count), _) if group.indoors => {
+                Start::Scattered { count: count as usize, region: starter.indoors()? }
+            }
             (Some(count), _) => self.count(&starter, count, &group.area, group.building)?,
             (_, Some(path)) => starter.rostered(path, self.settings)?,
             _ => starter.listed(&group.at)?,

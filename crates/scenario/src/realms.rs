@@ -62,7 +62,8 @@ impl<'a> Realms<'a> {
     pub fn new(whole: &'a Site, settings: &Settings) -> Self {
         let used = settings.groups.iter().map(|group| Medium::of(settings.kind_of(group).moves));
         let part = |medium: Medium| {
-            let is_whole = medium == Medium::Ground && settings.waters.is_empty();
+            let is_whole =
+                medium == Medium::Ground && whole.map.areas.iter().all(|a| medium.has(a));
             (medium, (!is_whole).then(|| medium.part_of(&whole.map)))
         };
         let used: BTreeSet<_> = used.chain([Medium::Ground]).collect();

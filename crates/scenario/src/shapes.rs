@@ -2,15 +2,16 @@
 
 use crate::document::Document;
 use crate::overlay::REACH_M;
-use crate::source::{Excerpt, Result};
+use crate::source::{Excerpt, Result, Source};
 use crate::validity::{self, shown};
 use glam::DVec2;
 use rescuesim_geometry::Polygon;
 use rescuesim_settings::Shape;
 use std::ops::Range;
+use std::path::Path;
 use wkt::Wkt;
 
-pub(crate) const MAX_CORNERS: usize = 2_000_000;
+pub const MAX_CORNERS: usize = 2_000_000;
 const MAX_COORDINATE_M: f64 = 1e8;
 const MAX_BRACKET_DEPTH: usize = 8;
 const EXAMPLE: &str = "write it like POLYGON ((0 0, 10 0, 10 5, 0 5, 0 0)), or name a .wkt file";
@@ -47,8 +48,26 @@ pub(crate) fn is_within_reach(polygon: &Polygon) -> bool {
     polygon.rings.iter().flatten().all(|corner| corner.abs().max_element() < REACH_M)
 }
 
+/// The polygons of a WKT file as they are drawn. They may cross themselves.
+pub fn parse_polygons(path: &Path, text: String) -> Result<Vec<Polygon>> {
+    let file = Source { path: Some(path.display().to_string()), text };
+    as_drawn(&file.text, &file.whole())
+}
+
 /// `written` is `text` as it stands in its source, perhaps in quotes.
 fn parse(text: &str, written: &Excerpt) -> Result<Vec<Polygon>> {
+    let polygons = as_drawn(text, written)?;
+    match polygons.iter().find_map(validity::flaw) {
+        Some(flaw) => Err(at_corner(written, flaw.corner).refuse(flaw.problem, flaw.remedy)),
+        None => Ok(polygons),
+    }
+}
+
+fn at_corner<'a>(written: &Excerpt<'a>, point: DVec2) -> Excerpt<'a> {
+    piece_where(written, |piece| corner(piece) == Some(point))
+}
+
+fn as_drawn(text: &str, written: &Excerpt) -> Result<Vec<Polygon>> {
     check_size_and_brackets(text, written)?;
     let wkt = text.parse::<Wkt>().map_err(|error| {
         let is_garbled = |piece: &str| piece.contains(char::is_numeric) && corner(piece).is_none();
@@ -61,20 +80,16 @@ fn parse(text: &str, written: &Excerpt) -> Result<Vec<Polygon>> {
     if !gather(&wkt, &mut polygons) || polygons.is_empty() {
         return Err(written.refuse("a shape must be one or more polygons", EXAMPLE));
     }
-    let at_corner = |point: DVec2| piece_where(written, |piece| corner(piece) == Some(point));
     for polygon in &polygons {
         let is_near = |point: &&DVec2| point.abs().cmple(DVec2::splat(MAX_COORDINATE_M)).all();
         if let Some(&point) = polygon.rings.iter().flatten().find(|point| !is_near(point)) {
             let remedy = format!("give metres, within {MAX_COORDINATE_M} of (0, 0)");
-            return Err(at_corner(point).refuse("this corner is too far away", remedy));
+            return Err(at_corner(written, point).refuse("this corner is too far away", remedy));
         }
         if let Some(ring) = polygon.rings.iter().find(|ring| ring.len() < 3) {
             let start = ring.first().copied().unwrap_or_default();
             let problem = format!("the ring at {} has fewer than 3 corners", shown(start));
-            return Err(at_corner(start).refuse(problem, EXAMPLE));
-        }
-        if let Some(flaw) = validity::flaw(polygon) {
-            return Err(at_corner(flaw.corner).refuse(flaw.problem, flaw.remedy));
+            return Err(at_corner(written, start).refuse(problem, EXAMPLE));
         }
     }
     Ok(polygons)
@@ -122,7 +137,12 @@ fn gather(wkt: &Wkt, polygons: &mut Vec<Polygon>) -> bool {
 }
 
 fn ring(line: &wkt::types::LineString) -> Vec<DVec2> {
-    let mut corners: Vec<_> = line.coords().iter().map(|c| DVec2::new(c.x, c.y)).collect();
+    ring_of(line.coords().iter().map(|c| DVec2::new(c.x, c.y)))
+}
+
+/// Without the corners that files repeat.
+pub fn ring_of(corners: impl Iterator<Item = DVec2>) -> Vec<DVec2> {
+    let mut corners: Vec<_> = corners.collect();
     corners.dedup();
     if corners.len() > 1 && corners.first() == corners.last() {
         corners.pop();

@@ -7,7 +7,7 @@ use crate::relief::Heights;
 use crate::source::{Excerpt, Result};
 use crate::terrain::Plan;
 use crate::validity::shown;
-use crate::{buildings, events, league, relief, shapes};
+use crate::{buildings, events, league, map_file, refuges, relief, shapes};
 use glam::DVec2;
 use rescuesim_geometry::*;
 use rescuesim_proto::BodyKind;
@@ -16,9 +16,9 @@ use std::collections::BTreeSet;
 use std::f64::consts::TAU;
 
 /// 20 km and a margin. With `NEAR_ZERO_M` it keeps an `f32` position good to a millimetre.
-pub(crate) const MAX_EXTENT_M: f64 = 25_000.0;
+pub const MAX_EXTENT_M: f64 = 25_000.0;
 const MIN_EXTENT_M: f64 = 1.0;
-const NEAR_ZERO_M: f64 = 5000.0;
+pub(crate) const NEAR_ZERO_M: f64 = 5000.0;
 const WALKABLE: &str = "map.walkable";
 
 pub(crate) struct Site {
@@ -42,12 +42,14 @@ impl Site {
         league: Option<&league::Folder>,
     ) -> Result<Self> {
         let plan = Plan::read(document, settings)?;
-        let heights = settings.map.terrain.as_ref().map(|path| Heights::read(document, path));
-        let heights = heights.transpose()?;
+        map_file::check_scenery(document, &settings.map)?;
+        let from_file = map_file::read(document, &mut settings.map)?;
+        let heights = Heights::read(document, &mut settings.map)?;
         let draw =
             |key, ground| buildings::read_site(document, (key, ground), &plan, &settings.buildings);
         let mut site = match (league, &settings.map.walkable, &heights) {
             (Some(folder), ..) => folder.read_site(document, settings)?,
+            _ if let Some(site) = from_file => site,
             (_, Some(shape), _) => draw(WALKABLE, shapes::read(document, WALKABLE, shape)?)?,
             (.., Some(heights)) => draw(relief::KEY, vec![heights.outline()])?,
             _ if settings.floors.is_empty() && settings.waters.is_empty() => {
@@ -59,6 +61,7 @@ impl Site {
         plan.build_on(&mut site, document, settings)?;
         heights.map_or(Ok(()), |heights| heights.lay_under(&mut site, document))?;
         crate::earthworks::shape(&mut site, document, settings)?;
+        refuges::choose(&mut site, document, &settings.map)?;
         site.add_exits(document, settings)?;
         site.add_hydrants(document, settings)?;
         site.house_centres(document, settings)?;
@@ -241,6 +244,11 @@ pub(crate) fn origin_of<'a>(
         );
         return Err(place.refuse(problem, remedy));
     }
-    let is_near_zero = DVec2::ZERO.clamp(min, max).abs().max_element() <= NEAR_ZERO_M;
-    Ok(if is_near_zero { DVec2::ZERO } else { (min / 1000.0).floor() * 1000.0 })
+    Ok(local_origin(Bounds { min, max }))
+}
+
+/// What a map within these bounds is simulated from.
+pub fn local_origin(bounds: Bounds) -> DVec2 {
+    let is_near_zero = bounds.grown(NEAR_ZERO_M).contains(DVec2::ZERO);
+    if is_near_zero { DVec2::ZERO } else { (bounds.min / 1000.0).floor() * 1000.0 }
 }

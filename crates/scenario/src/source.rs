@@ -54,7 +54,8 @@ impl Source {
     }
 }
 
-fn read_text(path: &Path) -> io::Result<String> {
+/// UTF-8 without its byte order mark, from a file of a bounded size.
+pub fn read_text(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     if File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
         let problem = format!("it is over the limit of {} MiB", MAX_FILE_BYTES >> 20);

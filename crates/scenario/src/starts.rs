@@ -11,7 +11,7 @@ use crate::region::{self, Piece, Region};
 use crate::roster;
 use crate::site::{Site, on_level};
 use crate::source::Result;
-use rescuesim_geometry::{AreaId, AreaKind, CellId, Exit, Polygon};
+use rescuesim_geometry::{Area, AreaId, AreaKind, CellId, Exit, Polygon};
 use rescuesim_settings::{MapPoint, Settings, Shape};
 use rescuesim_world::standard::OBJECT;
 use std::collections::BTreeMap;
@@ -98,6 +98,18 @@ impl Starter<'_> {
             level => region::under(self.document, site, &key, &outline, level)?,
         };
         self.among("building", pieces, notes)
+    }
+
+    pub fn indoors(&self) -> Result<Rc<Region>> {
+        let (site, key) = (self.goals.site, format!("{}.indoors", self.key));
+        let is_home = |area: &Area| area.kind == AreaKind::Building && !area.refuge;
+        let cells = site.mesh.cells().filter(|&cell| is_home(site.area_of(cell)));
+        let pieces = Vec::from_iter(cells.map(|cell| (cell, site.mesh.corners(cell))));
+        if pieces.is_empty() {
+            let problem = "there is no building for this group to start in";
+            return Err(self.document.refuse(&key, problem, "remove `indoors`"));
+        }
+        Ok(self.usable(pieces, &key, "any building")?.0)
     }
 
     pub fn in_the_open(&self, known: &mut OpenGround) -> Result<Rc<Region>> {

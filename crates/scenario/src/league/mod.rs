@@ -31,8 +31,8 @@ pub(crate) fn open(
     notes: &mut Vec<String>,
 ) -> Result<(Settings, Option<Folder>)> {
     // Having both is refused with the other contradictions.
-    let is_drawn = document.peek::<IgnoredAny>("map.walkable")?.is_some();
-    let path = document.peek::<String>(KEY)?.filter(|_| !is_drawn).map(PathBuf::from);
+    let other = document.peek::<IgnoredAny>("map.walkable")?.or(document.peek("map.file")?);
+    let path = document.peek::<String>(KEY)?.filter(|_| other.is_none()).map(PathBuf::from);
     let rules = document.peek("rules")?.unwrap_or(Rules::Physical);
     let (mut settings, stock) = match rules {
         Rules::Physical => Default::default(),

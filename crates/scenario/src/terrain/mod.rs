@@ -53,9 +53,10 @@ impl Plan {
         if self.shapes().next().is_none() && settings.zones.is_empty() {
             return Ok(());
         }
-        if settings.map.league.is_some() {
+        if let Some(key) = settings.map.ready_made() {
+            let added = shapes::all_to_local(self.shapes().cloned().collect(), site.map.origin);
             let own = site.map.areas.iter().map(|area| &area.shape);
-            site::origin_of(own.chain(self.shapes()), &document.at("map.league"))?;
+            site::origin_of(own.chain(&added), &document.at(key))?;
         }
         let zones = zones::read(document, settings, site)?;
         self.lay_out(site, settings, &zones).map_err(|fault| document.report(fault))

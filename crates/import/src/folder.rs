@@ -1,0 +1,119 @@
+//! The folder that an import makes. Its files are written and tried elsewhere, and then moved in.
+
+use crate::place::Place;
+use crate::scenario_file::ScenarioFile;
+use crate::{ImportError, Report, Request, Result, league};
+use rescuesim_raster::{Raster, write_geotiff};
+use rescuesim_scenario::write_map_file;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+pub(crate) const MAP: &str = "map.geojson";
+pub(crate) const TERRAIN: &str = "terrain.tif";
+pub(crate) const SCENERY: &str = "scenery.glb";
+const PREVIEW: &str = "preview.png";
+const REPORT: &str = "report.txt";
+const LEAGUE: &str = "league";
+const SCENARIO: &str = "scenario.toml";
+/// Nothing else in the folder is ever touched.
+const OURS: [&str; 7] = [MAP, TERRAIN, SCENERY, PREVIEW, REPORT, LEAGUE, SCENARIO];
+
+pub(crate) fn is_import(folder: &Path) -> bool {
+    [MAP, REPORT].iter().all(|name| folder.join(name).is_file())
+}
+
+pub(crate) struct Destination<'a>(&'a Request);
+
+impl<'a> Destination<'a> {
+    /// Before any work is done.
+    pub fn check(request: &'a Request, files: &[PathBuf]) -> Result<Self> {
+        let out = &request.out;
+        let refuse = |cause: String| Err(ImportError::in_file(out, cause));
+        if out.exists() && !out.is_dir() {
+            return refuse("this is a file; give a folder for --out".into());
+        }
+        for (name, path) in
+            OURS.iter().filter_map(|name| Some((name, out.join(name).canonicalize().ok()?)))
+        {
+            if files
+                .iter()
+                .any(|file| file.canonicalize().is_ok_and(|file| file.starts_with(&path)))
+            {
+                return refuse(format!(
+                    "its {name} is to be imported, and would be replaced; give another --out"
+                ));
+            } else if !is_import(out) {
+                return refuse(format!("it has a {name} that no import wrote; give another --out"));
+            } else if !request.overwrite {
+                return refuse(
+                    "it holds an import already; give another --out, or --overwrite".into(),
+                );
+            }
+        }
+        Ok(Self(request))
+    }
+
+    pub fn fill(&self, place: &Place, report: &mut Report) -> Result<()> {
+        let out = &self.0.out;
+        let failed =
+            |error: io::Error| ImportError::in_file(out, format!("cannot write there: {error}"));
+        // On the same disk, where moving is quick and whole.
+        let near = out.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
+        let stage = tempfile::Builder::new().prefix(".import").tempdir_in(near).map_err(failed)?;
+        let new = stage.path().join("new");
+        write_files(&new, place).map_err(failed)?;
+        let trial = || rescuesim_scenario::load(&new.join(SCENARIO).to_string_lossy(), &[]);
+        let (loaded, preview) = rayon::join(trial, || place.preview());
+        loaded.map_err(|error| {
+            ImportError(format!(
+                "{}: no scenario that runs came of it: {}",
+                place.title,
+                ImportError::from(error)
+            ))
+        })?;
+        place.describe(report);
+        if self.0.league {
+            league::write(&new.join(LEAGUE), place, report)?;
+        }
+        fs::write(new.join(PREVIEW), preview).map_err(failed)?;
+        fs::write(new.join(REPORT), report.in_full()).map_err(failed)?;
+        move_in(&new, out, stage.path()).map_err(failed)
+    }
+}
+
+fn write_files(folder: &Path, place: &Place) -> io::Result<()> {
+    let projection = place.frame.projection.as_ref();
+    let write = |name: &str, fill: &dyn Fn(&mut BufWriter<File>) -> io::Result<()>| {
+        let mut file = BufWriter::new(File::create(folder.join(name))?);
+        fill(&mut file).and_then(|()| file.flush())
+    };
+    fs::create_dir(folder)?;
+    write(MAP, &|file| write_map_file(&place.map, projection, place.credit, file))?;
+    if let Some(ground) = &place.ground {
+        let placed = Raster { corner: ground.corner + place.map.origin, ..ground.clone() };
+        write(TERRAIN, &|file| write_geotiff(&placed, projection, file))?;
+    }
+    if let Some(scenery) = &place.scenery {
+        fs::write(folder.join(SCENERY), scenery)?;
+    }
+    fs::write(folder.join(SCENARIO), ScenarioFile(place).to_string())
+}
+
+/// What an earlier import left goes to `bin`, and comes back if the new files cannot be moved.
+fn move_in(new: &Path, out: &Path, bin: &Path) -> io::Result<()> {
+    if !out.exists() {
+        out.parent().map_or(Ok(()), fs::create_dir_all)?;
+        return fs::rename(new, out);
+    }
+    let moves = [(out, bin), (new, out)].into_iter();
+    let moves = moves.flat_map(|(from, to)| OURS.map(|name| (from.join(name), to.join(name))));
+    let moves = Vec::from_iter(moves.filter(|(from, _)| from.exists()));
+    for (done, (from, to)) in moves.iter().enumerate() {
+        if let Err(error) = fs::rename(from, to) {
+            moves[..done].iter().rev().try_for_each(|(from, to)| fs::rename(to, from))?;
+            return Err(error);
+        }
+    }
+    Ok(())
+}

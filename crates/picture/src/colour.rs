@@ -1,0 +1,39 @@
+//! Colours. The signal colours are Okabe and Ito's, which colour-blind people tell apart.
+
+use tiny_skia::{Color, Paint};
+
+/// Red, green, blue and opacity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Colour(pub [u8; 4]);
+
+impl Colour {
+    pub const WHITE: Self = Self::hex(0xffffff);
+    pub const INK: Self = Self::hex(0x22252a);
+    pub const GREY: Self = Self::hex(0x6d7178);
+    pub const BLUE: Self = Self::hex(0x0072b2);
+    pub const GREEN: Self = Self::hex(0x009e73);
+    pub const ORANGE: Self = Self::hex(0xe69f00);
+    pub const VERMILION: Self = Self::hex(0xd55e00);
+
+    /// As in `0xrrggbb`.
+    pub const fn hex(code: u32) -> Self {
+        let [_, red, green, blue] = code.to_be_bytes();
+        Self([red, green, blue, u8::MAX])
+    }
+
+    pub const fn with_opacity(self, opacity: f32) -> Self {
+        let [red, green, blue, _] = self.0;
+        Self([red, green, blue, (opacity * 255.0) as u8])
+    }
+
+    pub(crate) fn skia(self) -> Color {
+        let [red, green, blue, opacity] = self.0;
+        Color::from_rgba8(red, green, blue, opacity)
+    }
+
+    pub(crate) fn paint(self) -> Paint<'static> {
+        let mut paint = Paint::default();
+        paint.set_color(self.skia());
+        paint
+    }
+}
