@@ -13,8 +13,10 @@ const BUILDINGS_PER_AGENT: usize = 15;
 
 pub(crate) fn write(folder: &Path, place: &Place, report: &mut Report) -> Result<()> {
     let refuse = |cause: String| ImportError(format!("{}: --league: {cause}", place.title));
-    let cast = cast(place).ok_or_else(|| refuse("a league map needs a refuge and other buildings".into()))?;
-    let notes = rescuesim_league::write(folder, &place.map, &cast).map_err(|error| refuse(error.to_string()))?;
+    let cast = cast(place)
+        .ok_or_else(|| refuse("a league map needs a refuge and other buildings".into()))?;
+    let notes = rescuesim_league::write(folder, &place.map, &cast)
+        .map_err(|error| refuse(error.to_string()))?;
     notes.iter().for_each(|note| report.find(format!("League folder: {note}")));
     Ok(())
 }
@@ -23,12 +25,14 @@ pub(crate) fn write(folder: &Path, place: &Place, report: &mut Report) -> Result
 fn cast(place: &Place) -> Option<Vec<(EntryKind, AreaId)>> {
     let is_usable = |area: &&Area| !area.refuge && place.reach.has_way_to_refuge(area);
     let homes = Vec::from_iter(place.buildings().filter(is_usable));
-    let streets = Vec::from_iter(place.map.areas.iter().filter(|area| is_open(area)).filter(is_usable));
+    let streets =
+        Vec::from_iter(place.map.areas.iter().filter(|area| is_open(area)).filter(is_usable));
     if homes.is_empty() || streets.is_empty() {
         return None;
     }
     let civilians = homes.len().clamp(CIVILIANS[0], CIVILIANS[1]);
-    let agents = (homes.len() / BUILDINGS_PER_AGENT).clamp(AGENTS_OF_A_KIND[0], AGENTS_OF_A_KIND[1]);
+    let agents =
+        (homes.len() / BUILDINGS_PER_AGENT).clamp(AGENTS_OF_A_KIND[0], AGENTS_OF_A_KIND[1]);
     let mut cast = Vec::from_iter(spread(&homes, civilians).map(|id| (Civilian, id)));
     let kinds = [FireBrigade, PoliceForce, AmbulanceTeam].into_iter().cycle();
     cast.extend(kinds.zip(spread(&streets, 3 * agents)));
