@@ -46,7 +46,7 @@ impl Plan {
             GeoJson::Geometry(one) => (one.foreign_members.clone(), vec![Feature::from(one)]),
         };
         let members = JsonValue::from(members.unwrap_or_default());
-        let own = members["crs"]["properties"]["name"].as_str().map(Projection::parse).transpose();
+        let own = Projection::from_geojson_crs(&members["crs"]);
         let (mut parts, mut lines) = (Vec::new(), Vec::new());
         for (Feature { geometry, properties, .. }, number) in features.into_iter().zip(1..) {
             let (name, properties) = (format!("feature {number}"), properties.unwrap_or_default());

@@ -4,6 +4,7 @@ use crate::{BadInput, Replay, RunFolder};
 use anyhow::{Context, Result, bail};
 use glam::{DVec2, IVec2};
 use rescuesim_geometry::Map;
+use rescuesim_projection::Projection;
 use serde::Serialize;
 use std::fmt::Display;
 use std::fs::File;
@@ -35,6 +36,13 @@ pub(crate) fn keep_off(recording: &Path, path: &Path) -> Result<()> {
         bail!(BadInput(format!("{} is part of the run: write to another file", path.display())));
     }
     Ok(())
+}
+
+/// Of the map's own coordinates, if the scenario had one.
+pub(crate) fn projection_of(replay: &Replay) -> Option<Projection> {
+    let keys: serde_json::Value =
+        serde_json::from_str(&replay.scene().setup.as_ref()?.scenario_json).ok()?;
+    Projection::parse(keys["map"]["projection"].as_str()?).ok()
 }
 
 /// Writes nothing unless there is a path.

@@ -1,6 +1,6 @@
 //! A layer at head height over the whole map, as an ESRI ASCII grid.
 
-use crate::output::{Raster, to_file};
+use crate::output::{Raster, projection_of, to_file};
 use crate::{BadInput, Replay};
 use anyhow::{Result, bail};
 use rescuesim_proto::LayerSpec;
@@ -28,7 +28,13 @@ pub fn layer(replay: &mut Replay, name: &str, moment: Moment, path: &Path) -> Re
         LayerSpec { heights_m: vec![HEAD_HEIGHT_M], ..spec },
         play(replay, name, moment)?,
     );
-    to_file(replay.path(), path, |file| raster.write(file, |cell| flat.cell(cell, 0)))
+    to_file(replay.path(), path, |file| raster.write(file, |cell| flat.cell(cell, 0)))?;
+    let (text, beside) =
+        (projection_of(replay).and_then(|it| it.well_known_text()), path.with_extension("prj"));
+    match text.filter(|_| path.is_file() && beside != path) {
+        Some(text) => to_file(replay.path(), &beside, |file| Ok(writeln!(file, "{text}")?)),
+        None => Ok(()),
+    }
 }
 
 fn play(replay: &mut Replay, name: &str, moment: Moment) -> Result<Tiles> {

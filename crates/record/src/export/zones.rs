@@ -2,7 +2,7 @@
 
 use super::layer::at_head_height;
 use super::means::HighestMeans;
-use crate::output::{rounded, to_file};
+use crate::output::{projection_of, rounded, to_file};
 use crate::{BadInput, Replay};
 use anyhow::{Result, bail};
 use contour::ContourBuilder;
@@ -67,7 +67,9 @@ pub fn zones(
         let properties = properties.as_object().cloned();
         features.push(Feature { properties, ..geometry(&shapes, map.origin).into() });
     }
-    let collection = FeatureCollection::new(features);
+    let crs =
+        projection_of(replay).map(|it| [("crs".into(), it.geojson_crs())].into_iter().collect());
+    let collection = FeatureCollection { foreign_members: crs, ..FeatureCollection::new(features) };
     to_file(replay.path(), path, |file| Ok(writeln!(file, "{collection}")?))?;
     Ok(notes)
 }

@@ -18,7 +18,6 @@ pub(super) struct Head {
 #[derive(Deserialize)]
 pub(super) struct Collection {
     pub origin: Option<DVec2>,
-    /// GeoJSON's member of 2008, which GIS programs still read.
     #[serde(default)]
     pub crs: serde_json::Value,
     pub features: Vec<Feature>,
@@ -104,11 +103,7 @@ pub fn write_map_file(
 ) -> io::Result<()> {
     write!(out, r#"{{"type":"FeatureCollection","rescuesim_map":{VERSION},"#)?;
     if let Some(projection) = projection {
-        write!(
-            out,
-            r#""crs":{},"#,
-            json!({"type": "name", "properties": {"name": projection.urn()}})
-        )?;
+        write!(out, r#""crs":{},"#, projection.geojson_crs())?;
     }
     if let Some(credit) = credit {
         write!(out, r#""attribution":{},"#, json!(credit))?;

@@ -28,7 +28,7 @@ pub(crate) fn read(document: &Document, source: &mut MapSource) -> Result<Option
     let file = document.read(KEY, path)?;
     check_version(&file)?;
     let Collection { origin, crs, features } = parse(&file)?;
-    let projection = crs["properties"]["name"].as_str().map(Projection::parse).transpose();
+    let projection = Projection::from_geojson_crs(&crs);
     let projection = projection.map_err(|cause| file.whole().refuse(cause, AGAIN))?;
     adopt_projection(document, source, (KEY, projection))?;
 

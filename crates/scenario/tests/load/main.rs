@@ -6,6 +6,7 @@ mod faults;
 mod floors;
 mod kinds;
 mod league;
+mod map_file;
 mod maps;
 mod matches;
 mod placement;

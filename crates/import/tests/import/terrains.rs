@@ -1,0 +1,78 @@
+use crate::*;
+use glam::DVec2;
+use rescuesim_import::Projection;
+use std::io::Cursor;
+use tiff::encoder::{TiffEncoder, colortype::GrayI16};
+use tiff::tags::Tag;
+
+fn slope(point: DVec2) -> f64 {
+    100.0 + 0.2 * point.x - 0.1 * point.y
+}
+
+/// Of 40 x 40 cells of 5 m.
+pub fn ascii(corner: DVec2, height: impl Fn(DVec2) -> f64) -> String {
+    let cells = (0..40).rev().flat_map(|y| (0..40).map(move |x| dvec2(x.into(), y.into())));
+    let heights = Vec::from_iter(cells.map(|cell| height(corner + (cell + 0.5) * 5.0).to_string()));
+    format!(
+        "ncols 40\nnrows 40\nxllcorner {}\nyllcorner {}\ncellsize 5\n{}",
+        corner.x,
+        corner.y,
+        heights.join(" ")
+    )
+}
+
+/// Like a tile of SRTM: whole metres in degrees, tied by the middle of a cell, in several strips.
+/// It begins at 11 E, 47.01 N and rises by 10 m with each cell to the east.
+pub fn geotiff(code: u16) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    let mut encoder = TiffEncoder::new(&mut bytes).unwrap();
+    let mut image = encoder.new_image::<GrayI16>(30, 20).unwrap();
+    image.rows_per_strip(3).unwrap();
+    let (tags, keys) =
+        (image.encoder(), [1, 1, 0, 3, 1024, 0, 1, 2, 1025, 0, 1, 2, 2048, 0, 1, code]);
+    tags.write_tag(Tag::ModelPixelScaleTag, &[0.0005, 0.0005, 0.0][..]).unwrap();
+    tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, 11.0, 47.01, 0.0][..]).unwrap();
+    tags.write_tag(Tag::GeoKeyDirectoryTag, &keys[..]).unwrap();
+    tags.write_tag(Tag::GdalNodata, "-1").unwrap();
+    let height = |cell: i16| if cell == 310 { -1 } else { 10 * (cell % 30) + cell / 30 };
+    image.write_data(&Vec::from_iter((0..600).map(height))).unwrap();
+    bytes.into_inner()
+}
+
+#[test]
+fn a_folder_of_tiles_is_one_terrain_with_ground_where_there_is_data() {
+    let desk = Desk::new();
+    let is_hole =
+        |at: DVec2| at.distance(dvec2(100.0, 100.0)) < 8.0 || (at.x > 300.0 && at.y > 100.0);
+    let height = |at| if is_hole(at) { -9999.0 } else { slope(at) };
+    desk.put("tiles/a.asc", ascii(DVec2::ZERO, height))
+        .put("tiles/B.ASC", ascii(dvec2(200.0, 0.0), height));
+    desk.put("tiles/notes.txt", "flown in May");
+    let (Scenario { map, .. }, _) = desk.import(&desk.request(&["tiles"]));
+    let relief = map.relief.as_ref().unwrap();
+    for at in [dvec2(2.5, 197.5), dvec2(200.0, 50.0), dvec2(397.5, 2.5), dvec2(100.0, 100.0)] {
+        assert!((relief.height_at(at) - slope(at)).abs() < 0.1, "{at}");
+    }
+    assert!(area_at(&map, 101.0, 101.5).is_some() && area_at(&map, 351.0, 50.5).is_some());
+    assert!(area_at(&map, 350.0, 150.0).is_none() && !map.exits.is_empty());
+}
+
+#[test]
+fn a_geotiff_in_degrees_lies_under_a_plan_in_another_projection() {
+    let desk = Desk::new();
+    let austria = Projection::from_epsg(31287).unwrap();
+    let spot = Projection::lon_lat().convert(&austria, dvec2(11.003, 47.004));
+    desk.put("hill.tif", geotiff(4326));
+    desk.put("yard.wkt", wkt_box(spot.x - 90.0, spot.y - 90.0, spot.x + 90.0, spot.y + 90.0));
+    let request = desk.request(&["hill.tif", "yard.wkt"]);
+    desk.assert_refused(
+        &request,
+        &["does not overlap", "yard.wkt names no projection", "--projection"],
+    );
+    let (Scenario { map, settings, .. }, _) =
+        desk.import(&Request { projection: Some(austria), ..request });
+    assert_eq!(settings.map.projection.as_deref(), Some("EPSG:31287"));
+    assert!(map.bounds().size().abs_diff_eq(DVec2::splat(180.0), 0.01));
+    let height_m = map.relief.unwrap().height_at(spot - map.origin);
+    assert!((height_m - 72.0).abs() < 0.1, "{height_m}");
+}
