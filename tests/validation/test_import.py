@@ -1,0 +1,103 @@
+"""Real files import, pass `check` and run; and files that GDAL writes land where PROJ puts them."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyproj
+import pytest
+import rasterio
+import shapely
+from rasterio.transform import Affine
+
+from binary import rescuesim, simulate
+
+TOWNS = ["osm/jku_linz_campus.osm", "osm/berlin_neukoelln.osm", "osm/helsinki_centre.osm.pbf"]
+OTHERS = [
+    "terrain/avaAlr/avaAlr.tif",
+    "terrain/avaKot/avaKot.asc",
+    "mesh/delft_3dfier.obj",
+    "mesh/helsinki_sum_fragment.ply",
+    "pointcloud/delft_ahn3_1.laz",
+    "pointcloud/delft_ahn3_2.laz",
+    "pointcloud/brighton_beach_drone.laz",
+    "floorplan/BUW.wkt",
+    "floorplan/SiB2023_entrance_jupedsim.wkt",
+]
+LINZ = (14.32, 48.34)
+
+
+@pytest.mark.parametrize("name", TOWNS + OTHERS)
+def test_a_real_file_imports_passes_check_and_runs(
+    reference: Path, tmp_path: Path, name: str
+) -> None:
+    report = rescuesim("import", reference / "data/scenes" / name, "--out", tmp_path)
+    scenario = tmp_path / "scenario.toml"
+    assert "is ready to run" in rescuesim("check", scenario)
+    run = simulate(scenario, tmp_path / "run", "--set", "cycle=1s", "--set", "duration=3s")
+    assert run.summary["cycles"] == 3 and run.summary["people"]["total"] > 0
+    if name in TOWNS:
+        reached, buildings = map(int, re.findall(r"refuge: (\d+) of (\d+)", report)[0])
+        assert reached >= 0.95 * buildings
+        assert "ODbL" in scenario.read_text()
+
+
+def test_an_imported_storey_is_evacuated(reference: Path, tmp_path: Path) -> None:
+    rescuesim("import", reference / "data/scenes/floorplan/BUW.wkt", "--out", tmp_path)
+    assert simulate(tmp_path / "scenario.toml", tmp_path / "run").left_behind == 0
+
+
+@pytest.mark.parametrize(
+    ("crs", "cell", "options"),
+    [
+        ("EPSG:4326", 1e-4, {"tiled": True, "blockxsize": 32, "blockysize": 48, "compress": "lzw"}),
+        ("EPSG:3857", 10, {"dtype": "float64", "compress": "deflate", "predictor": 3}),
+        (
+            "EPSG:31255",
+            10,
+            {"dtype": "int32", "compress": "zstd", "predictor": 2, "bigtiff": "yes"},
+        ),
+        ("+proj=tmerc +lon_0=14 +x_0=9000 +datum=WGS84 +units=us-ft", 30, {"endianness": "big"}),
+    ],
+)
+def test_terrain_from_gdal_keeps_its_place(
+    tmp_path: Path, crs: str, cell: float, options: dict[str, Any]
+) -> None:
+    west, north = pyproj.Transformer.from_crs(4326, crs, always_xy=True).transform(*LINZ)
+    rows, columns = np.mgrid[:70, :100]
+    profile = {"dtype": "float32", "width": 100, "height": 70, "count": 1, "crs": crs, **options}
+    place = Affine(cell, 0, west, 0, -cell, north)
+    with rasterio.open(tmp_path / "hill.tif", "w", transform=place, **profile) as file:
+        file.write((500 + 3 * columns + 2 * rows).astype(profile["dtype"]), 1)
+    rescuesim("import", tmp_path / "hill.tif", "--out", tmp_path / "out")
+
+    with rasterio.open(tmp_path / "out/terrain.tif") as ours:
+        row, column = ours.height // 2, ours.width // 3
+        found_m = ours.read(1)[row, column]
+        at = pyproj.Transformer.from_crs(ours.crs, crs, always_xy=True).transform(
+            *ours.xy(row, column)
+        )
+    wanted = 500 + 3 * ((at[0] - west) / cell - 0.5) + 2 * ((north - at[1]) / cell - 0.5)
+    assert found_m == pytest.approx(wanted * (0.3048006 if "us-ft" in crs else 1), abs=0.05)
+
+
+def test_a_map_and_its_exports_name_the_projection_of_a_prj_file(tmp_path: Path) -> None:
+    austria = pyproj.CRS(31287)
+    x, y = pyproj.Transformer.from_crs(4326, austria, always_xy=True).transform(*LINZ)
+    (tmp_path / "yard.wkt").write_text(shapely.box(x, y, x + 60, y + 40).wkt)
+    (tmp_path / "yard.prj").write_text(austria.to_wkt("WKT1_ESRI"))
+    rescuesim("import", tmp_path / "yard.wkt", "--out", tmp_path)
+    leak = f"release.0={{substance = 'chlorine', at = [{x + 30}, {y + 20}, 1], rate = 1}}"
+    run = simulate(
+        tmp_path / "scenario.toml", tmp_path / "run", "--set", leak, "--set", "duration=3s"
+    )
+    rescuesim("export", run.folder, "zones", "chlorine", tmp_path / "zones.geojson")
+    run.layer("chlorine")
+
+    for name in ["map.geojson", "zones.geojson"]:
+        crs = json.loads((tmp_path / name).read_text())["crs"]
+        assert pyproj.CRS(crs["properties"]["name"]) == austria
+    with rasterio.open(run.folder / "chlorine.asc") as grid:
+        assert grid.crs.to_epsg() == 31287 and abs(grid.bounds.left - x) < 10
