@@ -1,9 +1,38 @@
 //! Meshes and point clouds: from a survey to ground and buildings.
+//!
+//! Tile by tile, the files are clipped, reduced for the viewer and sampled into voxels. Those are
+//! cleaned and seen from above as a [`surface::Surface`], in which ground and roofs are told apart.
 
-use crate::{Coverage, Features, Frame, Report, Result};
+mod clip;
+mod facets;
+mod glb;
+pub(crate) mod grid;
+mod ground;
+mod mesh;
+mod opening;
+pub(crate) mod outlines;
+mod read;
+pub(crate) mod regions;
+mod roofs;
+mod sampling;
+mod scan;
+mod scenery;
+mod specks;
+mod spikes;
+mod squaring;
+mod surface;
+mod table;
+mod tiles;
+mod voxels;
+mod walkable;
+
+pub use scan::Scan;
+
+use crate::{Features, Frame, ImportError, Report, Result};
 use rescuesim_raster::Raster;
-use std::path::Path;
+use surface::Surface;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Obj,
     Ply,
@@ -13,21 +42,19 @@ pub enum Format {
     Las,
 }
 
+/// The axis that points to the sky.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Up {
+    Y,
+    Z,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// Find ground and buildings from shape alone, even where a point cloud has classes.
     pub ignore_classes: bool,
-}
-
-/// One file, which may be one tile of many.
-pub struct Scan {
-    pub coverage: Coverage,
-}
-
-impl Scan {
-    pub fn open(_path: &Path, _format: Format, _options: &Options) -> Result<Self> {
-        todo!()
-    }
+    /// In OBJ, PLY and glTF files. `None` tells it from their shape.
+    pub up: Option<Up>,
 }
 
 pub struct Reconstruction {
@@ -38,10 +65,34 @@ pub struct Reconstruction {
     pub scenery: Vec<u8>,
 }
 
-pub fn reconstruct(
-    _scans: Vec<Scan>,
-    _frame: &Frame,
-    _report: &mut Report,
-) -> Result<Reconstruction> {
-    todo!()
+pub fn reconstruct(scans: Vec<Scan>, frame: &Frame, report: &mut Report) -> Result<Reconstruction> {
+    let mut tiles = tiles::gather(&scans, frame, report)?;
+    let specks = specks::remove(&mut tiles.voxels, report);
+    let surface = Surface::of(tiles.voxels);
+    let Some(ground) = ground::find(&surface) else {
+        let cause = "no ground was found in the part of the survey that is kept";
+        return Err(ImportError(format!("{}: {cause}", scan::names(&scans))));
+    };
+    let roofs = roofs::find(&surface, &ground);
+    let buildings = outlines::footprints(&surface, &ground, &roofs);
+    let land = walkable::Land::of(&surface, &ground, &roofs);
+    let scenery = scenery::build(tiles.meshes, &specks, &surface, tiles.cropped);
+
+    report.find(table::of(tiles.original, tiles.cropped, scenery.counts()));
+    report.find(format_args!(
+        "In cells of {} m, the survey shows {} buildings and {:.0} m2 of open ground to walk on",
+        surface.grid.cell_m,
+        buildings.len(),
+        land.open_m2,
+    ));
+    Ok(Reconstruction {
+        features: Features {
+            buildings,
+            grounds: outlines::loose(&surface.grid, &land.walkable),
+            waters: outlines::loose(&surface.grid, &land.water),
+            ..Features::default()
+        },
+        ground: ground::raster(&surface.grid, &ground, &land.surveyed),
+        scenery: glb::encode(&scenery, frame.origin),
+    })
 }
