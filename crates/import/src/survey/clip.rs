@@ -3,14 +3,13 @@
 use super::mesh::{Mesh, Point};
 use rescuesim_geometry::Bounds;
 
-/// The points that it cuts off stay in the mesh, unused.
 pub fn clip(mesh: &mut Mesh, window: &Bounds) {
     for triangle in std::mem::take(&mut mesh.triangles) {
         let corners = mesh.corners(triangle);
         let spots = corners.map(|corner| corner.at.truncate());
         if spots.iter().all(|&spot| window.contains(spot)) {
             mesh.triangles.push(triangle);
-        } else if Bounds::around(spots).meets(window) {
+        } else if spots.iter().all(|spot| spot.is_finite()) && Bounds::around(spots).meets(window) {
             let mut ring = corners.to_vec();
             for axis in 0..2 {
                 ring = cut(&ring, |point| point.at[axis] - window.min[axis]);
@@ -20,6 +19,7 @@ pub fn clip(mesh: &mut Mesh, window: &Bounds) {
             mesh.append(Mesh { points: ring, triangles: fan });
         }
     }
+    mesh.drop_loose_points();
 }
 
 /// The part of a convex ring whose depth is not negative.

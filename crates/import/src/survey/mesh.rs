@@ -107,7 +107,7 @@ impl Mesh {
         self.drop_loose_points();
     }
 
-    fn drop_loose_points(&mut self) {
+    pub fn drop_loose_points(&mut self) {
         let mut places = vec![u32::MAX; self.points.len()];
         let mut kept = Vec::new();
         for index in self.triangles.as_flattened_mut() {

@@ -4,7 +4,7 @@ use super::mesh::{Class, Mesh};
 use super::read::{self, Facts, HIGHEST_M};
 use super::table::Counts;
 use super::{Format, Options};
-use crate::{Coverage, ImportError, Result};
+use crate::{Coverage, ImportError, Projection, Result};
 use glam::{DVec2, DVec3};
 use rescuesim_geometry::Bounds;
 use std::path::Path;
@@ -95,7 +95,9 @@ impl Tally {
         let Some(&height) = sorted(2).get(self.sample.len() / 2) else {
             return Err("it holds no points".into());
         };
-        if height.abs() * facts.height_unit_m.unwrap_or(1.0) > HIGHEST_M {
+        if height.abs() * facts.projection.as_ref().map_or(1.0, Projection::height_unit_m)
+            > HIGHEST_M
+        {
             return Err(read::too_high(height));
         }
         if self.counts.triangles > 0 {

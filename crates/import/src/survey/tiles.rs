@@ -7,14 +7,14 @@ use super::scan::{Scan, names};
 use super::table::Counts;
 use super::voxels::{MOST_VOXELS, Source, Voxels};
 use super::{clip, sampling, scenery, spikes};
-use crate::{Frame, ImportError, Report, Result};
-use glam::{DVec2, DVec3, dvec2};
+use crate::frame::image;
+use crate::{Frame, ImportError, Projection, Report, Result};
+use glam::{DVec2, DVec3};
 use rayon::prelude::*;
-use rescuesim_geometry::{Bounds, overlay::REACH_M};
+use rescuesim_geometry::Bounds;
 
 /// So many files are read at once at most.
 const GROUP: usize = 32;
-const FOOT_M: f64 = 0.3048;
 /// A file's edge may bulge by this much once it is projected.
 const BULGE_M: f64 = 1.0;
 
@@ -45,9 +45,7 @@ pub fn gather(scans: &[Scan], frame: &Frame, report: &mut Report) -> Result<Tile
     let (mut inside, mut original) = (Vec::new(), Counts::default());
     for scan in scans {
         let place = frame.placer(&scan.coverage)?;
-        let Bounds { min, max } = scan.coverage.bounds;
-        let bounds =
-            Bounds::around([min, dvec2(min.x, max.y), max, dvec2(max.x, min.y)].map(&place));
+        let bounds = image(scan.coverage.bounds, &place);
         original += scan.counts;
         if bounds.meets(&frame.window) {
             inside.push(Placed { scan, place, bounds });
@@ -60,8 +58,6 @@ pub fn gather(scans: &[Scan], frame: &Frame, report: &mut Report) -> Result<Tile
     let kept = Bounds { min: all.min.max(frame.window.min), max: all.max.min(frame.window.max) };
     if !kept.size().cmpgt(DVec2::ZERO).all() {
         return Err(refusal("the survey covers no area inside the box that is kept"));
-    } else if kept.size().max_element() > 2.0 * REACH_M {
-        return Err(refusal("the survey is wider than any map; keep a part of it with --clip"));
     }
 
     let grid = Grid::over(&kept);
@@ -100,7 +96,7 @@ impl<Placer: Fn(DVec2) -> DVec2> Placed<'_, Placer> {
     fn read(&self, grid: Grid, window: &Bounds, share: f64) -> Result<Tile> {
         let (voxels, mesh, cropped) = (Voxels::new(grid), Mesh::default(), Counts::default());
         let mut tile = Tile { voxels, mesh, cropped, spikes: Vec::new(), strays: 0 };
-        let unit_m = self.height_unit_m();
+        let unit_m = self.scan.coverage.projection.as_ref().map_or(1.0, Projection::height_unit_m);
         self.scan.read(&mut |mut part| {
             for point in &mut part.points {
                 point.at = (self.place)(point.at.truncate()).extend(point.at.z * unit_m);
@@ -113,14 +109,6 @@ impl<Placer: Fn(DVec2) -> DVec2> Placed<'_, Placer> {
         tile.voxels.settle();
         tile.voxels.all.shrink_to_fit();
         Ok(tile)
-    }
-
-    /// A file in feet that does not say otherwise has its heights in feet too.
-    fn height_unit_m(&self) -> f64 {
-        let corner = self.scan.coverage.bounds.min;
-        let unit_m = (self.place)(corner + DVec2::X).distance((self.place)(corner));
-        let in_feet = (unit_m / FOOT_M - 1.0).abs() < 0.01;
-        self.scan.facts.height_unit_m.unwrap_or(if in_feet { FOOT_M } else { 1.0 })
     }
 
     fn add_cloud(&self, cloud: Mesh, window: &Bounds, tile: &mut Tile) {

@@ -29,7 +29,6 @@ pub fn stand_up(mesh: &mut Mesh, asked: Option<Up>, usual: Up, shift: DVec3) -> 
     };
     Ok(Facts {
         projection: on_globe.then(|| to_degrees(mesh)).transpose()?,
-        height_unit_m: None,
         turned: (asked.is_none() && up != usual).then_some(turned),
     })
 }

@@ -72,7 +72,7 @@ struct Primitive {
 }
 
 /// In the file's axes, and the centre that it is relative to once z is up.
-pub fn read(path: &Path) -> Reading<(Mesh, DVec3)> {
+pub fn read(path: &Path) -> Reading<(Mesh, Option<DVec3>)> {
     if path.metadata()?.len() > LARGEST_FILE {
         return Err("it is over 2 GiB, the limit for one file; export it in tiles".into());
     }
@@ -105,7 +105,7 @@ pub fn read(path: &Path) -> Reading<(Mesh, DVec3)> {
             whole.append(part);
         }
     }
-    let centre = root.extensions.rtc.map_or(DVec3::ZERO, |rtc| rtc.center);
+    let centre = root.extensions.rtc.map(|rtc| rtc.center);
     Ok((if mesh.triangles.is_empty() { cloud } else { mesh }, centre))
 }
 

@@ -10,7 +10,7 @@ const BATCH_BYTES: u64 = 16 << 20;
 
 pub fn read(path: &Path, ignore_classes: bool, take: &mut dyn FnMut(Mesh)) -> Reading<Facts> {
     let mut reader = las_header::open(path)?;
-    let facts = las_header::facts(reader.header())?;
+    let projection = las_header::projection(reader.header())?;
     let mut batch = PointDataBuilder::new().for_header(reader.header()).build();
     let count = BATCH_BYTES / batch.record_len() as u64;
     let damaged =
@@ -20,7 +20,7 @@ pub fn read(path: &Path, ignore_classes: bool, take: &mut dyn FnMut(Mesh)) -> Re
         check_numbers(&cloud)?;
         take(cloud);
     }
-    Ok(facts)
+    Ok(Facts { projection, turned: None })
 }
 
 fn convert(batch: &PointData, ignore_classes: bool) -> Reading<Vec<Point>> {

@@ -1,10 +1,10 @@
 //! What a LAS file says of itself. The libraries allocate by its counts, so those are held against
 //! its length first.
 
-use super::{CUT_OFF, Facts, Reading};
-use crate::Projection;
+use super::{CUT_OFF, Reading};
 use las::{Header, LazParallelism, Reader, ReaderOptions, raw};
 use laz::laszip::ChunkTable;
+use rescuesim_projection::{GeoKeys, Projection};
 use std::fs::File;
 use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
@@ -12,8 +12,7 @@ use std::path::Path;
 const MOST_POINTS: u64 = 2_000_000_000;
 /// Larger chunks are unpacked one point after the other.
 const MOST_CHUNK_BYTES: u64 = 64 << 20;
-const GEO_KEYS_RECORD: u16 = 34735;
-const VERTICAL_UNITS_KEY: u16 = 4099;
+const GEO_KEY_RECORDS: [u16; 3] = [34735, 34736, 34737];
 
 type Source = BufReader<File>;
 
@@ -110,31 +109,22 @@ fn explain(error: las::Error) -> String {
     }
 }
 
-pub fn facts(header: &Header) -> Reading<Facts> {
+pub fn projection(header: &Header) -> Reading<Option<Projection>> {
     let text = String::from_utf8_lossy(header.get_wkt_crs_bytes().unwrap_or_default());
     let text = text.trim_matches(|it: char| it == '\0' || it == '\'' || it.is_whitespace());
     if !text.is_empty() {
-        let projection = Some(Projection::parse(text)?);
-        return Ok(Facts { projection, height_unit_m: vertical_unit_m(text), turned: None });
+        return Ok(Some(Projection::parse(text)?));
     }
-    let Some(record) = header.all_vlrs().find(|it| it.is_crs() && it.record_id == GEO_KEYS_RECORD)
-    else {
-        return Ok(Facts::default());
-    };
-    let keys = Vec::from_iter(record.data.as_chunks().0.iter().map(|&it| u16::from_le_bytes(it)));
-    let height_unit_m = keys.as_chunks().0.iter().skip(1).find_map(|entry| match entry {
-        [VERTICAL_UNITS_KEY, 0, _, 9001] => Some(1.0),
-        [VERTICAL_UNITS_KEY, 0, _, 9002] => Some(0.3048),
-        [VERTICAL_UNITS_KEY, 0, _, 9003] => Some(1200.0 / 3937.0),
-        _ => None,
+    let [directory, doubles, text] = GEO_KEY_RECORDS.map(|id| {
+        let record = header.all_vlrs().find(|it| it.is_crs() && it.record_id == id);
+        record.map_or(&[][..], |record| &record.data)
     });
-    Ok(Facts { projection: Projection::from_geo_keys(&keys)?, height_unit_m, turned: None })
-}
-
-/// The 0.3048 of `VERT_CS["NAVD88",...,UNIT["foot",0.3048],...]`.
-fn vertical_unit_m(text: &str) -> Option<f64> {
-    let start = ["VERT_CS[", "VERTCS[", "VERTCRS["].iter().find_map(|word| text.find(word))?;
-    let (_, unit) = text[start..].split_once("UNIT[")?;
-    let unit_m: f64 = unit.split([',', ']']).nth(1)?.trim().parse().ok()?;
-    (0.001..=10.0).contains(&unit_m).then_some(unit_m)
+    let keys = GeoKeys {
+        directory: &Vec::from_iter(
+            directory.as_chunks().0.iter().map(|&it| u16::from_le_bytes(it)),
+        ),
+        doubles: &Vec::from_iter(doubles.as_chunks().0.iter().map(|&it| f64::from_le_bytes(it))),
+        text: &String::from_utf8_lossy(text),
+    };
+    Ok(keys.projection()?)
 }

@@ -6,6 +6,7 @@ mod gltf;
 mod las;
 mod las_header;
 mod obj;
+mod placement;
 mod ply;
 
 use super::mesh::Mesh;
@@ -30,7 +31,6 @@ type Reading<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 #[derive(Debug, Default)]
 pub struct Facts {
     pub projection: Option<Projection>,
-    pub height_unit_m: Option<f64>,
     /// For the report, if its shape showed that it does not stand as its format does.
     pub turned: Option<&'static str>,
 }
@@ -42,20 +42,23 @@ pub fn file(
     take: &mut dyn FnMut(Mesh),
 ) -> Result<Facts> {
     let mut read = || -> Reading<Facts> {
-        let (mut mesh, usual, shift) = match format {
+        let (mut mesh, usual, own_centre) = match format {
             Format::Las => return las::read(path, options.ignore_classes, take),
-            Format::Obj => (obj::read(open_text(path)?)?, Up::Z, Default::default()),
-            Format::Ply => (ply::read(open_text(path)?)?, Up::Z, Default::default()),
-            Format::Gltf => gltf::read(path).map(|(mesh, shift)| (mesh, Up::Y, shift))?,
+            Format::Obj => (obj::read(open_text(path)?)?, Up::Z, None),
+            Format::Ply => (ply::read(open_text(path)?)?, Up::Z, None),
+            Format::Gltf => gltf::read(path).map(|(mesh, centre)| (mesh, Up::Y, centre))?,
         };
+        let (named, origin) = placement::of(path)?;
+        // Tiles that come with such a file stand as their format does, even those of a cliff.
+        let up = options.up.or((named.is_some() && usual == Up::Z).then_some(usual));
+        let facts = axes::stand_up(&mut mesh, up, usual, own_centre.unwrap_or(origin))?;
         check_numbers(&mesh)?;
-        let facts = axes::stand_up(&mut mesh, options.up, usual, shift)?;
         let mut heights = mesh.points.iter().map(|point| point.at.z);
         match heights.find(|height| height.abs() > HIGHEST_M) {
             Some(height) if !mesh.triangles.is_empty() => return Err(too_high(height).into()),
             _ => take(mesh),
         }
-        Ok(facts)
+        Ok(Facts { projection: facts.projection.or(named), ..facts })
     };
     read().map_err(|cause| ImportError::in_file(path, cause))
 }
