@@ -135,7 +135,9 @@ impl<'a> Growth<'a> {
         for &[one, other] in way.array_windows() {
             let pair = [one.min(other), one.max(other)];
             match pair.map(|node| nodes[node]) {
-                [Node::Block, Node::Block] => self.access.doors.push(self.roadmap.inner_doors[&pair]),
+                [Node::Block, Node::Block] => {
+                    self.access.doors.push(self.roadmap.inner_doors[&pair])
+                }
                 [Node::Block, _] => _ = self.fronts.insert(pair[1]),
                 _ => {}
             }

@@ -82,8 +82,10 @@ impl Assembly {
 
     /// The first has the edge, and the second has it the other way round.
     fn join(&mut self, [one, other]: [usize; 2], edge: Segment) {
-        let find = |area: usize, edge| self.areas[area].shape.edges().position(|it| key(it) == edge);
-        if let (Some(own), Some(theirs)) = (find(one, key(edge)), find(other, key(edge.reversed()))) {
+        let find =
+            |area: usize, edge| self.areas[area].shape.edges().position(|it| key(it) == edge);
+        if let (Some(own), Some(theirs)) = (find(one, key(edge)), find(other, key(edge.reversed())))
+        {
             self.areas[one].neighbours[own] = Some(id(other));
             self.areas[other].neighbours[theirs] = Some(id(one));
         }
@@ -124,7 +126,8 @@ impl Assembly {
         let major_m2 = MAJOR_SHARE * sizes_m2.iter().copied().fold(0.0, f64::max);
         let mut reported = BTreeSet::new();
         let is_kept = |(area, &part): (&Area, &usize)| {
-            let is_stray = area.kind == AreaKind::Road && !is_used[part] && sizes_m2[part] < major_m2;
+            let is_stray =
+                area.kind == AreaKind::Road && !is_used[part] && sizes_m2[part] < major_m2;
             if is_stray && sizes_m2[part] >= SCRAP_M2 && reported.insert(part) {
                 let which = format!("{:.0} m2 {}", sizes_m2[part], place(area.shape.centroid()));
                 report.drop("stretches of street and ground that nothing leads to", which);
@@ -180,7 +183,8 @@ fn serve(hydrants: &[DVec2], areas: &[Area]) -> Vec<Hydrant> {
         let near = boxes.meeting(around(point, HOSE_M)).into_iter();
         near.filter(|it| away_m(it) <= HOSE_M).min_by(|a, b| away_m(a).total_cmp(&away_m(b)))
     };
-    let served: BTreeSet<_> = hydrants.iter().filter(|it| it.is_finite()).filter_map(nearest).collect();
+    let served: BTreeSet<_> =
+        hydrants.iter().filter(|it| it.is_finite()).filter_map(nearest).collect();
     let hydrant = |at: usize| Hydrant { shape: streets[at].shape.clone(), area: streets[at].id };
     served.into_iter().map(hydrant).collect()
 }

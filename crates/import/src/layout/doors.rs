@@ -128,7 +128,8 @@ pub fn inner(index: usize, blocks: &[Block], walls: &Walls) -> Vec<Door> {
             };
             if is_opposite && is_building(index) && !doors.contains_key(&beyond.block) {
                 let openings = WIDTHS_M.map(|it| opening_at(facing, facing.length() / 2.0, it));
-                let door = |opening| Door { wall, opening, beyond: Some(beyond), is_entrance: false };
+                let door =
+                    |opening| Door { wall, opening, beyond: Some(beyond), is_entrance: false };
                 let found = openings.into_iter().flatten().find(is_free);
                 doors.extend(found.map(|opening| (beyond.block, door(opening))));
             }

@@ -46,7 +46,8 @@ pub fn cut(ground: &[Polygon], jambs: &BTreeSet<Node>) -> Vec<Piece> {
 
     // Long diagonals go first, which leaves the short ones across a street.
     let edges = triangles.inside().flatten();
-    let mut diagonals: Vec<_> = edges.filter(|&it| it < it.rev() && triangles.is_open(it)).collect();
+    let mut diagonals: Vec<_> =
+        edges.filter(|&it| it < it.rev() && triangles.is_open(it)).collect();
     diagonals.sort_by_cached_key(|&edge| !triangles.segment(edge).length().to_bits());
     for rule in [MODEST, MODEST, NO_SCRAPS, NO_SCRAPS] {
         diagonals.iter().for_each(|&diagonal| _ = gathering.merge(diagonal, &rule));

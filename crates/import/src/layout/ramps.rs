@@ -104,8 +104,9 @@ pub fn plan(
         site.ramps.insert(GeomWithData::new(boxed(ramp.with_landings()), ramp));
         ramps.push(ramp);
     }
-    let trimmed = streets.iter().zip(trims_m).map(|(street, [start_m, end_m])| {
-        Street { line: stretch(&street.line, start_m, length_m(&street.line) - end_m), ..*street }
+    let trimmed = streets.iter().zip(trims_m).map(|(street, [start_m, end_m])| Street {
+        line: stretch(&street.line, start_m, length_m(&street.line) - end_m),
+        ..*street
     });
     (trimmed.chain(stubs).filter(|street| street.line.len() > 1).collect(), ramps)
 }
@@ -192,7 +193,10 @@ impl<'a> Site<'a> {
     fn cuts_street(&self, ramp: &Ramp, arm: Arm) -> bool {
         let margin_m = PASSAGE_M / 2.0;
         let strip = ramp.strip.between(-margin_m, ramp.strip.axis.length() + margin_m);
-        let mut met = self.middle_lines.meeting(Strip { width_m: strip.width_m + PASSAGE_M, ..strip });
-        met.any(|(_, other)| other != arm.street && ramp.levels.contains(&self.streets[other].level))
+        let mut met =
+            self.middle_lines.meeting(Strip { width_m: strip.width_m + PASSAGE_M, ..strip });
+        met.any(|(_, other)| {
+            other != arm.street && ramp.levels.contains(&self.streets[other].level)
+        })
     }
 }

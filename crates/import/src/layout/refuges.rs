@@ -35,14 +35,16 @@ pub fn choose(assembly: &mut Assembly, report: &mut Report) {
 
     let is_candidate = |&index: &usize| {
         let mut beyond = areas[index].neighbours.iter().flatten();
-        sizes[part_of[index]] >= least && beyond.any(|it| areas[it.0 as usize].kind == AreaKind::Road)
+        sizes[part_of[index]] >= least
+            && beyond.any(|it| areas[it.0 as usize].kind == AreaKind::Road)
     };
     let mut candidates: Vec<_> = buildings.iter().copied().filter(is_candidate).collect();
     let fitness = |index: usize, area: &Area| {
         let is_fit = area.shape.area_m2() >= ROOMY_M2 && area.facility.is_none();
         if is_fit { shelters[index] } else { Shelter::Unfit }
     };
-    candidates.sort_by_cached_key(|&it| Reverse((fitness(it, &areas[it]), floor_m2(&areas[it]) as u64)));
+    candidates
+        .sort_by_cached_key(|&it| Reverse((fitness(it, &areas[it]), floor_m2(&areas[it]) as u64)));
     let mut chosen: Vec<Vec<DVec2>> = vec![Vec::new(); count];
     for index in candidates {
         let (area, others) = (&mut areas[index], &mut chosen[part_of[index]]);

@@ -24,7 +24,9 @@ const SHORE_SPACING_M: f64 = 10.0;
 pub enum Node {
     /// It has the index of its block.
     Block,
-    Island { size_m2: f64 },
+    Island {
+        size_m2: f64,
+    },
     /// With the node of its island.
     Shore(DVec2, usize),
     Front(Door),
@@ -87,7 +89,8 @@ impl Roadmap {
 
     /// Returns the pairs of nodes that follow each other round a block.
     fn add_blocks(&mut self, blocks: &[Block], walls: &Lines<Option<WallId>>) -> Vec<[usize; 2]> {
-        let survey = |(index, block)| (circuit(index, block, walls), doors::inner(index, blocks, walls));
+        let survey =
+            |(index, block)| (circuit(index, block, walls), doors::inner(index, blocks, walls));
         let surveys: Vec<_> = blocks.par_iter().enumerate().map(survey).collect();
         let mut pairs = Vec::new();
         for (block, (circuit, inner)) in surveys.into_iter().enumerate() {

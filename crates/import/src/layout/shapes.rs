@@ -23,7 +23,8 @@ impl Strip {
 
     /// Anticlockwise from the left of its start.
     pub fn corners(&self) -> [DVec2; 4] {
-        let (Segment { from, to }, left) = (self.axis, self.direction().perp() * self.width_m / 2.0);
+        let (Segment { from, to }, left) =
+            (self.axis, self.direction().perp() * self.width_m / 2.0);
         [from + left, from - left, to - left, to + left].map(overlay::snapped)
     }
 
@@ -152,7 +153,8 @@ pub fn thinned(shape: &Polygon, tolerance_m: f64) -> Polygon {
         // The start is always kept, so it must be a true corner.
         let reach = |&index: &usize| ring[index].distance_squared(ring[0]).to_bits();
         let start = (0..ring.len()).max_by_key(reach).unwrap_or(0);
-        let closed: Vec<_> = ring.iter().cycle().skip(start).take(ring.len() + 1).copied().collect();
+        let closed: Vec<_> =
+            ring.iter().cycle().skip(start).take(ring.len() + 1).copied().collect();
         let mut kept = thinned_line(&closed, tolerance_m);
         kept.pop();
         kept

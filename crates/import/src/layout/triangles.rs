@@ -88,7 +88,9 @@ impl Triangles {
         let is_in_the_open = |&point: &Point2<f64>| {
             let face = match self.mesh.locate(point) {
                 spade::PositionInTriangulation::OnFace(face) => face.index(),
-                spade::PositionInTriangulation::OnEdge(it) => self.mesh.directed_edge(it).face().index(),
+                spade::PositionInTriangulation::OnEdge(it) => {
+                    self.mesh.directed_edge(it).face().index()
+                }
                 _ => return false,
             };
             let near = || self.mesh.get_edges_in_circle(point, spacing_m * spacing_m / 9.0);

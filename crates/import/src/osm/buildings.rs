@@ -101,7 +101,9 @@ fn facility(tags: &Tags) -> Option<Facility> {
     let is_centre = tags.is("amenity", "fire_station police")
         || tags.is("building", "fire_station")
         || tags.is("emergency", "ambulance_station");
-    tags.is("amenity", "fuel").then_some(Facility::GasStation).or(is_centre.then_some(Facility::Centre))
+    tags.is("amenity", "fuel")
+        .then_some(Facility::GasStation)
+        .or(is_centre.then_some(Facility::Centre))
 }
 
 fn is_institution(tags: &Tags) -> bool {
@@ -113,19 +115,22 @@ fn add_parts(buildings: &mut Vec<Footprint>, outlines: &[Outline]) {
     let boxes = Boxes::new(buildings.iter().map(|building| building.shape.bounds()));
     let is_bare = |it: &Footprint| it.height_m.is_none() && it.floors.is_none();
     let is_bare: Vec<_> = buildings.iter().map(is_bare).collect();
-    let parts = outlines.iter().filter(|it| it.tags.has("building:part") && !it.tags.has("building"));
+    let parts =
+        outlines.iter().filter(|it| it.tags.has("building:part") && !it.tags.has("building"));
     for outline in parts.filter(|part| part.meets_window() && !is_buried(part.tags)) {
         for part in outline.shapes().into_iter().map(|shape| footprint(outline, shape)) {
             let own = &part.shape;
             let shared_m2 = |&index: &usize| {
-                let shared = rescuesim_geometry::overlay::intersection(own, &buildings[index].shape);
+                let shared =
+                    rescuesim_geometry::overlay::intersection(own, &buildings[index].shape);
                 crate::layout::shapes::area_m2(&shared)
             };
             let mut near = boxes.meeting(own.bounds()).into_iter();
             match near.find(|index| shared_m2(index) > own.area_m2() / 2.0) {
                 Some(index) if is_bare[index] => {
                     let whole = &mut buildings[index];
-                    whole.height_m = whole.height_m.into_iter().chain(part.height_m).reduce(f64::max);
+                    whole.height_m =
+                        whole.height_m.into_iter().chain(part.height_m).reduce(f64::max);
                     whole.floors = whole.floors.max(part.floors);
                 }
                 None if !part.is_open_below => buildings.push(part),
@@ -146,7 +151,9 @@ fn add_spot(buildings: &mut [Footprint], boxes: &Boxes, point: DVec2, tags: &Tag
         let reach_m = if tags.is("amenity", "fuel") { FORECOURT_M } else { ON_WALL_M };
         let near = boxes.meeting(around(point, reach_m)).into_iter();
         let near = near.map(|index| (buildings[index].shape.distance_to(point), index));
-        if let Some((_, index)) = near.filter(|it| it.0 < reach_m).min_by(|a, b| a.0.total_cmp(&b.0)) {
+        if let Some((_, index)) =
+            near.filter(|it| it.0 < reach_m).min_by(|a, b| a.0.total_cmp(&b.0))
+        {
             house(&mut buildings[index], tags);
         }
     }

@@ -63,7 +63,6 @@ pub fn features(extracts: Vec<Extract>, frame: &Frame, report: &mut Report) -> R
         return Err(ImportError::in_file(&first.path, cause));
     }
     let hydrants = atlas.spots().filter(|(_, tags)| tags.is("emergency", "fire_hydrant"));
-    report.find("map data: © OpenStreetMap contributors, under the Open Database License");
     Ok(Features {
         streets: streets::read(&atlas, report),
         grounds: streets::grounds(&outlines),

@@ -51,7 +51,9 @@ impl Position {
         let steps = (DVec2::new(longitude, latitude) * STEPS_PER_DEGREE).round().as_ivec2();
         match longitude.abs() <= 180.0 && latitude.abs() <= 90.0 {
             true => Ok(Self(steps)),
-            false => Err(format!("longitude {longitude}, latitude {latitude} is no place on Earth")),
+            false => {
+                Err(format!("longitude {longitude}, latitude {latitude} is no place on Earth"))
+            }
         }
     }
 
@@ -98,7 +100,11 @@ impl Objects {
         self.entries += entries;
         let counts = [
             (self.nodes.len() + 1, MAX_NODES, "nodes"),
-            (self.ways.len() + self.relations.len() + 1, MAX_WAYS_AND_RELATIONS, "ways and relations"),
+            (
+                self.ways.len() + self.relations.len() + 1,
+                MAX_WAYS_AND_RELATIONS,
+                "ways and relations",
+            ),
             (self.entries, MAX_ENTRIES, "references and tags"),
         ];
         match counts.into_iter().find(|(count, most, _)| count > most) {
@@ -112,7 +118,8 @@ impl Objects {
     /// Sorts them, and keeps the newest copy of each. Overpass repeats objects without their tags.
     pub fn settle(&mut self) {
         fn newest<T>(objects: &mut Vec<Object<T>>, size: fn(&T) -> usize) {
-            objects.sort_by_key(|it| (it.id, Reverse((it.version, it.tags.count(), size(&it.body)))));
+            objects
+                .sort_by_key(|it| (it.id, Reverse((it.version, it.tags.count(), size(&it.body)))));
             objects.dedup_by_key(|object| object.id);
         }
         newest(&mut self.nodes, |_| 0);

@@ -34,7 +34,11 @@ pub struct Outline<'a> {
 }
 
 impl<'a> Atlas<'a> {
-    pub fn new(objects: &'a Objects, place: &(impl Fn(DVec2) -> DVec2 + Sync), window: Bounds) -> Self {
+    pub fn new(
+        objects: &'a Objects,
+        place: &(impl Fn(DVec2) -> DVec2 + Sync),
+        window: Bounds,
+    ) -> Self {
         let points = objects.nodes.par_iter().map(|node| place(node.body.degrees())).collect();
         Self { objects, points, window }
     }
@@ -90,7 +94,15 @@ impl<'a> Atlas<'a> {
         let has_gaps = ring.len() < way.body.len() || ring.first() != ring.last();
         ring.extend(ring.first().copied().filter(|first| Some(first) != ring.last()));
         let (name, outers, window) = (format!("way {}", way.id), vec![ring], self.window);
-        Outline { name, tags: &way.tags, outers, inners: vec![], is_relation: false, has_gaps, window }
+        Outline {
+            name,
+            tags: &way.tags,
+            outers,
+            inners: vec![],
+            is_relation: false,
+            has_gaps,
+            window,
+        }
     }
 
     fn of_relation(&self, relation: &Relation, tags: &'a Tags) -> Outline<'a> {

@@ -44,7 +44,11 @@ fn check_length(file: &mut (impl Read + Seek + Send)) -> Result<(), String> {
     }
     let length = file.seek(SeekFrom::End(0)).map_err(damaged)?;
     file.rewind().map_err(damaged)?;
-    if length == end { Ok(()) } else { Err(format!("it is cut off within a block, at byte {length}")) }
+    if length == end {
+        Ok(())
+    } else {
+        Err(format!("it is cut off within a block, at byte {length}"))
+    }
 }
 
 fn read_header(header: &HeaderBlock) -> Result<Option<Bounds>, String> {

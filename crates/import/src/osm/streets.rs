@@ -23,7 +23,11 @@ pub fn read(atlas: &Atlas, report: &mut Report) -> Vec<Street> {
             continue;
         }
         let (name, level) = (format_args!("way {}", way.id), level(tags));
-        if tags.is("access", "no") && !tags.has("foot") && !tags.has("emergency") && usual_m < LANE_M {
+        if tags.is("access", "no")
+            && !tags.has("foot")
+            && !tags.has("emergency")
+            && usual_m < LANE_M
+        {
             report.drop("paths that are closed to everybody", name);
             continue;
         } else if tags.has("indoor") && level == 0 && !tags.has("tunnel") {

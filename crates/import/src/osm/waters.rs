@@ -20,7 +20,8 @@ pub fn read(
     report: &mut Report,
 ) -> Vec<Polygon> {
     let samples = buildings.iter().step_by(buildings.len() / SAMPLES + 1);
-    let land = Land { window: atlas.window, spots: samples.map(|it| it.shape.centroid()).collect() };
+    let land =
+        Land { window: atlas.window, spots: samples.map(|it| it.shape.centroid()).collect() };
     let mut waters = land.checked(sea(atlas), "the coastline", report);
     for lake in outlines.iter().filter(|outline| is_water(outline.tags)) {
         let rings = || lake.outers.iter().chain(&lake.inners);
@@ -45,8 +46,11 @@ pub fn read(
 }
 
 fn is_in_the_open(tags: &Tags) -> bool {
-    let is_hidden = ["tunnel", "covered", "indoor", "building", "intermittent"].map(|it| tags.has(it));
-    !is_hidden.contains(&true) && !tags.is_underground() && !tags.is("location", "indoor roof rooftop")
+    let is_hidden =
+        ["tunnel", "covered", "indoor", "building", "intermittent"].map(|it| tags.has(it));
+    !is_hidden.contains(&true)
+        && !tags.is_underground()
+        && !tags.is("location", "indoor roof rooftop")
 }
 
 fn is_water(tags: &Tags) -> bool {
@@ -59,12 +63,13 @@ fn is_water(tags: &Tags) -> bool {
 
 /// People step over a ditch.
 fn stream_width_m(tags: &Tags) -> Option<f64> {
-    let usual_m = match tags.get("waterway").filter(|_| is_in_the_open(tags) && !tags.has("bridge"))? {
-        "river" => 12.0,
-        "canal" => 6.0,
-        "stream" => 2.0,
-        _ => return None,
-    };
+    let usual_m =
+        match tags.get("waterway").filter(|_| is_in_the_open(tags) && !tags.has("bridge"))? {
+            "river" => 12.0,
+            "canal" => 6.0,
+            "stream" => 2.0,
+            _ => return None,
+        };
     Some(tags.length_m("width").filter(|&width_m| width_m < WIDEST_RIVER_M).unwrap_or(usual_m))
 }
 
@@ -72,7 +77,8 @@ fn stream_width_m(tags: &Tags) -> Option<f64> {
 fn sea(atlas: &Atlas) -> Vec<Polygon> {
     let coasts = atlas.objects.ways.iter().filter(|way| way.tags.is("natural", "coastline"));
     let lines: Vec<_> = coasts.map(|way| atlas.line(way)).collect();
-    let edges = lines.iter().flat_map(|line| segments(line)).filter_map(|it| it.within(&atlas.window));
+    let edges =
+        lines.iter().flat_map(|line| segments(line)).filter_map(|it| it.within(&atlas.window));
     let Some(edge) = edges.max_by_key(|edge| edge.length().to_bits()) else { return Vec::new() };
     let offshore = middle(edge) - (edge.to - edge.from).normalize_or_zero().perp() * 0.05;
     let [one, other] = sides(chained(lines).iter(), atlas.window);

@@ -60,7 +60,9 @@ impl Parser {
         self.depth += 1;
         match (self.depth, element.name) {
             (1, "osm") => {}
-            (1, name) => return Err(format!("it is not OpenStreetMap XML: it starts with <{name}>")),
+            (1, name) => {
+                return Err(format!("it is not OpenStreetMap XML: it starts with <{name}>"));
+            }
             (2, "bounds") => self.add_bounds(&element),
             (2, "node" | "way" | "relation") => {
                 let version = element.parsed("version")?.unwrap_or(0);
@@ -96,7 +98,8 @@ impl Parser {
             let [longitude, latitude] = names.map(|name| element.required(name).ok());
             Position::new(longitude?, latitude?).ok().map(Position::degrees)
         };
-        if let (Some(min), Some(max)) = (corner(["minlon", "minlat"]), corner(["maxlon", "maxlat"])) {
+        if let (Some(min), Some(max)) = (corner(["minlon", "minlat"]), corner(["maxlon", "maxlat"]))
+        {
             let before = self.objects.bounds.iter().flat_map(|bounds| [bounds.min, bounds.max]);
             self.objects.bounds = Some(Bounds::around(before.chain([min, max])));
         }
