@@ -6,12 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import numpy.typing as npt
+import rasterio
 import shapely
-from PIL import Image
 from scipy import ndimage
 
 Floats = npt.NDArray[np.float64]
-PIXEL_SCALE_TAG, TIE_POINT_TAG = 33550, 33922
 
 
 @dataclass
@@ -20,11 +19,10 @@ class Imported:
 
     def terrain(self) -> tuple[Floats, Floats, Floats]:
         """The middles of its columns and rows, and its heights with south in row 0."""
-        with Image.open(self.folder / "terrain.tif") as image:
-            tags, heights = image.getexif(), np.array(image, dtype=np.float64)[::-1]
-        cell_m, (west, north) = tags[PIXEL_SCALE_TAG][0], tags[TIE_POINT_TAG][3:5]
-        y, x = ((np.arange(count, dtype=np.float64) + 0.5) * cell_m for count in heights.shape)
-        return west + x, north - y[::-1], heights
+        with rasterio.open(self.folder / "terrain.tif") as file:
+            heights, bounds, cell_m = file.read(1)[::-1].astype(float), file.bounds, file.res[0]
+        y, x = ((np.arange(count) + 0.5) * cell_m for count in heights.shape)
+        return bounds.left + x, bounds.bottom + y, heights
 
     def ground_at(self, x: Floats, y: Floats) -> Floats:
         """Holes take the nearest height."""

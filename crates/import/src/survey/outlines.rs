@@ -23,14 +23,9 @@ pub fn footprints(surface: &Surface, ground: &[f32], roofs: &[bool]) -> Vec<Foot
         let squared = |shape: Polygon| squaring::square(&shape, TOLERANCE * grid.cell_m);
         for shape in overlay::union(&Vec::from_iter(trace(grid, &block).map(squared))) {
             if shape.area_m2() >= super::roofs::SMALLEST_BUILDING_M2 / 2.0 {
-                footprints.push(Footprint {
-                    name: format!("surveyed building {}", footprints.len() + 1),
-                    shape,
-                    height_m: heights.get(heights.len() / 2).map(|&median| median.into()),
-                    floors: None,
-                    material: None,
-                    entrances: Vec::new(),
-                });
+                let name = format!("surveyed building {}", footprints.len() + 1);
+                let height_m = heights.get(heights.len() / 2).map(|&median| median.into());
+                footprints.push(Footprint { height_m, ..Footprint::new(name, shape) });
             }
         }
     }
