@@ -4,16 +4,18 @@ use super::grid::Grid;
 use super::regions;
 use super::surface::{Column, Surface};
 use super::voxels::Source;
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec3, Vec3};
 
 /// How far a facet's cells lie from its plane, in cells, and the cosine of how far they tilt from it.
 const FLATNESS: f64 = 0.3;
 const LEAST_ALIGNMENT: f64 = 0.966;
 /// Of 65 degrees. Anything steeper is a wall or the side of a tree.
 const LEAST_UPRIGHTNESS: f64 = 0.42;
-/// Photogrammetry smooths a crown, and that much of one can pass for flat. A laser does not.
-const SMALLEST_FACET_M2: f64 = 10.0;
-const SMALLEST_LASER_FACET_M2: f64 = 3.0;
+/// Photogrammetry smooths a crown, and a smaller part of one can pass for flat.
+pub const SURE_M2: f64 = 10.0;
+const SMALLEST_M2: f64 = 2.0;
+/// A small facet that bends with a smaller radius than this is part of a crown.
+const WIDEST_CROWN_M: f64 = 10.0;
 const FEWEST_FACET_CELLS: usize = 4;
 /// A green facet that is larger is a lawn on a roof, or copper.
 const LARGEST_GREEN_M2: f64 = 50.0;
@@ -89,7 +91,7 @@ pub fn find(surface: &Surface, heights: &[f32]) -> Vec<bool> {
         let (mut fit, mut count) = (Fit::at(plane.through), 0);
         let facet = regions::flood(grid, seed, &mut taken, |_, cell| {
             let point = point(grid, heights, cell);
-            let aligned = |it: glam::Vec3| it.as_dvec3().dot(plane.normal) > LEAST_ALIGNMENT;
+            let aligned = |it: Vec3| it.as_dvec3().dot(plane.normal) > LEAST_ALIGNMENT;
             let fits = normals[cell].is_some_and(aligned)
                 && plane.distance(point) < FLATNESS * grid.cell_m;
             if fits {
@@ -102,16 +104,31 @@ pub fn find(surface: &Surface, heights: &[f32]) -> Vec<bool> {
         let mostly = |test: fn(&Column) -> bool| {
             2 * facet.iter().filter(|&&cell| test(&columns[cell])).count() > facet.len()
         };
-        let least_m2 = if mostly(Column::is_green) {
-            LARGEST_GREEN_M2
-        } else if surface.has_echoes && !mostly(|it| it.pierced || it.source == Source::Mesh) {
-            SMALLEST_LASER_FACET_M2
+        let area_m2 = grid.area_m2(facet.len());
+        let is_roof = if facet.len() < FEWEST_FACET_CELLS || area_m2 < SMALLEST_M2 {
+            false
+        } else if mostly(Column::is_green) {
+            area_m2 > LARGEST_GREEN_M2
         } else {
-            SMALLEST_FACET_M2
+            // To a laser no crown is smooth.
+            let by_laser =
+                surface.has_echoes && !mostly(|it| it.pierced || it.source == Source::Mesh);
+            area_m2 >= SURE_M2 || by_laser || bend(grid, &facet, &normals) * WIDEST_CROWN_M < 1.0
         };
-        if facet.len() >= FEWEST_FACET_CELLS && grid.area_m2(facet.len()) >= least_m2 {
-            facet.into_iter().for_each(|cell| roofs[cell] = true);
-        }
+        facet.into_iter().for_each(|cell| roofs[cell] = is_roof);
     }
     roofs
+}
+
+/// How fast the normal turns along a facet, per metre: on a ball, one over its radius.
+fn bend(grid: &Grid, facet: &[usize], normals: &[Option<Vec3>]) -> f64 {
+    let squared_rate = |axis: usize| {
+        let point =
+            |cell: usize| grid.centre(cell).extend(normals[cell].unwrap_or_default()[axis].into());
+        let mut fit = Fit::at(point(facet[0]));
+        facet.iter().for_each(|&cell| fit.add(point(cell)));
+        fit.plane()
+            .map_or(f64::INFINITY, |it| (it.normal.truncate() / it.normal.z).length_squared())
+    };
+    squared_rate(0).midpoint(squared_rate(1)).sqrt()
 }

@@ -5,9 +5,10 @@ use super::regions;
 use super::squaring;
 use super::surface::Surface;
 use crate::features::Footprint;
+use crate::layout::shapes::thinned;
 use contour::ContourBuilder;
-use glam::{DVec2, IVec2, dvec2};
-use rescuesim_geometry::{Polygon, Segment, overlay};
+use glam::{IVec2, dvec2};
+use rescuesim_geometry::{Polygon, overlay};
 
 /// In cells: how far a side may stray from the cells that it stands for.
 const TOLERANCE: f64 = 1.5;
@@ -34,11 +35,8 @@ pub fn footprints(surface: &Surface, ground: &[f32], roofs: &[bool]) -> Vec<Foot
 
 /// With few corners, at any angles.
 pub fn loose(grid: &Grid, mask: &[bool]) -> Vec<Polygon> {
-    let thinned = |ring: &Vec<DVec2>| {
-        Vec::from_iter(corners(ring, TOLERANCE * grid.cell_m).into_iter().map(|index| ring[index]))
-    };
     let shapes = regions::of(grid, |cell| mask[cell]).flat_map(|region| trace(grid, &region));
-    let shapes = shapes.map(|shape| Polygon { rings: shape.rings.iter().map(thinned).collect() });
+    let shapes = shapes.map(|shape| thinned(&shape, TOLERANCE * grid.cell_m));
     overlay::union(&Vec::from_iter(shapes))
 }
 
@@ -58,24 +56,4 @@ fn trace(grid: &Grid, region: &[usize]) -> impl Iterator<Item = Polygon> + use<>
         let rings = rings.map(|ring| ring.0[1..].iter().map(|it| place(it.x, it.y)).collect());
         Polygon { rings: rings.collect() }
     })
-}
-
-/// Which points of a ring to keep, in order (Douglas and Peucker 1973).
-pub fn corners(ring: &[DVec2], tolerance_m: f64) -> Vec<usize> {
-    let at = |index: usize| ring[index % ring.len()];
-    let farthest = |from: usize, to: usize| {
-        let chord = Segment { from: at(from), to: at(to) };
-        let distances = (from + 1..to).map(|index| (index, chord.distance_to(at(index))));
-        distances.max_by_key(|(_, distance_m)| distance_m.to_bits())
-    };
-    // The point farthest from any other is a true corner to begin at.
-    let first = farthest(0, ring.len()).map_or(0, |(index, _)| index);
-    let (mut kept, mut open) = (Vec::new(), vec![(first, first + ring.len())]);
-    while let Some((from, to)) = open.pop() {
-        match farthest(from, to).filter(|&(_, distance_m)| distance_m > tolerance_m) {
-            Some((middle, _)) => open.extend([(middle, to), (from, middle)]),
-            None => kept.push(from % ring.len()),
-        }
-    }
-    kept
 }

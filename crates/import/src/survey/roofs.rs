@@ -12,6 +12,8 @@ const LOWEST_M: f32 = 2.0;
 pub const SMALLEST_BUILDING_M2: f64 = 10.0;
 /// Ridges, eaves, dormers and chimneys lie this near to a facet.
 const TRIM_M: f64 = 2.0;
+/// How much of a building must be flat, where a laser shows the trees.
+const LEAST_LASER_FLAT_M2: f64 = 3.0;
 const DEEPEST_WING_M: f64 = 10.0;
 
 /// Whether each cell is under a roof.
@@ -23,7 +25,8 @@ pub fn find(surface: &Surface, ground: &[f32]) -> Vec<bool> {
         true => f32::NAN,
         false => solid_height(&columns[cell], ground[cell]),
     });
-    let mut roofs = facets::find(surface, &heights);
+    let facets = facets::find(surface, &heights);
+    let mut roofs = facets.clone();
     let is_solid = |cell: usize| !heights[cell].is_nan() && !columns[cell].is_green();
     if surface.has_echoes {
         // A roof is seldom flat all over, but all of it stops pulses.
@@ -35,6 +38,12 @@ pub fn find(surface: &Surface, ground: &[f32]) -> Vec<bool> {
         });
     }
     regions::spread(grid, &mut roofs, TRIM_M, is_solid);
+    let is_chance = |block: &Vec<usize>| {
+        let flat_m2 = grid.area_m2(block.iter().filter(|&&cell| facets[cell]).count());
+        flat_m2 < if surface.has_echoes { LEAST_LASER_FLAT_M2 } else { facets::SURE_M2 }
+    };
+    let chances = Vec::from_iter(regions::of(grid, |cell| roofs[cell]).filter(is_chance).flatten());
+    chances.into_iter().for_each(|cell| roofs[cell] = false);
     // Eaves split pulses too. A cell that they cross counts if most of its points are up there.
     regions::spread(grid, &mut roofs, grid.cell_m, |cell| {
         let Column { top, mean, pierced, .. } = columns[cell];

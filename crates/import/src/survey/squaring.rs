@@ -1,13 +1,16 @@
 //! Gives a ragged outline straight walls, at right angles where they nearly are.
 
-use super::outlines::corners;
-use glam::DVec2;
-use rescuesim_geometry::Polygon;
+use crate::layout::shapes::thinned;
+use glam::{DVec2, dvec2};
+use rescuesim_geometry::{Bounds, Polygon, Segment};
 
 /// In tolerances. A shorter wall that is askew is a rounded corner.
 const SHORTEST_SKEW_WALL: f64 = 4.0;
 /// The sine of 20 degrees: walls that meet at less are taken as running on.
 const LEAST_TURN: f64 = 0.34;
+const MOST_GROWTH: f64 = 0.2;
+/// Its cells are too few to show more than a rectangle.
+const LARGEST_HUT_M2: f64 = 40.0;
 
 /// A straight stretch of the outline.
 #[derive(Clone, Copy)]
@@ -20,35 +23,58 @@ struct Wall {
 }
 
 pub fn square(shape: &Polygon, tolerance_m: f64) -> Polygon {
-    let rings = Vec::from_iter(shape.rings.iter().map(|ring| walls(ring, tolerance_m)));
-    let axis = main_axis(rings.iter().flatten());
-    let squared = |(walls, ring): (Vec<Wall>, &Vec<DVec2>)| {
+    if let Some(hut) = as_hut(shape) {
+        return hut;
+    }
+    let rings =
+        Vec::from_iter(shape.rings.iter().map(|ring| Polygon { rings: vec![ring.clone()] }));
+    let all_walls = Vec::from_iter(rings.iter().map(|ring| walls(ring, tolerance_m)));
+    let axis = main_axis(all_walls.iter().flatten());
+    let squared = |(walls, ring): (Vec<Wall>, &Polygon)| {
         let walls = walls.into_iter().filter_map(|wall| align(wall, axis, tolerance_m));
-        let squared = join(&merge(walls, tolerance_m), tolerance_m);
-        let area_m2 = |ring: &Vec<DVec2>| Polygon { rings: vec![ring.clone()] }.area_m2();
-        // What is round or very small has no walls to straighten.
-        match (area_m2(&squared) / area_m2(ring) - 1.0).abs() < 0.2 {
-            true => squared,
-            false => corners(ring, tolerance_m / 2.0).into_iter().map(|it| ring[it]).collect(),
+        let squared = Polygon { rings: vec![join(&merge(walls, tolerance_m), tolerance_m)] };
+        // What is round has no walls to straighten.
+        match (squared.area_m2() / ring.area_m2() - 1.0).abs() < MOST_GROWTH {
+            true => squared.rings,
+            false => thinned(ring, tolerance_m / 2.0).rings,
         }
     };
-    Polygon { rings: rings.into_iter().zip(&shape.rings).map(squared).collect() }
+    Polygon { rings: all_walls.into_iter().zip(&rings).flat_map(squared).collect() }
 }
 
-fn walls(ring: &[DVec2], tolerance_m: f64) -> Vec<Wall> {
-    let corners = corners(ring, tolerance_m);
-    let wall = |(&from, &to): (&usize, &usize)| {
-        let count = (to + ring.len() - from) % ring.len() + 1;
-        let points = || ring.iter().cycle().skip(from).take(count);
-        let points = Vec::from_iter(points().copied());
-        let middle = points.iter().sum::<DVec2>() / count as f64;
+/// The rectangle that fits a small shape best, with the same area.
+fn as_hut(shape: &Polygon) -> Option<Polygon> {
+    let (area_m2, middle) = (shape.area_m2(), shape.centroid());
+    if area_m2 > LARGEST_HUT_M2 {
+        return None;
+    }
+    let axes = (0..90).map(|degrees| DVec2::from_angle(f64::from(degrees).to_radians()));
+    let size_along = |axis: DVec2| {
+        let turned = shape.rings[0].iter().map(|&it| dvec2(axis.dot(it), axis.perp_dot(it)));
+        (axis, Bounds::around(turned).size())
+    };
+    let (axis, size) = axes.map(size_along).min_by_key(|it| it.1.element_product().to_bits())?;
+    let filled = area_m2 / size.element_product();
+    let half = size * filled.sqrt() / 2.0;
+    let mut hut = Polygon::rectangle(-half, half);
+    hut.rings[0].iter_mut().for_each(|corner| *corner = middle + axis.rotate(*corner));
+    (filled > 2.0 / 3.0).then_some(hut)
+}
+
+fn walls(ring: &Polygon, tolerance_m: f64) -> Vec<Wall> {
+    let corners = thinned(ring, tolerance_m);
+    let mut trace = ring.rings[0].iter().cycle().skip_while(|&it| *it != corners.rings[0][0]);
+    let wall = |Segment { from, to }| {
+        let between = trace.by_ref().take_while(|&it| *it != to);
+        let points = Vec::from_iter(between.copied().chain([from, to]));
+        let middle = points.iter().sum::<DVec2>() / points.len() as f64;
         // Doubled angles add up to the direction in which the points spread most.
         let spread: DVec2 = points.iter().map(|&it| (it - middle).rotate(it - middle)).sum();
-        let (line, chord) = (DVec2::from_angle(spread.to_angle() / 2.0), ring[to] - ring[from]);
+        let (line, chord) = (DVec2::from_angle(spread.to_angle() / 2.0), to - from);
         let along = line * line.dot(chord).signum();
-        Wall { middle, along, length_m: chord.length(), end: ring[to] }
+        Wall { middle, along, length_m: chord.length(), end: to }
     };
-    corners.iter().zip(corners.iter().cycle().skip(1)).map(wall).collect()
+    corners.edges().map(wall).collect()
 }
 
 /// The mean direction, as far as quarter turns go. Long walls are measured best, and count most.

@@ -3,6 +3,7 @@
 mod frames;
 mod plans;
 mod refusals;
+mod survey;
 mod terrains;
 
 use glam::dvec2;
