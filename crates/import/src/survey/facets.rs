@@ -11,11 +11,11 @@ const FLATNESS: f64 = 0.3;
 const LEAST_ALIGNMENT: f64 = 0.966;
 /// Of 65 degrees. Anything steeper is a wall or the side of a tree.
 const LEAST_UPRIGHTNESS: f64 = 0.42;
+const SMALLEST_M2: f64 = 3.0;
 /// Photogrammetry smooths a crown, and a smaller part of one can pass for flat.
-pub const SURE_M2: f64 = 10.0;
-const SMALLEST_M2: f64 = 2.0;
-/// A small facet that bends with a smaller radius than this is part of a crown.
-const WIDEST_CROWN_M: f64 = 10.0;
+const SURE_M2: f64 = 20.0;
+/// In radians. The normals of a curved patch fill all the tilt that is allowed, and a plane's do not.
+const MOST_SCATTER: f32 = 0.1;
 const FEWEST_FACET_CELLS: usize = 4;
 /// A green facet that is larger is a lawn on a roof, or copper.
 const LARGEST_GREEN_M2: f64 = 50.0;
@@ -113,22 +113,17 @@ pub fn find(surface: &Surface, heights: &[f32]) -> Vec<bool> {
             // To a laser no crown is smooth.
             let by_laser =
                 surface.has_echoes && !mostly(|it| it.pierced || it.source == Source::Mesh);
-            area_m2 >= SURE_M2 || by_laser || bend(grid, &facet, &normals) * WIDEST_CROWN_M < 1.0
+            area_m2 >= SURE_M2
+                || by_laser
+                || scatter(facet.iter().filter_map(|&cell| normals[cell])) < MOST_SCATTER
         };
         facet.into_iter().for_each(|cell| roofs[cell] = is_roof);
     }
     roofs
 }
 
-/// How fast the normal turns along a facet, per metre: on a ball, one over its radius.
-fn bend(grid: &Grid, facet: &[usize], normals: &[Option<Vec3>]) -> f64 {
-    let squared_rate = |axis: usize| {
-        let point =
-            |cell: usize| grid.centre(cell).extend(normals[cell].unwrap_or_default()[axis].into());
-        let mut fit = Fit::at(point(facet[0]));
-        facet.iter().for_each(|&cell| fit.add(point(cell)));
-        fit.plane()
-            .map_or(f64::INFINITY, |it| (it.normal.truncate() / it.normal.z).length_squared())
-    };
-    squared_rate(0).midpoint(squared_rate(1)).sqrt()
+/// The RMS distance of unit vectors from their mean.
+fn scatter(normals: impl Iterator<Item = Vec3>) -> f32 {
+    let (sum, count) = normals.fold((Vec3::ZERO, 0.0), |(sum, count), it| (sum + it, count + 1.0));
+    (1.0 - (sum / count).length_squared()).max(0.0).sqrt()
 }

@@ -3,6 +3,7 @@
 use glam::{DVec2, IVec2, ivec2};
 use rayon::prelude::*;
 use rescuesim_geometry::Bounds;
+use rescuesim_raster::Raster;
 
 /// Fine enough for a shed, and wide enough for a few points of an aerial laser scan.
 const FINEST_M: f64 = 0.5;
@@ -75,6 +76,11 @@ impl Grid {
     pub fn around(&self, cell: usize) -> impl Iterator<Item = usize> {
         let place = self.place(cell);
         (0..9).filter_map(move |nth| self.cell(place + ivec2(nth % 3, nth / 3) - 1))
+    }
+
+    pub fn raster(&self, heights: Vec<f32>) -> Raster {
+        let cell_m = DVec2::splat(self.cell_m);
+        Raster { corner: self.corner, cell_m, columns: self.size.x as u32, heights }
     }
 
     pub fn map<T: Send>(&self, value: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {

@@ -8,7 +8,9 @@ mod facets;
 mod glb;
 pub(crate) mod grid;
 mod ground;
+mod infill;
 mod mesh;
+mod objects;
 mod opening;
 pub(crate) mod outlines;
 mod read;
@@ -31,6 +33,8 @@ pub use scan::Scan;
 use crate::{Features, Frame, ImportError, Report, Result};
 use rescuesim_raster::Raster;
 use surface::Surface;
+
+const COARSEST_FOR_HOUSES_M: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -67,7 +71,7 @@ pub struct Reconstruction {
 
 pub fn reconstruct(scans: Vec<Scan>, frame: &Frame, report: &mut Report) -> Result<Reconstruction> {
     let mut tiles = tiles::gather(&scans, frame, report)?;
-    let specks = specks::remove(&mut tiles.voxels, report);
+    let specks = specks::remove(&mut tiles.voxels, frame.origin, report);
     let surface = Surface::of(tiles.voxels);
     let Some(ground) = ground::find(&surface) else {
         let cause = "no ground was found in the part of the survey that is kept";
@@ -85,6 +89,10 @@ pub fn reconstruct(scans: Vec<Scan>, frame: &Frame, report: &mut Report) -> Resu
         buildings.len(),
         land.open_m2,
     ));
+    if surface.grid.cell_m > COARSEST_FOR_HOUSES_M {
+        let what = "surveys too sparse or too wide for small buildings to show";
+        report.flag(what, scan::names(&scans));
+    }
     Ok(Reconstruction {
         features: Features {
             buildings,

@@ -11,6 +11,12 @@ pub fn open(grid: &Grid, heights: &[f32], reach: usize) -> Vec<f32> {
     masked(over_square(grid, &eroded, reach, f32::max))
 }
 
+/// From the lowest to the highest within such a square.
+pub fn range(grid: &Grid, heights: &[f32], reach: usize) -> Vec<f32> {
+    let [low, high] = [f32::min, f32::max].map(|best| over_square(grid, heights, reach, best));
+    grid.map(|cell| high[cell] - low[cell])
+}
+
 fn over_square(
     grid: &Grid,
     heights: &[f32],

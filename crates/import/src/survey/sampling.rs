@@ -2,7 +2,7 @@
 
 use super::mesh::{Mesh, Point};
 use super::voxels::{Source, Voxels};
-use glam::{DVec2, dvec2};
+use glam::{DVec2, DVec3, dvec2};
 
 /// In cells. A middle that lies on an edge belongs to the triangles on both sides.
 const SLACK: f64 = 1e-6;
@@ -14,18 +14,19 @@ pub fn sample(mesh: &Mesh, voxels: &mut Voxels) {
             return;
         }
         let corners = mesh.corners(triangle);
-        touch_edges(&corners, voxels);
+        // So that walls, which no laser from above hits, tie roofs to the ground.
+        for (from, to) in [(0, 1), (1, 2), (2, 0)] {
+            touch_line(corners[from].at, corners[to].at, voxels);
+        }
         measure(&corners, voxels);
     }
 }
 
-/// So that walls, which no laser from above hits, tie roofs to the ground.
-fn touch_edges([a, b, c]: &[Point; 3], voxels: &mut Voxels) {
-    for (from, to) in [(a.at, b.at), (b.at, c.at), (c.at, a.at)] {
-        let steps = ((to - from).abs().max_element() / voxels.grid.cell_m).ceil();
-        for step in 1..steps as u32 {
-            voxels.touch(from.lerp(to, f64::from(step) / steps));
-        }
+/// Without its ends.
+fn touch_line(from: DVec3, to: DVec3, voxels: &mut Voxels) {
+    let steps = ((to - from).abs().max_element() / voxels.grid.cell_m).ceil();
+    for step in 1..steps as u32 {
+        voxels.touch(from.lerp(to, f64::from(step) / steps));
     }
 }
 
@@ -36,6 +37,11 @@ fn measure(corners: &[Point; 3], voxels: &mut Voxels) {
     if spread.abs() < SLACK {
         return;
     }
+    let heights = corners.map(|corner| corner.at.z);
+    let normal =
+        (b - a).extend(heights[1] - heights[0]).cross((c - a).extend(heights[2] - heights[0]));
+    let rise_m = normal.truncate().abs().max_element() / spread.abs();
+    let [lowest, highest] = [f64::min, f64::max].map(|end| heights.into_iter().fold(f64::NAN, end));
     for y in whole_numbers(a.y.min(b.y).min(c.y), a.y.max(b.y).max(c.y), grid.size.y) {
         let crossings = [(a, b), (b, c), (c, a)].map(|(from, to)| crossing(from, to, y));
         let [west, east] =
@@ -48,6 +54,12 @@ fn measure(corners: &[Point; 3], voxels: &mut Voxels) {
             let height = corners[0].at.z + rise(1) + rise(2);
             let at = (grid.corner + (spot + 0.5) * grid.cell_m).extend(height);
             voxels.add(&Point { at, ..corners[0] }, Source::Mesh);
+            if rise_m > grid.cell_m {
+                // On a cliff the next cell's height is too far off to touch this one.
+                let [from, to] =
+                    [-1.0, 1.0].map(|it| (height + it * rise_m).clamp(lowest, highest));
+                touch_line(at.with_z(from), at.with_z(to), voxels);
+            }
         }
     }
 }

@@ -4,7 +4,7 @@
 use super::grid::Grid;
 use super::voxels::{Source, Voxel, Voxels, locate};
 use crate::Report;
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 const LARGEST_M2: f64 = 25.0;
 /// A cluster of so few cells is a speck even if nothing lies above or below it.
@@ -33,7 +33,7 @@ struct Cluster {
     trusted: bool,
 }
 
-pub fn remove(voxels: &mut Voxels, report: &mut Report) -> Specks {
+pub fn remove(voxels: &mut Voxels, origin: DVec2, report: &mut Report) -> Specks {
     let grid = voxels.grid;
     let (labels, count) = label(voxels);
     let mut clusters = vec![Cluster::default(); count];
@@ -61,7 +61,7 @@ pub fn remove(voxels: &mut Voxels, report: &mut Report) -> Specks {
         places.push((voxel.cell, voxel.layer));
         if !std::mem::replace(&mut told[label as usize], true) {
             let (spot, height) = (grid.centre(voxel.cell as usize), f64::from(voxel.layer));
-            let at = spot.extend(height * grid.cell_m);
+            let at = (origin + spot).extend(height * grid.cell_m);
             report.drop("specks above or below the surveyed surface", format_args!("at {at:.0}"));
         }
         false

@@ -54,6 +54,8 @@ impl Column {
     fn of(voxels: &[Voxel], cell_m: f32) -> Option<Self> {
         let measured = || voxels.iter().filter(|voxel| voxel.samples > 0);
         let (low, top) = (sheet(measured(), cell_m)?, sheet(measured().rev(), cell_m)?);
+        // A model may have cellars, or a box that is sunk into the ground.
+        let low = if measured().all(|voxel| voxel.source == Source::Mesh) { top } else { low };
         let bare = measured().filter(|voxel| matches!(voxel.class, Class::Ground | Class::Water));
         Some(Self {
             low: low.mean_m().min(low.lowest_mm as f32 / 1000.0 + MOST_LIFT * cell_m),

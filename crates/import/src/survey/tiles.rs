@@ -74,7 +74,7 @@ pub fn gather(scans: &[Scan], frame: &Frame, report: &mut Report) -> Result<Tile
             tile.voxels.all.into_iter().for_each(|voxel| voxels.push(voxel));
             meshes.push(tile.mesh);
             cropped += tile.cropped;
-            for at in tile.spikes {
+            for at in tile.spikes.iter().map(|at| at + frame.origin.extend(0.0)) {
                 report.repair("spikes in the surveyed mesh", format_args!("at {at:.0} in {path}"));
             }
             if tile.strays > 0 {

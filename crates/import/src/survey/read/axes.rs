@@ -9,6 +9,8 @@ use proj4rs::Proj;
 
 /// How much plainer the signs of one axis must be than those of the others.
 const MARGIN: f64 = 3.0;
+/// Only map coordinates are so large.
+const FAR_NORTH_M: f64 = 1e5;
 const EARTH_RADIUS_M: std::ops::Range<f64> = 6.34e6..6.40e6;
 
 /// Turns it so that z is up, and then moves it by `shift`.
@@ -44,7 +46,7 @@ fn guess(mesh: &Mesh) -> Option<Up> {
     };
     let facing = mesh.triangles.iter().map(normal).sum::<DVec3>().abs();
     let tests: [&dyn Fn(usize, usize) -> bool; 3] = [
-        &|up, level| far[level] > HIGHEST_M && far[up] < HIGHEST_M,
+        &|up, level| far[level] > FAR_NORTH_M && far[up] < HIGHEST_M,
         &|up, level| {
             facing[up] > MARGIN * facing[level] && facing[up] > size.x * size[level] / 10.0
         },

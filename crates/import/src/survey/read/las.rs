@@ -3,7 +3,8 @@
 use super::{Facts, Reading, check_numbers, las_header};
 use crate::survey::mesh::{Class, Echo, Mesh, Point};
 use glam::dvec3;
-use las::{PointData, PointDataBuilder};
+use las::{PointData, PointDataBuilder, Reader};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 const BATCH_BYTES: u64 = 16 << 20;
@@ -13,14 +14,20 @@ pub fn read(path: &Path, ignore_classes: bool, take: &mut dyn FnMut(Mesh)) -> Re
     let projection = las_header::projection(reader.header())?;
     let mut batch = PointDataBuilder::new().for_header(reader.header()).build();
     let count = BATCH_BYTES / batch.record_len() as u64;
-    let damaged =
-        |error| format!("its points are damaged, or fewer than its header counts: {error}");
-    while reader.fill_points(count, &mut batch).map_err(damaged)? > 0 {
+    while fill(&mut reader, count, &mut batch)? > 0 {
         let cloud = Mesh { points: convert(&batch, ignore_classes)?, triangles: Vec::new() };
         check_numbers(&cloud)?;
         take(cloud);
     }
     Ok(Facts { projection, turned: None })
+}
+
+fn fill(reader: &mut Reader, count: u64, batch: &mut PointData) -> Reading<u64> {
+    // LAZ has no checksum, and its decoder asserts what damaged bytes may break.
+    match catch_unwind(AssertUnwindSafe(|| reader.fill_points(count, batch))) {
+        Ok(Ok(read)) => Ok(read),
+        _ => Err("its points are damaged, or fewer than its header counts".into()),
+    }
 }
 
 fn convert(batch: &PointData, ignore_classes: bool) -> Reading<Vec<Point>> {

@@ -1,20 +1,17 @@
 //! What a LAS file says of itself. The libraries allocate by its counts, so those are held against
 //! its length first.
 
-use super::{CUT_OFF, Reading};
+use super::{CUT_OFF, Reading, laz_chunks};
 use las::{Header, LazParallelism, Reader, ReaderOptions, raw};
-use laz::laszip::ChunkTable;
 use rescuesim_projection::{GeoKeys, Projection};
 use std::fs::File;
 use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 const MOST_POINTS: u64 = 2_000_000_000;
-/// Larger chunks are unpacked one point after the other.
-const MOST_CHUNK_BYTES: u64 = 64 << 20;
 const GEO_KEY_RECORDS: [u16; 3] = [34735, 34736, 34737];
 
-type Source = BufReader<File>;
+pub type Source = BufReader<File>;
 
 pub fn open(path: &Path) -> Reading<Reader> {
     let mut file = BufReader::new(File::open(path)?);
@@ -41,7 +38,7 @@ pub fn open(path: &Path) -> Reading<Reader> {
     let (start, count) = (raw.offset_to_point_data.into(), header.number_of_points());
     let mut parallelism = LazParallelism::No;
     if header.point_format().is_compressed {
-        parallelism = check_chunks(&mut file, &header, start, length)?;
+        parallelism = laz_chunks::check(&mut file, &header, start, length)?;
     } else if start + count * u64::from(header.point_format().len()) > length {
         return Err(too_few(count).into());
     }
@@ -50,57 +47,17 @@ pub fn open(path: &Path) -> Reading<Reader> {
     Ok(Reader::with_options(file, options).map_err(explain)?)
 }
 
-fn check_chunks(
-    file: &mut Source,
-    header: &Header,
-    start: u64,
-    length: u64,
-) -> Reading<LazParallelism> {
-    let (record, count) = (header.laz_vlr().map_err(explain)?, header.number_of_points());
-    let point_bytes = u64::from(header.point_format().len());
-    if record.items().iter().map(|item| u64::from(item.size())).sum::<u64>() != point_bytes {
-        return Err("its header and its compression differ on the size of a point".into());
-    }
-    let own = header.all_vlrs().find(|record| las::laz::is_laszip_vlr(record));
-    // The oldest compression has no chunks.
-    if own.is_some_and(|record| record.data.starts_with(&[1, 0])) {
-        return Ok(LazParallelism::No);
-    }
-    let mut table = i64::from_le_bytes(bytes_at(file, start)?);
-    if table <= start as i64 {
-        // A writer that could not seek has left it at the end.
-        table = i64::from_le_bytes(bytes_at(file, length - 8)?);
-    }
-    let chunks = u32::from_le_bytes(bytes_at(file, (table as u64).saturating_add(4))?);
-    let damaged = "its table of chunks is damaged";
-    if u64::from(chunks) > length / point_bytes + 1 {
-        return Err(damaged.into());
-    }
-    file.seek(SeekFrom::Start(start))?;
-    let table = ChunkTable::read_from(&mut *file, &record).map_err(|_| damaged)?;
-    let chunks = || table.as_ref().iter();
-    if chunks().fold(0, |sum, it| it.byte_count.saturating_add(sum)) > length {
-        Err(damaged.into())
-    } else if chunks().fold(0, |sum, it| it.point_count.saturating_add(sum)) < count {
-        Err(too_few(count).into())
-    } else if chunks().any(|it| it.point_count > MOST_CHUNK_BYTES / point_bytes) {
-        Ok(LazParallelism::No)
-    } else {
-        Ok(LazParallelism::Yes)
-    }
-}
-
-fn bytes_at<const N: usize>(file: &mut Source, start: u64) -> Reading<[u8; N]> {
+pub fn bytes_at<const N: usize>(file: &mut Source, start: u64) -> Reading<[u8; N]> {
     let mut bytes = [0; N];
     let read = file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut bytes));
     Ok(read.map(|()| bytes).map_err(|_| CUT_OFF)?)
 }
 
-fn too_few(count: u64) -> String {
+pub fn too_few(count: u64) -> String {
     format!("{CUT_OFF}, or has fewer than the {count} points that its header counts")
 }
 
-fn explain(error: las::Error) -> String {
+pub fn explain(error: las::Error) -> String {
     match error {
         las::Error::Io(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => {
             CUT_OFF.into()

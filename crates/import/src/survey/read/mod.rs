@@ -5,6 +5,7 @@ mod axes;
 mod gltf;
 mod las;
 mod las_header;
+mod laz_chunks;
 mod obj;
 mod placement;
 mod ply;

@@ -90,6 +90,17 @@ fn a_las_header_must_count_what_follows_and_name_a_known_projection() {
 }
 
 #[test]
+fn a_laz_chunk_must_hold_its_layers() {
+    let mut header = las_header(true);
+    header.point_format = las::point::Format::new(6 | 0x80).unwrap();
+    let mut bytes = small().las(header, |point| point.gps_time = Some(0.0));
+    let start = u32::from_le_bytes(*bytes[96..].first_chunk().unwrap()) as usize;
+    assert!(super::open(Desk::new().put("a.laz", &bytes), "a.laz", &Default::default()).is_ok());
+    bytes[start + 8 + 30 + 4..][..4].fill(255);
+    assert_refused("a.laz", bytes, "chunk of its points is damaged");
+}
+
+#[test]
 fn a_gltf_file_must_hold_together() {
     let cases: [(&str, Value, &str); 9] = [
         ("/accessors/0/count", 0.into(), "impossible count"),

@@ -44,6 +44,12 @@ impl Made {
         Self { points, triangles: firsts.flat_map(halves).collect() }
     }
 
+    pub fn add(&mut self, other: Self) {
+        let first = self.points.len() as u32;
+        self.triangles.extend(other.triangles.iter().map(|it| it.map(|index| first + index)));
+        self.points.extend(other.points);
+    }
+
     pub fn moved(mut self, to: impl Fn(DVec3) -> DVec3) -> Self {
         self.points.iter_mut().for_each(|point| *point = to(*point));
         self

@@ -84,3 +84,19 @@ fn a_building_in_the_corner_of_a_survey_is_found() {
         found.assert_only_building(&inside, 0.85);
     }
 }
+
+#[test]
+fn a_mountainside_of_sixty_degrees_is_ground() {
+    let rock = |at: DVec2| 1.5 * at.x + 6.0 * libm::sin(at.y / 7.0) + 2.0 * libm::sin(at.x / 4.0);
+    let found = Found::in_file("rock.obj", Made::field([100, 60], 2.0, rock).obj());
+    assert!(found.all.features.buildings.is_empty(), "{:?}", found.all.features.buildings);
+    assert!(found.error_m(rock) < 0.5, "{}", found.error_m(rock));
+    assert!(found.report.dropped.is_empty(), "{}", found.report.summary());
+}
+
+#[test]
+fn a_cellar_is_not_the_ground() {
+    let mut made = super::made::yard();
+    made.add(Made::field([12, 8], 4.0, |_| 17.0).moved(|at| at + glam::dvec3(9.0, 7.0, 0.0)));
+    Found::in_file("yard.obj", made.obj()).assert_is_yard();
+}

@@ -39,7 +39,7 @@ fn tiles_are_stitched_and_reduced_tenfold_on_any_number_of_threads() {
     assert!(found.all.scenery == again.all.scenery);
     assert!(found.all.ground.heights == again.all.ground.heights);
     assert_eq!(found.row("Cropped data")[1], 9600);
-    assert!((900..=960).contains(&found.row("After reduction")[1]));
+    assert!(found.row("After reduction")[1].abs_diff(960) < 50, "{}", found.report.summary());
 
     // One sheet without a slit has one more point and face than it has edges (Euler).
     let (_, _, corners) = found.scenery();
@@ -57,10 +57,7 @@ fn specks_and_spikes_reach_neither_the_ground_nor_the_scenery() {
     made.points[81 * 50 + 60].z -= 9.0;
     made.points[81 * 45 + 10].z += 15.0;
     for (x, z) in [(30.0, 45.0), (26.0, 10.0)] {
-        let speck = Made::field([2, 2], 0.5, |_| z).moved(|at| at + dvec3(x, 10.0, 0.0));
-        let first = made.points.len() as u32;
-        made.triangles.extend(speck.triangles.iter().map(|it| it.map(|index| first + index)));
-        made.points.extend(speck.points);
+        made.add(Made::field([2, 2], 0.5, |_| z).moved(|at| at + dvec3(x, 10.0, 0.0)));
     }
     for (made, noted) in [(made.clone(), ["2 spikes", "2 specks"]), (made.cloud(), ["4 specks"; 2])]
     {
