@@ -31,7 +31,7 @@ impl Tile {
             Ok(Some(own)) => Some(own.clone()),
             Ok(None) => named()?,
             Err(cause) => Some(named()?.ok_or_else(|| {
-                ImportError::in_file(path, format!("{cause}; give a PROJ string with --projection"))
+                ImportError::in_file(path, format!("{cause} (--projection, or a .prj file)"))
             })?),
         };
         let coverage = Coverage { path: path.into(), projection, bounds: file.bounds() };
