@@ -27,14 +27,18 @@ pub struct ImportOptions {
     /// Find ground and buildings from their shape, even where a point cloud has classes
     #[arg(long)]
     ignore_classes: bool,
+    /// The axis of meshes that points to the sky [default: found from their shape]
+    #[arg(long, value_name = "AXIS", value_parser = ["y", "z"], ignore_case = true)]
+    up: Option<String>,
     /// Also write DIR/league, a map folder of the RoboCup Rescue league
     #[arg(long)]
     league: bool,
 }
 
 pub fn run(options: ImportOptions) -> anyhow::Result<()> {
-    let ImportOptions { files, out, overwrite, projection, clip, ignore_classes, league } = options;
-    let survey = survey::Options { ignore_classes, ..Default::default() };
+    let ImportOptions { files, out, overwrite, projection, clip, ignore_classes, up, league } = options;
+    let up = up.map(|axis| if axis.eq_ignore_ascii_case("y") { survey::Up::Y } else { survey::Up::Z });
+    let survey = survey::Options { ignore_classes, up };
     let request = Request { files, out, projection, clip, survey, overwrite, league };
     let report = import(&request).map_err(|error| BadInput(error.0))?;
     print!("{}", report.summary());

@@ -119,21 +119,14 @@ impl Frame {
 
     fn clip(&self, all: Bounds, Clip(given): Clip) -> Result<Bounds> {
         let lon_lat = Projection::lon_lat();
-        let as_degrees =
-            self.projection.as_ref().filter(|_| fits_degrees(given) && !given.meets(&all));
-        let wanted = as_degrees.map_or(given, |ours| image(given, |at| lon_lat.convert(ours, at)));
-        let kept = Bounds { min: all.min.max(wanted.min), max: all.max.min(wanted.max) };
-        if kept.size().min_element() >= 1.0 {
-            return Ok(kept);
+        let (mut kept, mut extent) = (common(all, given), shown(all));
+        if let Some(ours) = self.projection.as_ref().filter(|_| kept.is_none()) {
+            let degrees @ Bounds { min, max } = image(all, |at| ours.convert(&lon_lat, at));
+            kept = common(degrees, given).and_then(|part| common(all, image(part, |at| lon_lat.convert(ours, at))));
+            extent += &format!(" in {ours}, or {min:.4} to {max:.4} in longitude and latitude");
         }
-        let degrees = self.projection.as_ref().map_or(String::new(), |ours| {
-            let Bounds { min, max } = image(all, |at| ours.convert(&lon_lat, at));
-            format!(" in {ours}, or {min:.4} to {max:.4} in longitude and latitude")
-        });
-        Err(ImportError(format!(
-            "--clip leaves nothing of the files, which cover {}{degrees}",
-            shown(all)
-        )))
+        let kept = kept.filter(|kept| kept.size().min_element() >= 1.0);
+        kept.ok_or_else(|| ImportError(format!("--clip leaves nothing of the files, which cover {extent}")))
     }
 
     fn report_datums(&self, files: &[(&Coverage, Role)], report: &mut Report) {
@@ -181,6 +174,10 @@ pub(crate) fn image(bounds: Bounds, convert: impl Fn(DVec2) -> DVec2) -> Bounds 
     let shares = (0..=8).flat_map(|y| (0..=8).map(move |x| dvec2(x.into(), y.into()) / 8.0));
     let points = shares.map(|share| convert(bounds.min + share * bounds.size()));
     Bounds::around(points.filter(|point| point.is_finite()))
+}
+
+fn common(one: Bounds, other: Bounds) -> Option<Bounds> {
+    one.meets(&other).then(|| Bounds { min: one.min.max(other.min), max: one.max.min(other.max) })
 }
 
 fn shown(Bounds { min, max }: Bounds) -> String {

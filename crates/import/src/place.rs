@@ -4,13 +4,23 @@ use crate::features::Footprint;
 use crate::inputs::Inputs;
 use crate::reach::Reach;
 use crate::{Features, Frame, ImportError, Report, Result, exits, layout, osm, survey, terrain};
-use rescuesim_geometry::{Boxes, Map, Polygon, overlay};
+use rescuesim_geometry::{AreaKind, Boxes, Map, Polygon, overlay};
 use rescuesim_raster::Raster;
 
 const OSM_CREDIT: &str =
     "Map data © OpenStreetMap contributors, under the ODbL 1.0: openstreetmap.org/copyright";
 /// A surveyed building is a mapped one if this share of it is.
 const SAME_BUILDING: f64 = 0.3;
+
+/// What people walk on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Setting {
+    Streets,
+    /// Only a drawn floor.
+    Plan,
+    /// The files give no ways, so all of the terrain is one.
+    Land,
+}
 
 pub(crate) struct Place {
     /// The names of its files, in a line.
@@ -20,8 +30,7 @@ pub(crate) struct Place {
     /// Without relief.
     pub map: Map,
     pub reach: Reach,
-    /// Whether it is only a drawn floor.
-    pub is_plan: bool,
+    pub setting: Setting,
     /// In local metres.
     pub ground: Option<Raster>,
     pub scenery: Option<Vec<u8>>,
@@ -47,23 +56,35 @@ impl Place {
             (surveyed, scenery) = (Some(found.ground), Some(found.scenery));
         }
         let ground = terrain::mosaic(&tiles, surveyed, &frame, report)?;
-        let has_ways = !features.streets.is_empty() || !features.grounds.is_empty();
-        let is_plan = !has_ways && !features.plans.is_empty();
-        if !has_ways && !is_plan {
-            features.grounds = match &ground {
-                Some(ground) => terrain::outline(ground, report),
-                None if features.buildings.is_empty() => Vec::new(),
-                None => vec![Polygon::rectangle(frame.window.min, frame.window.max)],
-            };
-        }
-        let mut map = layout::lay_out(features, &frame, report)?;
+        let setting = match features.streets.is_empty() && features.grounds.is_empty() {
+            false => Setting::Streets,
+            true if features.plans.is_empty() => Setting::Land,
+            true => Setting::Plan,
+        };
+        let mut map = match setting {
+            Setting::Land => lay_out_land(features, ground.as_ref(), &frame, report)?,
+            _ => layout::lay_out(features, &frame, report)?,
+        };
         map.origin = frame.origin;
         let mut reach =
             Reach::new(&map).map_err(|cause| ImportError(format!("{title}: {cause}")))?;
-        map.exits = exits::choose(&map, &reach, marked_exits, is_plan, report);
+        map.exits = exits::choose(&map, &reach, marked_exits, setting, ground.as_ref(), report);
         reach.add_exits(&map);
-        Ok(Self { title, credit, frame, map, reach, is_plan, ground, scenery })
+        Ok(Self { title, credit, frame, map, reach, setting, ground, scenery })
     }
+}
+
+fn lay_out_land(mut features: Features, ground: Option<&Raster>, frame: &Frame, report: &mut Report) -> Result<Map> {
+    let land = ground.map(|ground| terrain::outline(ground, frame.origin, report));
+    if !features.buildings.is_empty() {
+        features.grounds = land.unwrap_or(vec![Polygon::rectangle(frame.window.min, frame.window.max)]);
+        return layout::lay_out(features, frame, report);
+    }
+    // As a plan it stays whole, and is not cut into a million pieces. But its edge is no wall.
+    features.plans = overlay::difference(&land.unwrap_or_default(), &features.waters);
+    let mut map = layout::lay_out(features, frame, report)?;
+    map.areas.iter_mut().filter(|area| area.kind == AreaKind::Ground).for_each(|area| area.kind = AreaKind::Road);
+    Ok(map)
 }
 
 fn title(inputs: &Inputs) -> String {

@@ -105,6 +105,7 @@ impl Plan {
         let levels = self.parts.iter().filter_map(|part| part.number(&["level"]));
         let street = levels.min_by(|a, b| a.abs().total_cmp(&b.abs()));
         let (mut floors, mut walls, mut exits) = (Vec::new(), Vec::new(), Vec::new());
+        let is_site = self.parts.iter().any(|part| ["building", "water"].contains(&&*part.kind()));
         for mut part in self.parts {
             part.shape.rings.iter_mut().flatten().for_each(|corner| *corner = place(*corner));
             if !part.shape.rings.iter().flatten().all(|corner| corner.is_finite()) {
@@ -125,11 +126,9 @@ impl Plan {
                 _ => floors.push(part.shape),
             }
         }
-        features.plans.extend(if walls.is_empty() {
-            floors
-        } else {
-            overlay::difference(&floors, &walls)
-        });
+        let floors = if walls.is_empty() { floors } else { overlay::difference(&floors, &walls) };
+        // Buildings stand on open ground, which gives way to them and takes their doors.
+        (if is_site { &mut features.grounds } else { &mut features.plans }).extend(floors);
         Ok(exits)
     }
 }

@@ -1,7 +1,7 @@
 //! scenario.toml: a plain evacuation, for its user to build on.
 
 use crate::folder::{MAP, SCENERY, TERRAIN};
-use crate::place::Place;
+use crate::place::{Place, Setting};
 use rescuesim_geometry::{Area, Exit};
 use std::fmt::{self, Display, Formatter};
 use toml::Value;
@@ -70,7 +70,7 @@ impl ScenarioFile<'_> {
     }
 
     fn people(&self, f: &mut Formatter) -> fmt::Result {
-        let Place { reach, is_plan, .. } = self.0;
+        let Place { reach, setting, .. } = self.0;
         let homes = Vec::from_iter(
             self.0.buildings().filter(|area| !area.refuge && reach.has_way_out(area)),
         );
@@ -81,8 +81,8 @@ impl ScenarioFile<'_> {
             writeln!(f, "\n[[group]]\nname = \"indoors\"\ncount = {count}\nindoors = true")?;
             writeln!(f, "delay_up_to = \"1min\"       # before they set off")?;
         }
-        let (name, each_m2, most) = match (is_plan, homes.is_empty()) {
-            (true, _) => ("people", PLAN_M2_PER_PERSON, MOST_OUTDOORS),
+        let (name, each_m2, most) = match (setting, homes.is_empty()) {
+            (Setting::Plan, _) => ("people", PLAN_M2_PER_PERSON, MOST_OUTDOORS),
             (_, true) => ("outdoors", STREET_M2_PER_PERSON, MOST_IN_THE_WILD),
             (_, false) => ("outdoors", STREET_M2_PER_PERSON, MOST_OUTDOORS),
         };

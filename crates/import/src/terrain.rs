@@ -3,7 +3,7 @@
 use crate::frame::image;
 use crate::inputs::text_of;
 use crate::{Coverage, Frame, ImportError, Projection, Report, Result};
-use contour::ContourBuilder;
+use crate::survey::{grid::Grid, outlines, regions};
 use glam::{DVec2, UVec2, uvec2};
 use rayon::prelude::*;
 use rescuesim_geometry::{Bounds, Polygon};
@@ -12,6 +12,7 @@ use std::path::Path;
 
 /// Every simulator gets a copy, so a finer grid is thinned to this.
 const MOST_CELLS: f64 = 2048.0 * 2048.0;
+const SMALL_CELLS: usize = 400;
 
 /// It is read again when its turn comes, so that a folder of tiles takes the memory of one.
 pub(crate) struct Tile {
@@ -168,25 +169,21 @@ fn median_step(terrain: &Raster, surveyed: &Raster) -> f32 {
     steps.get(steps.len() / 2).copied().unwrap_or_default()
 }
 
-/// Round the cells that have a height. Small holes are ground too.
-pub(crate) fn outline(grid: &Raster, report: &mut Report) -> Vec<Polygon> {
-    let known = Vec::from_iter(grid.heights.iter().map(|height| f32::from(!height.is_nan())));
-    let size = grid.size();
-    let contours =
-        ContourBuilder::new(size.x as usize, size.y as usize, false).contours(&known, &[0.5]);
-    let contours = contours.expect("the grid has whole rows");
-    let _ = report;
-    contours[0]
-        .geometry()
-        .iter()
-        .map(|shape| {
-            let rings = [shape.exterior()].into_iter().chain(shape.interiors()).map(|ring| {
-                ring.coords()
-                    .skip(1)
-                    .map(|at| grid.corner + DVec2::new(at.x.into(), at.y.into()) * grid.cell_m)
-                    .collect()
-            });
-            Polygon { rings: rings.collect() }
-        })
-        .collect()
+/// Round the cells that have a height. Small holes are ground too, and small islands are not.
+pub(crate) fn outline(raster: &Raster, origin: DVec2, report: &mut Report) -> Vec<Polygon> {
+    let grid = Grid { corner: raster.corner, cell_m: raster.cell_m.x, size: raster.size().as_ivec2() };
+    let known = Vec::from_iter(raster.heights.iter().map(|height| !height.is_nan()));
+    let mut ground = known.clone();
+    let least_m2 = grid.area_m2(SMALL_CELLS.min(known.iter().filter(|&&is| is).count() / 10));
+    for is_ground in [false, true] {
+        regions::erase_small(&grid, &mut ground, is_ground, least_m2);
+    }
+    for hole in regions::of(&grid, |cell| ground[cell] && !known[cell]) {
+        let at = grid.middle(hole[0]) + origin;
+        report.repair("holes in the terrain", format!("{:.0} m2 at {at:.0}", grid.area_m2(hole.len())));
+    }
+    match ground.contains(&false) {
+        true => outlines::loose(&grid, &ground),
+        false => vec![Polygon::rectangle(raster.bounds().min, raster.bounds().max)],
+    }
 }

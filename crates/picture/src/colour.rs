@@ -1,6 +1,6 @@
 //! Colours. The signal colours are Okabe and Ito's, which colour-blind people tell apart.
 
-use tiny_skia::{Color, Paint};
+use tiny_skia::{Color, ColorU8, Paint, PremultipliedColorU8};
 
 /// Red, green, blue and opacity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +24,19 @@ impl Colour {
     pub const fn with_opacity(self, opacity: f32) -> Self {
         let [red, green, blue, _] = self.0;
         Self([red, green, blue, (opacity * 255.0) as u8])
+    }
+
+    /// This share of the way to another.
+    pub fn towards(self, other: Self, share: f32) -> Self {
+        let mix = |from: u8, to: u8| f32::from(from) + (f32::from(to) - f32::from(from)) * share;
+        Self(std::array::from_fn(|part| (mix(self.0[part], other.0[part]) + 0.5) as u8))
+    }
+
+    /// Moves an opaque pixel this share of the way to itself.
+    pub(crate) fn tint(self, pixel: &mut PremultipliedColorU8, share: f32) {
+        let own = Self([pixel.red(), pixel.green(), pixel.blue(), u8::MAX]);
+        let [red, green, blue, _] = own.towards(self, share).0;
+        *pixel = ColorU8::from_rgba(red, green, blue, u8::MAX).premultiply();
     }
 
     pub(crate) fn skia(self) -> Color {

@@ -57,9 +57,9 @@ impl Drawing<'_> {
     fn ground(&mut self) {
         let is = |kind| move |area: &Area| area.kind == kind && area.level == 0;
         self.fill(is(AreaKind::Water), WATER, "Water");
-        self.fill(is(AreaKind::Ground), GROUND, "Walkable ground");
+        self.fill(is(AreaKind::Ground), GROUND, "Ground within walls");
         self.fill(is(AreaKind::Room), GROUND, "Floor");
-        self.fill(is(AreaKind::Road), Colour::WHITE, "Street or path");
+        self.fill(is(AreaKind::Road), Colour::WHITE, "Street or open ground");
         self.fill(is(AreaKind::Stair), BRIDGE, "Stair or ramp");
         self.outline(is(AreaKind::Road), KERB);
         self.outline(|area| is(AreaKind::Ground)(area) || is(AreaKind::Room)(area), Colour::GREY);

@@ -1,9 +1,10 @@
 //! What stands round a map: title, legend, scale, north and credit.
 
+use crate::canvas::{fill, trace};
 use crate::text::Style;
 use crate::{Canvas, Colour, Mark};
 use glam::{Vec2, vec2};
-use tiny_skia::{Pixmap, PixmapPaint, Rect, Transform};
+use tiny_skia::{PathBuilder, Pixmap, PixmapPaint, Rect, Transform};
 
 const MARGIN: f32 = 24.0;
 const HEAD: f32 = 84.0;
@@ -70,7 +71,9 @@ impl Page<'_> {
 }
 
 fn draw_north(pixels: &mut Pixmap, at: Vec2) {
-    Mark::Arrow(Vec2::Y).draw(pixels, at, 13.0, Colour::INK);
+    let mut needle = PathBuilder::new();
+    trace(&mut needle, [vec2(0.0, -18.0), vec2(10.0, 12.0), vec2(0.0, 5.0), vec2(-10.0, 12.0)].map(|it| at + it));
+    fill(pixels, needle, Colour::INK);
     Style::bold(16.0, Colour::INK).write(pixels, at + vec2(22.0, 5.0), "N");
 }
 

@@ -3,7 +3,7 @@
 use crate::Colour;
 use ab_glyph::{Font, FontRef, ScaleFont};
 use glam::{Vec2, vec2};
-use tiny_skia::{Pixmap, PremultipliedColorU8};
+use tiny_skia::Pixmap;
 
 #[derive(Clone)]
 pub(crate) struct Style {
@@ -45,7 +45,7 @@ impl Style {
                     && let Some(pixel) =
                         pixels.pixels_mut().get_mut(y as usize * columns + x as usize)
                 {
-                    blend(pixel, self.colour, cover.min(1.0));
+                    self.colour.tint(pixel, cover.min(1.0));
                 }
             });
         }
@@ -61,13 +61,4 @@ impl Style {
         }
         self.write(pixels, at, words);
     }
-}
-
-/// Moves an opaque pixel this share of the way to a colour.
-pub(crate) fn blend(pixel: &mut PremultipliedColorU8, Colour(to): Colour, share: f32) {
-    let mix =
-        |from: u8, to: u8| (f32::from(from) + (f32::from(to) - f32::from(from)) * share) as u8;
-    let (red, green) = (mix(pixel.red(), to[0]), mix(pixel.green(), to[1]));
-    *pixel = PremultipliedColorU8::from_rgba(red, green, mix(pixel.blue(), to[2]), u8::MAX)
-        .expect("it is opaque");
 }
