@@ -36,8 +36,10 @@ pub struct ImportOptions {
 }
 
 pub fn run(options: ImportOptions) -> anyhow::Result<()> {
-    let ImportOptions { files, out, overwrite, projection, clip, ignore_classes, up, league } = options;
-    let up = up.map(|axis| if axis.eq_ignore_ascii_case("y") { survey::Up::Y } else { survey::Up::Z });
+    let ImportOptions { files, out, overwrite, projection, clip, ignore_classes, up, league } =
+        options;
+    let up =
+        up.map(|axis| if axis.eq_ignore_ascii_case("y") { survey::Up::Y } else { survey::Up::Z });
     let survey = survey::Options { ignore_classes, up };
     let request = Request { files, out, projection, clip, survey, overwrite, league };
     let report = import(&request).map_err(|error| BadInput(error.0))?;

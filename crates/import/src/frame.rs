@@ -122,11 +122,14 @@ impl Frame {
         let (mut kept, mut extent) = (common(all, given), shown(all));
         if let Some(ours) = self.projection.as_ref().filter(|_| kept.is_none()) {
             let degrees @ Bounds { min, max } = image(all, |at| ours.convert(&lon_lat, at));
-            kept = common(degrees, given).and_then(|part| common(all, image(part, |at| lon_lat.convert(ours, at))));
+            kept = common(degrees, given)
+                .and_then(|part| common(all, image(part, |at| lon_lat.convert(ours, at))));
             extent += &format!(" in {ours}, or {min:.4} to {max:.4} in longitude and latitude");
         }
         let kept = kept.filter(|kept| kept.size().min_element() >= 1.0);
-        kept.ok_or_else(|| ImportError(format!("--clip leaves nothing of the files, which cover {extent}")))
+        kept.ok_or_else(|| {
+            ImportError(format!("--clip leaves nothing of the files, which cover {extent}"))
+        })
     }
 
     fn report_datums(&self, files: &[(&Coverage, Role)], report: &mut Report) {

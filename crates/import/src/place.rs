@@ -74,16 +74,25 @@ impl Place {
     }
 }
 
-fn lay_out_land(mut features: Features, ground: Option<&Raster>, frame: &Frame, report: &mut Report) -> Result<Map> {
+fn lay_out_land(
+    mut features: Features,
+    ground: Option<&Raster>,
+    frame: &Frame,
+    report: &mut Report,
+) -> Result<Map> {
     let land = ground.map(|ground| terrain::outline(ground, frame.origin, report));
     if !features.buildings.is_empty() {
-        features.grounds = land.unwrap_or(vec![Polygon::rectangle(frame.window.min, frame.window.max)]);
+        features.grounds =
+            land.unwrap_or(vec![Polygon::rectangle(frame.window.min, frame.window.max)]);
         return layout::lay_out(features, frame, report);
     }
     // As a plan it stays whole, and is not cut into a million pieces. But its edge is no wall.
     features.plans = overlay::difference(&land.unwrap_or_default(), &features.waters);
     let mut map = layout::lay_out(features, frame, report)?;
-    map.areas.iter_mut().filter(|area| area.kind == AreaKind::Ground).for_each(|area| area.kind = AreaKind::Road);
+    map.areas
+        .iter_mut()
+        .filter(|area| area.kind == AreaKind::Ground)
+        .for_each(|area| area.kind = AreaKind::Road);
     Ok(map)
 }
 

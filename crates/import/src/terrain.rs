@@ -2,8 +2,8 @@
 
 use crate::frame::image;
 use crate::inputs::text_of;
-use crate::{Coverage, Frame, ImportError, Projection, Report, Result};
 use crate::survey::{grid::Grid, outlines, regions};
+use crate::{Coverage, Frame, ImportError, Projection, Report, Result};
 use glam::{DVec2, UVec2, uvec2};
 use rayon::prelude::*;
 use rescuesim_geometry::{Bounds, Polygon};
@@ -171,7 +171,8 @@ fn median_step(terrain: &Raster, surveyed: &Raster) -> f32 {
 
 /// Round the cells that have a height. Small holes are ground too, and small islands are not.
 pub(crate) fn outline(raster: &Raster, origin: DVec2, report: &mut Report) -> Vec<Polygon> {
-    let grid = Grid { corner: raster.corner, cell_m: raster.cell_m.x, size: raster.size().as_ivec2() };
+    let grid =
+        Grid { corner: raster.corner, cell_m: raster.cell_m.x, size: raster.size().as_ivec2() };
     let known = Vec::from_iter(raster.heights.iter().map(|height| !height.is_nan()));
     let mut ground = known.clone();
     let least_m2 = grid.area_m2(SMALL_CELLS.min(known.iter().filter(|&&is| is).count() / 10));
@@ -179,8 +180,11 @@ pub(crate) fn outline(raster: &Raster, origin: DVec2, report: &mut Report) -> Ve
         regions::erase_small(&grid, &mut ground, is_ground, least_m2);
     }
     for hole in regions::of(&grid, |cell| ground[cell] && !known[cell]) {
-        let at = grid.middle(hole[0]) + origin;
-        report.repair("holes in the terrain", format!("{:.0} m2 at {at:.0}", grid.area_m2(hole.len())));
+        let at = grid.centre(hole[0]) + origin;
+        report.repair(
+            "holes in the terrain",
+            format!("{:.0} m2 at {at:.0}", grid.area_m2(hole.len())),
+        );
     }
     match ground.contains(&false) {
         true => outlines::loose(&grid, &ground),

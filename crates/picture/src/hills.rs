@@ -23,7 +23,8 @@ impl Canvas {
         let middle = |index: usize| dvec2((index % columns) as f64, (index / columns) as f64) + 0.5;
         let heights = (0..columns * rows).map(|index| height_at(self.point_of(middle(index))));
         let heights = Vec::from_iter(heights);
-        let [low, high] = [f32::min, f32::max].map(|pick| heights.iter().copied().fold(f32::NAN, pick));
+        let [low, high] =
+            [f32::min, f32::max].map(|pick| heights.iter().copied().fold(f32::NAN, pick));
         let interval_m = round_down((f64::from(high - low) / LEAST_CONTOURS).max(LEAST_INTERVAL_M));
         let (interval_m, px_per_m) = (interval_m as f32, self.px_per_m() as f32);
         let reach = (cell_m as f32 * px_per_m / 2.0).max(1.0) as usize;

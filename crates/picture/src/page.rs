@@ -72,7 +72,10 @@ impl Page<'_> {
 
 fn draw_north(pixels: &mut Pixmap, at: Vec2) {
     let mut needle = PathBuilder::new();
-    trace(&mut needle, [vec2(0.0, -18.0), vec2(10.0, 12.0), vec2(0.0, 5.0), vec2(-10.0, 12.0)].map(|it| at + it));
+    trace(
+        &mut needle,
+        [vec2(0.0, -18.0), vec2(10.0, 12.0), vec2(0.0, 5.0), vec2(-10.0, 12.0)].map(|it| at + it),
+    );
     fill(pixels, needle, Colour::INK);
     Style::bold(16.0, Colour::INK).write(pixels, at + vec2(22.0, 5.0), "N");
 }

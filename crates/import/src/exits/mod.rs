@@ -45,7 +45,10 @@ pub(crate) fn choose(
         let mut parts = Vec::from_iter(&reach.open_m2);
         parts.sort_by(|a, b| b.1.total_cmp(a.1));
         let large = parts.iter().take(MOST_PARTS).filter(|part| *part.1 >= LEAST_PART * parts[0].1);
-        exits.extend(large.flat_map(|&(&component, _)| Rim::of(map, reach, component).exits(setting, ground)));
+        exits
+            .extend(large.flat_map(|&(&component, _)| {
+                Rim::of(map, reach, component).exits(setting, ground)
+            }));
     }
     let mut names = BTreeSet::new();
     for exit in &mut exits {
@@ -69,16 +72,24 @@ struct Rim {
 
 impl Rim {
     fn of(map: &Map, reach: &Reach, component: u32) -> Self {
-        let is_own = |area: &&Area| is_open(area) && reach.components_of(area).any(|it| it == component);
+        let is_own =
+            |area: &&Area| is_open(area) && reach.components_of(area).any(|it| it == component);
         let mut walls = Vec::from_iter(map.areas.iter().filter(is_own).flat_map(walls));
         let corners = || walls.iter().map(|wall| wall.line.from);
-        let outermost = Vec::from_iter((0..32).filter_map(|step| best(corners(), |at| at.dot(way(step, 32)))));
+        let outermost =
+            Vec::from_iter((0..32).filter_map(|step| best(corners(), |at| at.dot(way(step, 32)))));
         let bounds = Bounds::around(corners());
         walls.retain(|wall| {
             let cell = || reach.mesh.locate(wall.middle() + wall.inwards() * 0.2, 0);
-            wall.line.length() >= LEAST_WIDTH_M && cell().is_some_and(|cell| reach.mesh.component(cell) == component)
+            wall.line.length() >= LEAST_WIDTH_M
+                && cell().is_some_and(|cell| reach.mesh.component(cell) == component)
         });
-        Self { walls, outermost, middle: bounds.min.midpoint(bounds.max), length_m: bounds.size().max_element() }
+        Self {
+            walls,
+            outermost,
+            middle: bounds.min.midpoint(bounds.max),
+            length_m: bounds.size().max_element(),
+        }
     }
 
     /// The widest end in each of eight directions, and a piece of wall on each side that has none.
@@ -89,7 +100,9 @@ impl Rim {
             _ => steps.iter().any(|step| ends[step % 8].is_some()),
         };
         let height_m = |wall: &Wall| match ground.filter(|_| setting == Setting::Land) {
-            Some(ground) => f64::from(ground.sample(wall.middle() + 2.0 * ground.cell_m * wall.inwards())),
+            Some(ground) => {
+                f64::from(ground.sample(wall.middle() + 2.0 * ground.cell_m * wall.inwards()))
+            }
             None => 0.0,
         };
         let lowest_m = self.walls.iter().map(height_m).fold(f64::INFINITY, f64::min);
@@ -100,23 +113,36 @@ impl Rim {
                 let (at, way) = (wall.middle() - self.middle, way(step, 8));
                 at.dot(way) - 0.1 * at.perp_dot(way).abs() - PULL_OF_VALLEYS * height_m(wall)
             };
-            Some(best(facing.filter(is_low), merit)?.strip((self.length_m / 10.0).clamp(1.2, MOST_WIDTH_M)))
+            Some(
+                best(facing.filter(is_low), merit)?
+                    .strip((self.length_m / 10.0).clamp(1.2, MOST_WIDTH_M)),
+            )
         };
         let strip = |step: usize| -> Option<Polygon> {
             let is_bare = step.is_multiple_of(2) && !has_ends([step + 7, step, step + 1]);
             if is_bare { side(step) } else { Some(ends[step]?.strip(MOST_WIDTH_M)) }
         };
-        (0..8).filter_map(|step| Some(Exit { name: COMPASS[step].into(), shape: strip(step)?, level: 0 })).collect()
+        (0..8)
+            .filter_map(|step| {
+                Some(Exit { name: COMPASS[step].into(), shape: strip(step)?, level: 0 })
+            })
+            .collect()
     }
 
     fn ends(&self) -> [Option<&Wall>; 8] {
         let is_outer_end = |wall: &&Wall| {
-            let is_behind = |&at: &DVec2| (wall.middle() - at).dot(wall.inwards()) <= EDGE_SHARE * self.length_m;
-            wall.is_end && wall.line.length() <= self.length_m / 4.0 && self.outermost.iter().all(is_behind)
+            let is_behind = |&at: &DVec2| {
+                (wall.middle() - at).dot(wall.inwards()) <= EDGE_SHARE * self.length_m
+            };
+            wall.is_end
+                && wall.line.length() <= self.length_m / 4.0
+                && self.outermost.iter().all(is_behind)
         };
-        let heading = |wall: &Wall| best(0..8, |step| (wall.middle() - self.middle).dot(way(step, 8)));
+        let heading =
+            |wall: &Wall| best(0..8, |step| (wall.middle() - self.middle).dot(way(step, 8)));
         std::array::from_fn(|step| {
-            let ends = self.walls.iter().filter(is_outer_end).filter(|wall| heading(wall) == Some(step));
+            let ends =
+                self.walls.iter().filter(is_outer_end).filter(|wall| heading(wall) == Some(step));
             best(ends, |wall| wall.line.length())
         })
     }
@@ -130,4 +156,3 @@ fn way(step: usize, steps: usize) -> DVec2 {
 fn best<T: Copy>(all: impl Iterator<Item = T>, merit: impl Fn(T) -> f64) -> Option<T> {
     all.max_by(|&a, &b| merit(a).total_cmp(&merit(b)))
 }
-
