@@ -23,6 +23,8 @@ pub struct Footprint {
     /// Of its roof above the ground, m.
     pub height_m: Option<f64>,
     pub floors: Option<u32>,
+    /// For a building of its kind, in case nothing gives its height.
+    pub usual_floors: u32,
     pub material: Option<Material>,
     /// Known doors, on or near its outline.
     pub entrances: Vec<DVec2>,
@@ -40,6 +42,7 @@ impl Footprint {
             shape,
             height_m: None,
             floors: None,
+            usual_floors: 2,
             material: None,
             entrances: Vec::new(),
             shelter: Shelter::Private,

@@ -28,7 +28,7 @@ pub struct Assembly {
     /// The blocks come first.
     pub areas: Vec<Area>,
     /// By block.
-    pub names: Vec<String>,
+    names: Vec<String>,
     pub shelters: Vec<Shelter>,
 }
 
@@ -116,7 +116,7 @@ impl Assembly {
     }
 
     /// Ground is kept if it leads to a refuge or into a plan, or if it is a large part of all.
-    fn kept(&self, report: &mut Report) -> Vec<bool> {
+    fn kept(&self, origin: DVec2, report: &mut Report) -> Vec<bool> {
         let (part_of, count) = self.parts();
         let (mut sizes_m2, mut is_used) = (vec![0.0; count], vec![false; count]);
         for (area, &part) in self.areas.iter().zip(&part_of) {
@@ -129,7 +129,8 @@ impl Assembly {
             let is_stray =
                 area.kind == AreaKind::Road && !is_used[part] && sizes_m2[part] < major_m2;
             if is_stray && sizes_m2[part] >= SCRAP_M2 && reported.insert(part) {
-                let which = format!("{:.0} m2 {}", sizes_m2[part], place(area.shape.centroid()));
+                let which =
+                    format!("{:.0} m2 {}", sizes_m2[part], place(area.shape.centroid() + origin));
                 report.drop("stretches of street and ground that nothing leads to", which);
             }
             !is_stray && !area.shape.rings.is_empty()
@@ -149,7 +150,8 @@ impl Assembly {
             count += 1;
             AreaId(count)
         };
-        let ids: Vec<_> = self.kept(report).into_iter().map(|it| it.then(&mut next_id)).collect();
+        let ids: Vec<_> =
+            self.kept(origin, report).into_iter().map(|it| it.then(&mut next_id)).collect();
         let renumber = |(area, id): (Area, &Option<AreaId>)| {
             let neighbours = area.neighbours.iter().map(|it| it.and_then(|it| ids[it.0 as usize]));
             Some(Area { id: (*id)?, neighbours: neighbours.collect(), ..area })

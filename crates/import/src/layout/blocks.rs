@@ -18,9 +18,10 @@ use std::slice::from_ref;
 const SMALLEST_M2: f64 = 2.0;
 /// A thinner wing or buttress is cut off.
 const THINNEST_M: f64 = 1.05;
+/// How far an outline may be straightened, from the usual to the last resort.
+const FLATNESSES_M: [f64; 4] = [0.02, 0.15, 0.3, 0.5];
 /// A smaller change is not worth a line in the report.
 const SLIGHT_M2: f64 = 0.5;
-const USUAL_FLOORS: u32 = 2;
 /// A smaller hole in a plan is a wall or a pillar, and no yard.
 const YARD_M2: f64 = 100.0;
 
@@ -114,9 +115,9 @@ fn untangle(shape: &Polygon, window: Bounds) -> Outcome {
         return Outcome { loss: Some("buildings outside the box"), ..Outcome::default() };
     }
     // A round tower needs one wall that is long enough for a door.
-    let fine = thinned(&clipped, 0.02);
-    let has_wall = fine.edges().any(|wall| wall.length() > doors::SHORTEST_WALL_M);
-    let shape = if has_wall { fine } else { thinned(&clipped, 0.3) };
+    let has_wall = |it: &Polygon| it.edges().any(|wall| wall.length() > doors::SHORTEST_WALL_M);
+    let mut tries = FLATNESSES_M.into_iter().map(|flatness_m| thinned(&clipped, flatness_m));
+    let shape = tries.find(has_wall).unwrap_or(clipped);
     let parts = sound(&shape, window);
     let is_tangled = (area_m2(&parts) - shape.area_m2()).abs() > SLIGHT_M2;
     let repairs = Vec::from_iter(is_tangled.then_some("buildings that crossed themselves"));
@@ -178,7 +179,8 @@ fn building_block(footprint: &Footprint, shape: Polygon) -> Block {
     let tallest_m = f64::from(MAX_FLOORS) * 2.0 * Area::STOREY_HEIGHT;
     let height_m = footprint.height_m.filter(|&it| it > 0.0).map(|it| it.clamp(2.0, tallest_m));
     let by_height = height_m.map(|height_m| (height_m / Area::STOREY_HEIGHT).round() as u32);
-    let floors = footprint.floors.or(by_height).unwrap_or(USUAL_FLOORS).clamp(1, MAX_FLOORS);
+    let floors =
+        footprint.floors.or(by_height).unwrap_or(footprint.usual_floors).clamp(1, MAX_FLOORS);
     let area = Area {
         floors,
         height: height_m.unwrap_or(f64::from(floors) * Area::STOREY_HEIGHT),

@@ -29,7 +29,8 @@ pub struct WallId {
     pub edge: usize,
 }
 
-type Walls = Lines<Option<WallId>>;
+/// All that a path must not cross. Those of blocks say which they are.
+pub type Walls = Lines<Option<WallId>>;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Door {

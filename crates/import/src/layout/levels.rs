@@ -3,8 +3,8 @@
 use super::PASSAGE_M;
 use super::lines::Lines;
 use super::shapes::{clipped_line, length_m, segments};
-use crate::Report;
 use crate::features::Street;
+use crate::{Frame, Report};
 use glam::DVec2;
 use rescuesim_geometry::overlay::on_grid;
 use rescuesim_geometry::{Bounds, Segment};
@@ -18,14 +18,14 @@ const SHORTEST_SPAN_M: f64 = 10.0;
 pub type Node = [i32; 2];
 
 /// The streets in the window, cut wherever they meet one of another level.
-pub fn prepare(streets: Vec<Street>, window: Bounds, report: &mut Report) -> Vec<Street> {
+pub fn prepare(streets: Vec<Street>, frame: &Frame, report: &mut Report) -> Vec<Street> {
     let clipped = streets.iter().flat_map(|street| {
         let width_m = street.width_m.clamp(NARROWEST_STREET_M, WIDEST_STREET_M);
-        let parts = clipped_line(&street.line, window.grown(width_m)).into_iter();
+        let parts = clipped_line(&street.line, frame.window.grown(width_m)).into_iter();
         parts.map(move |line| Street { line, width_m, ..*street })
     });
     let mut streets: Vec<_> = clipped.collect();
-    ground_short_spans(&mut streets, report);
+    ground_short_spans(&mut streets, frame.origin, report);
     let junctions = junctions(&streets);
     let mut cut = Vec::new();
     for street in &streets {
@@ -61,7 +61,7 @@ pub fn middle_lines(streets: &[Street]) -> Lines<usize> {
 }
 
 /// A plank over a ditch is best laid as ground, as long as no street crosses it.
-fn ground_short_spans(streets: &mut [Street], report: &mut Report) {
+fn ground_short_spans(streets: &mut [Street], origin: DVec2, report: &mut Report) {
     let (junctions, lines) = (junctions(streets), middle_lines(streets));
     for (index, street) in streets.iter_mut().enumerate() {
         let ends = [street.line[0], street.line[street.line.len() - 1]];
@@ -79,12 +79,15 @@ fn ground_short_spans(streets: &mut [Street], report: &mut Report) {
             && !segments(&street.line).any(is_crossed)
         {
             (street.level, street.has_passages) = (0, true);
-            report.repair("short bridges and tunnels that were laid as ground", place(ends[0]));
+            report.repair(
+                "short bridges and tunnels that were laid as ground",
+                place(ends[0] + origin),
+            );
         }
     }
 }
 
-/// Names a thing that has no name, by its local coordinates.
+/// Names a thing that has no name, by its place in the map's own coordinates.
 pub fn place(point: DVec2) -> String {
-    format!("at local ({:.0}, {:.0})", point.x, point.y)
+    format!("at ({:.0}, {:.0})", point.x, point.y)
 }

@@ -32,18 +32,20 @@ const PASSAGE_M: f64 = 1.2;
 pub fn lay_out(features: Features, frame: &Frame, report: &mut Report) -> Result<Map> {
     let Features { buildings, streets, grounds, plans, waters, hydrants } = features;
     let window = frame.window;
-    let streets = levels::prepare(streets, window, report);
+    let streets = levels::prepare(streets, frame, report);
     let mut blocks = blocks::repair(buildings, &plans, &streets, window, report);
-    let (streets, ramps) = ramps::plan(streets, &blocks, window, report);
+    let (streets, ramps) = ramps::plan(streets, &blocks, frame, report);
     let mut sheets = Sheets::new(&streets, &grounds, &waters, &ramps, &blocks, window);
 
     let islands = Islands::new(&sheets, &blocks, &ramps);
     let walls = sheets.walls(&blocks, &ramps);
-    let access = access::plan(&Roadmap::new(&blocks, &islands, &walls), &blocks, report);
+    let roadmap = Roadmap::new(&blocks, &sheets.waters, &islands, &walls);
+    let access = access::plan(&roadmap, &blocks, report);
+    drop(roadmap);
     doors::open(&mut blocks, &access.doors);
     sheets.pave(&access);
 
     let mut assembly = Assembly::new(&sheets, blocks, &ramps, &access.doors, report);
-    refuges::choose(&mut assembly, report);
+    refuges::choose(&mut assembly);
     Ok(assembly.finish(sheets.waters, &hydrants, frame.origin, report))
 }

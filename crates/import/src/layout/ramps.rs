@@ -5,8 +5,8 @@ use super::blocks::Block;
 use super::levels::{self, NARROWEST_STREET_M, Node, place};
 use super::lines::Lines;
 use super::shapes::{Strip, length_m, stretch};
-use crate::Report;
 use crate::features::Street;
+use crate::{Frame, Report};
 use glam::DVec2;
 use rescuesim_geometry::overlay::on_grid;
 use rescuesim_geometry::{Area, AreaId, AreaKind, Bounds, Boxes, Segment};
@@ -18,6 +18,8 @@ use std::collections::BTreeMap;
 const RUNS: [f64; 4] = [5.0, 3.0, 1.5, 0.7];
 /// From the junction to its start.
 const SETBACKS_M: [f64; 4] = [1.5, 4.0, 8.0, 0.0];
+/// How far a ramp may run on from a stub of a bridge or tunnel, into its next street.
+const OVERRUN_M: f64 = 12.0;
 const LANE_M: f64 = 3.5;
 /// Kept free before each end.
 const LANDING_M: f64 = PASSAGE_M + 0.2;
@@ -83,10 +85,10 @@ struct Site<'a> {
 pub fn plan(
     streets: Vec<Street>,
     blocks: &[Block],
-    window: Bounds,
+    frame: &Frame,
     report: &mut Report,
 ) -> (Vec<Street>, Vec<Ramp>) {
-    let mut site = Site::new(&streets, blocks, window);
+    let mut site = Site::new(&streets, blocks, frame.window);
     let (mut ramps, mut trims_m, mut stubs) = (vec![], vec![[0.0; 2]; streets.len()], vec![]);
     let mut junctions: Vec<_> = site.arms.values().cloned().collect();
     let widest = |arms: &[Arm]| arms.iter().map(|it| streets[it.street].width_m.to_bits()).max();
@@ -94,7 +96,7 @@ pub fn plan(
     for choice in junctions.iter().flat_map(|arms| choices(arms, &streets)) {
         let fits = choice.iter().filter_map(|&(arm, level)| site.fit(arm, level));
         let Some(Fit { ramp, arm, span_m, .. }) = fits.min_by_key(|fit| fit.rank) else {
-            let junction = site.line(choice[0].0)[0];
+            let junction = site.line(choice[0].0)[0] + frame.origin;
             report.drop("ends of bridges and tunnels with no room for a ramp", place(junction));
             continue;
         };
@@ -153,11 +155,14 @@ impl<'a> Site<'a> {
         if arm.is_reversed { line.rev().collect() } else { line.collect() }
     }
 
-    /// Only as a last resort does a ramp cut another street.
+    /// Only as a last resort does a ramp cut another street, or run on beyond its own.
     fn fit(&self, arm: Arm, start_level: i32) -> Option<Fit> {
-        let (street, line) = (&self.streets[arm.street], self.line(arm));
+        let (street, mut line) = (&self.streets[arm.street], self.line(arm));
         let is_shared = self.arms.contains_key(&on_grid(line[line.len() - 1]));
         let room_m = if is_shared { (length_m(&line) - LANDING_M) / 2.0 } else { length_m(&line) };
+        let overrun_m = if is_shared || street.level == 0 { 0.0 } else { OVERRUN_M };
+        let [.., before, end] = line[..] else { return None };
+        line.push(end + (end - before).normalize_or_zero() * overrun_m);
         let rise_m = f64::from(street.level.abs_diff(start_level)) * Area::STOREY_HEIGHT;
         let spans = RUNS.map(|run| SETBACKS_M.map(|start_m| [start_m, start_m + run * rise_m]));
         let widths = [street.width_m, LANE_M.min(street.width_m), NARROWEST_STREET_M];
@@ -169,6 +174,7 @@ impl<'a> Site<'a> {
             let axis = Segment { from: *path.first()?, to: *path.last()? };
             let ramp = Ramp { strip: Strip { axis, width_m }, levels: [start_level, street.level] };
             let is_straight = axis.length() > 0.95 * (span_m[1] - span_m[0]);
+            let room_m = if may_cut { room_m + overrun_m } else { room_m };
             let fits = span_m[1] <= room_m && is_straight && self.is_free(&ramp);
             let fits = fits && (may_cut || !self.cuts_street(&ramp, arm));
             fits.then_some(Fit { rank, ramp, arm, span_m })

@@ -1,7 +1,6 @@
-//! Chooses refuges, and counts the buildings that reach one.
+//! Chooses refuges.
 
 use super::assembly::Assembly;
-use crate::Report;
 use crate::features::Shelter;
 use glam::DVec2;
 use rescuesim_geometry::{Area, AreaKind};
@@ -24,11 +23,12 @@ fn spacing_m(shelter: Shelter) -> f64 {
     }
 }
 
-pub fn choose(assembly: &mut Assembly, report: &mut Report) {
+pub fn choose(assembly: &mut Assembly) {
     let (part_of, count) = assembly.parts();
-    let Assembly { areas, names, shelters } = assembly;
+    let Assembly { areas, shelters, .. } = assembly;
     let is_building = |area: &Area| area.kind == AreaKind::Building && !area.shape.rings.is_empty();
-    let buildings: Vec<_> = (0..names.len()).filter(|&index| is_building(&areas[index])).collect();
+    let buildings: Vec<_> =
+        (0..shelters.len()).filter(|&index| is_building(&areas[index])).collect();
     let mut sizes = vec![0; count];
     buildings.iter().for_each(|&index| sizes[part_of[index]] += 1);
     let least = HAMLET.min((LEAST_SHARE * buildings.len() as f64).ceil() as usize);
@@ -54,15 +54,6 @@ pub fn choose(assembly: &mut Assembly, report: &mut Report) {
             (area.refuge, area.facility) = (true, None);
             area.beds = ((floor_m2(area) / FLOOR_PER_BED_M2) as u32).clamp(10, 500);
         }
-    }
-
-    let cut_off = buildings.iter().filter(|&&index| chosen[part_of[index]].is_empty());
-    let cut_off: Vec<_> = cut_off.map(|&index| &names[index]).collect();
-    cut_off.iter().for_each(|name| report.repair("buildings that were kept with no way in", name));
-    if !buildings.is_empty() {
-        let (all, refuges) = (buildings.len(), chosen.iter().map(Vec::len).sum::<usize>());
-        let reached = all - cut_off.len();
-        report.find(format_args!("refuges: {refuges}, reached from {reached} of {all} buildings"));
     }
 }
 

@@ -1,15 +1,15 @@
 //! Every link that access paths may use: between the shores of islands, the fronts of doors and
-//! the corners of buildings, and through buildings.
+//! the corners of buildings and waters, and through buildings.
 
 use super::PASSAGE_M;
 use super::blocks::Block;
-use super::doors::{self, Door, STAND_OFF_M, WallId};
+use super::doors::{self, Door, STAND_OFF_M, Walls};
 use super::islands::Islands;
 use super::lines::Lines;
 use super::shapes::{Strip, around, bends};
 use glam::DVec2;
 use rayon::prelude::*;
-use rescuesim_geometry::{AreaKind, Segment};
+use rescuesim_geometry::{AreaKind, Polygon, Segment};
 use spade::{DelaunayTriangulation, HasPosition, Point2, Triangulation};
 use std::collections::BTreeMap;
 
@@ -53,7 +53,7 @@ pub struct Roadmap {
 }
 
 impl Roadmap {
-    pub fn new(blocks: &[Block], islands: &Islands, walls: &Lines<Option<WallId>>) -> Self {
+    pub fn new(blocks: &[Block], waters: &[Polygon], islands: &Islands, walls: &Walls) -> Self {
         let mut roadmap = Self::default();
         blocks.iter().for_each(|_| _ = roadmap.add(Node::Block));
         islands.sizes_m2.iter().for_each(|&size_m2| _ = roadmap.add(Node::Island { size_m2 }));
@@ -64,6 +64,9 @@ impl Roadmap {
             points.for_each(|point| _ = roadmap.add_shore(point, island));
         }
         let mut pairs = roadmap.add_blocks(blocks, walls);
+        for ring in waters.iter().flat_map(|water| &water.rings) {
+            pairs.extend(roadmap.add_circuit(bends(ring).flat_map(|bend| turns(bend, walls))));
+        }
         pairs.extend(roadmap.near_pairs());
         pairs.extend(roadmap.add_nearest_shores(&Lines::new(shores())));
         roadmap.link_free(pairs, walls);
@@ -87,8 +90,14 @@ impl Roadmap {
         node
     }
 
+    /// Returns the pairs of them that follow each other.
+    fn add_circuit(&mut self, nodes: impl Iterator<Item = Node>) -> Vec<[usize; 2]> {
+        let added: Vec<_> = nodes.map(|node| self.add(node)).collect();
+        added.iter().zip(added.iter().cycle().skip(1)).map(|(&one, &next)| [one, next]).collect()
+    }
+
     /// Returns the pairs of nodes that follow each other round a block.
-    fn add_blocks(&mut self, blocks: &[Block], walls: &Lines<Option<WallId>>) -> Vec<[usize; 2]> {
+    fn add_blocks(&mut self, blocks: &[Block], walls: &Walls) -> Vec<[usize; 2]> {
         let survey =
             |(index, block)| (circuit(index, block, walls), doors::inner(index, blocks, walls));
         let surveys: Vec<_> = blocks.par_iter().enumerate().map(survey).collect();
@@ -97,15 +106,14 @@ impl Roadmap {
             let is_entrance = |node: &Node| matches!(node, Node::Front(door) if door.is_entrance);
             let detour_m = if circuit.iter().any(is_entrance) { NO_ENTRANCE_M } else { 0.0 };
             let is_plan = blocks[block].area.kind != AreaKind::Building;
-            let (first, count) = (self.nodes.len(), circuit.len());
+            let first = self.nodes.len();
+            pairs.extend(self.add_circuit(circuit.iter().copied()));
             for (index, node) in circuit.into_iter().enumerate() {
-                self.add(node);
                 if let Node::Front(_) = node {
                     let door_m = if is_entrance(&node) { 0.0 } else { detour_m };
                     let back_m = if is_plan { f64::INFINITY } else { door_m + THROUGH_M };
                     self.link([first + index, block], door_m, back_m);
                 }
-                pairs.push([first + index, first + (index + 1) % count]);
             }
             for door in inner {
                 let pair = [block, door.beyond.map_or(block, |wall| wall.block)];
@@ -147,7 +155,7 @@ impl Roadmap {
         found.into_iter().map(|(front, at, island)| [front, self.add_shore(at, island)]).collect()
     }
 
-    fn link_free(&mut self, pairs: Vec<[usize; 2]>, walls: &Lines<Option<WallId>>) {
+    fn link_free(&mut self, pairs: Vec<[usize; 2]>, walls: &Walls) {
         let free = |pair: [usize; 2]| {
             let [from, to] = pair.map(|node| self.nodes[node].point());
             let axis = Segment { from: from?, to: to? };
@@ -161,18 +169,14 @@ impl Roadmap {
 }
 
 /// The places beside a block where a path may turn or end, in order round it.
-fn circuit(index: usize, block: &Block, walls: &Lines<Option<WallId>>) -> Vec<Node> {
+fn circuit(index: usize, block: &Block, walls: &Walls) -> Vec<Node> {
     let mut doors = doors::outer(index, block, walls);
-    let has_room = |&point: &DVec2| {
-        let mut near = walls.near(around(point, PASSAGE_M / 2.0));
-        near.all(|(wall, _)| wall.distance_to(point) >= PASSAGE_M / 2.0)
-    };
     let corners: Vec<_> = block.area.shape.rings.iter().flat_map(|ring| bends(ring)).collect();
     let along_m = |door: &Door| door.opening.from.distance(corners[door.wall.edge][1]);
     doors.sort_by_key(|door| (door.wall, along_m(door).to_bits()));
     let (mut doors, mut nodes) = (doors.into_iter().peekable(), Vec::new());
     for (edge, &bend) in corners.iter().enumerate() {
-        nodes.extend(round(bend).into_iter().filter(has_room).map(Node::Corner));
+        nodes.extend(turns(bend, walls));
         let own = std::iter::from_fn(|| doors.next_if(|door| door.wall.edge == edge));
         nodes.extend(own.map(Node::Front));
     }
@@ -180,12 +184,17 @@ fn circuit(index: usize, block: &Block, walls: &Lines<Option<WallId>>) -> Vec<No
 }
 
 /// Where a path along the walls turns at a corner.
-fn round([before, corner, after]: [DVec2; 3]) -> Vec<DVec2> {
+fn turns([before, corner, after]: [DVec2; 3], walls: &Walls) -> impl Iterator<Item = Node> {
     let [arriving, leaving] = [corner - before, after - corner].map(DVec2::normalize_or_zero);
     let (outwards, cosine) = (-(arriving + leaving).perp(), arriving.dot(leaving));
     let offsets = match cosine > -0.2 {
         true => vec![outwards / (1.0 + cosine)],
         false => vec![arriving - arriving.perp(), -leaving - leaving.perp()],
     };
-    offsets.into_iter().map(|offset| corner + offset * STAND_OFF_M).collect()
+    let has_room = |&point: &DVec2| {
+        let mut near = walls.near(around(point, PASSAGE_M / 2.0));
+        near.all(|(wall, _)| wall.distance_to(point) >= PASSAGE_M / 2.0)
+    };
+    let points = offsets.into_iter().map(move |offset| corner + offset * STAND_OFF_M);
+    points.filter(has_room).map(Node::Corner)
 }

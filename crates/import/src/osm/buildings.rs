@@ -4,35 +4,32 @@ use super::outlines::{Atlas, Outline};
 use super::tags::Tags;
 use crate::Report;
 use crate::features::{Footprint, Shelter};
-use crate::layout::shapes::around;
+use crate::layout::shapes::{area_m2, around, sound};
 use glam::DVec2;
-use rescuesim_geometry::{Boxes, Facility, Material, Polygon};
+use rescuesim_geometry::{Boxes, Facility, Material, Polygon, overlay};
 
 /// An entrance is a node of its building's outline.
 const ON_WALL_M: f64 = 0.5;
 /// A fuel station is often mapped as a node at its pumps.
 const FORECOURT_M: f64 = 20.0;
+const SCRAP_M: f64 = 1.0;
 const SHEDS: &str = "roof carport canopy garage garages shed hut cabin kiosk toilets greenhouse \
     service shelter container ruins construction transformer_tower storage_tank";
 
 pub fn read(atlas: &Atlas, outlines: &[Outline], report: &mut Report) -> Vec<Footprint> {
-    let (mut buildings, mut kinds) = (Vec::new(), Vec::new());
+    let mut buildings = Vec::new();
     for outline in outlines.iter().filter(|outline| outline.tags.has("building")) {
         let (name, shapes) = (&outline.name, outline.shapes());
         if is_buried(outline.tags) {
             report.drop("buildings under the ground", name);
-        } else if shapes.is_empty() && outline.has_gaps {
+        } else if outline.has_gaps && shapes.iter().all(is_scrap) {
             report.drop("buildings of which the file holds too little", name);
         } else if outline.meets_window() {
             outline.has_gaps.then(|| report.repair("buildings whose outline had gaps", name));
-            kinds.extend(shapes.iter().map(|_| outline.tags));
             buildings.extend(shapes.into_iter().map(|shape| footprint(outline, shape)));
         }
     }
     add_parts(&mut buildings, outlines);
-    for (building, tags) in buildings.iter_mut().zip(kinds).filter(|it| it.0.height_m.is_none()) {
-        building.floors = building.floors.or(usual_floors(tags));
-    }
     let boxes = Boxes::new(buildings.iter().map(|building| building.shape.bounds()));
     for (point, tags) in atlas.spots() {
         add_spot(&mut buildings, &boxes, point, tags);
@@ -41,6 +38,11 @@ pub fn read(atlas: &Atlas, outlines: &[Outline], report: &mut Report) -> Vec<Foo
         site.shapes().iter().for_each(|shape| add_site(&mut buildings, &boxes, shape, site.tags));
     }
     buildings
+}
+
+/// Such as the one wall of a building that reaches into the extract.
+fn is_scrap(shape: &Polygon) -> bool {
+    overlay::offset(&sound(shape, shape.bounds()), -SCRAP_M / 2.0).is_empty()
 }
 
 /// A layer below 0 alone may only say that a road passes over it.
@@ -59,14 +61,16 @@ fn footprint(outline: &Outline, shape: Polygon) -> Footprint {
     let attics = tags.number("roof:levels").unwrap_or(0.0).max(0.0);
     let is_raised = tags.length_m("min_height").is_some_and(|height_m| height_m > 2.0)
         || tags.number("building:min_level").is_some_and(|level| level >= 1.0);
+    let plain = Footprint::new(outline.name.clone(), shape);
     Footprint {
         height_m: tags.length_m("height"),
         floors: levels.map(|levels| (levels + attics).round() as u32),
+        usual_floors: usual_floors(tags).unwrap_or(plain.usual_floors),
         material: material(tags),
         shelter: if is_raised { Shelter::Unfit } else { shelter(tags) },
         facility: facility(tags),
         is_open_below: is_raised || tags.is("building", "roof canopy carport bridge"),
-        ..Footprint::new(outline.name.clone(), shape)
+        ..plain
     }
 }
 
@@ -121,9 +125,8 @@ fn add_parts(buildings: &mut Vec<Footprint>, outlines: &[Outline]) {
         for part in outline.shapes().into_iter().map(|shape| footprint(outline, shape)) {
             let own = &part.shape;
             let shared_m2 = |&index: &usize| {
-                let shared =
-                    rescuesim_geometry::overlay::intersection(own, &buildings[index].shape);
-                crate::layout::shapes::area_m2(&shared)
+                let shared = overlay::intersection(own, &buildings[index].shape);
+                area_m2(&shared)
             };
             let mut near = boxes.meeting(own.bounds()).into_iter();
             match near.find(|index| shared_m2(index) > own.area_m2() / 2.0) {

@@ -104,9 +104,9 @@ impl Tags {
 
     pub fn is_underground(&self) -> bool {
         let is_below = |key| self.number(key).is_some_and(|number| number < 0.0);
+        let is_roofed = self.has("covered") || self.has("indoor");
         self.is("location", "underground underwater")
-            || (is_below("level") && !self.has("building") && !self.is("highway", "steps"))
-            || (is_below("layer") && (self.has("covered") || self.has("indoor")))
+            || ((is_below("level") || is_below("layer")) && is_roofed)
     }
 }
 

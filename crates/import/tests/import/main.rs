@@ -1,6 +1,8 @@
 //! Imports files that the tests make, as the command line does.
 
 mod frames;
+mod layout;
+mod osm;
 mod plans;
 mod refusals;
 mod terrains;
