@@ -1,4 +1,5 @@
 use crate::catalog;
+use crate::experiments::ExperimentOptions;
 use crate::import::ImportOptions;
 use crate::measure::MeasureOptions;
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -77,11 +78,14 @@ pub enum Command {
     },
     /// Measure the crowd of a recording: egress, flow, density, entropy or bias
     Measure(MeasureOptions),
+    /// Run the crowd paper's five experiments, and print its tables with our figures
+    Experiments(ExperimentOptions),
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Source {
-    /// A TOML file, a league map folder, or a bundled scenario: `town`, `match`, `tank` or `stigmergy`
+    /// A TOML file, a league map folder, or a bundled scenario: `town`, `match`, `tank`,
+    /// `stigmergy`, `campus`, `canteen`, `shoal`, `fishing` or `mine`
     pub scenario: String,
     /// Replace the scenario's seed
     #[arg(long, value_name = "N")]
@@ -91,7 +95,7 @@ pub struct Source {
     pub overrides: Vec<String>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct RunOptions {
     #[command(flatten)]
     pub source: Source,
@@ -139,9 +143,10 @@ impl RunOptions {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum TeamChoice {
     /// The built-in team
+    #[default]
     Sample,
     /// Nobody: the agents stand still
     None,
@@ -150,7 +155,7 @@ pub enum TeamChoice {
 }
 
 /// Changes the speed of a run, never its results.
-#[derive(Args)]
+#[derive(Args, Clone, Copy, Default)]
 pub struct Compute {
     /// Threads for each process [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]

@@ -3,6 +3,7 @@
 mod args;
 mod catalog;
 mod children;
+mod experiments;
 mod import;
 mod inspect;
 mod league;
@@ -51,5 +52,6 @@ fn execute(command: Command) -> anyhow::Result<()> {
         Command::Verify { run, compute } => inspect::verify(&run, &compute),
         Command::Export { run, what } => inspect::export(&run, what),
         Command::Measure(options) => measure::measure(options),
+        Command::Experiments(options) => experiments::experiments(&options),
     }
 }

@@ -56,7 +56,7 @@ enum Measure {
     /// Behaviour entropy: how disordered the velocities are
     Entropy {
         /// Of each body's neighbourhood, m
-        #[arg(long, value_name = "M", default_value_t = 2.0)]
+        #[arg(long, value_name = "M", default_value_t = measure::USUAL_RADIUS_M)]
         radius: f64,
         #[command(flatten)]
         when: When,
@@ -67,7 +67,7 @@ enum Measure {
         #[arg(long, value_name = "RUN")]
         against: Option<PathBuf>,
         /// At how many points the paths are compared
-        #[arg(long, value_name = "K", default_value_t = 20)]
+        #[arg(long, value_name = "K", default_value_t = measure::USUAL_NODES)]
         nodes: usize,
     },
 }

@@ -43,6 +43,7 @@ impl Write for AboveBar {
 pub fn begin(cycles: u32) {
     let style = ProgressStyle::with_template("{bar:30} cycle {pos}/{len}, {eta} left  {wide_msg}");
     BAR.set_style(style.expect("the template is fixed"));
+    BAR.reset();
     BAR.set_length(cycles.into());
     BAR.set_draw_target(ProgressDrawTarget::stderr());
 }

@@ -4,7 +4,7 @@ use crate::args::RunOptions;
 use crate::progress::{self, WaitNotice};
 use crate::scene::{load, scene_for_run};
 use crate::seating::{Hosting, Seating, seat};
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use rescuesim_kernel::{Hub, Kernel};
 use rescuesim_proto::{CycleRecord, Scene};
 use rescuesim_record::{
@@ -14,15 +14,33 @@ use rescuesim_scenario::Scenario;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 const INTERRUPTION: &str = "the run was interrupted";
+/// A process can set its handler only once.
+static CATCHES_INTERRUPTS: LazyLock<Result<(), ctrlc::Error>> =
+    LazyLock::new(|| ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed)));
+
+type Observer<'a> = &'a mut dyn FnMut(&CycleRecord);
 
 pub fn run(options: &RunOptions, hosting: Hosting) -> Result<()> {
-    let began = Instant::now();
     options.compute.start_threads()?;
+    let (summary, folder) = play(options, hosting, &mut |_| {})?;
+    // The run has succeeded even if nobody reads this.
+    _ = writeln!(io::stdout(), "{summary}\nThe results are in {}", folder.path().display());
+    Ok(())
+}
+
+/// `observe` is shown the start, and then each cycle.
+pub fn play(
+    options: &RunOptions,
+    hosting: Hosting,
+    observe: Observer,
+) -> Result<(Summary, RunFolder)> {
+    let began = Instant::now();
     let scenario = load(&options.source, &options.clock_overrides())?;
     let scene = scene_for_run(&scenario, options)?;
     crate::league::check(options, &scene)?;
@@ -30,19 +48,17 @@ pub fn run(options: &RunOptions, hosting: Hosting) -> Result<()> {
         Some(path) => RunFolder::at(path, options.overwrite)?,
         None => RunFolder::fresh(Path::new("runs"), &scenario.name)?,
     };
-    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
+    CATCHES_INTERRUPTS.as_ref().map_err(|error| anyhow!("cannot catch interrupts: {error}"))?;
 
     let mut hub = Hub::new()?;
     let seating = seat(&mut hub, &scene, options, hosting)?;
     watch(&mut hub, seating);
     progress::begin(scenario.settings.cycles());
     let run = Run { scenario: &scenario, folder: &folder, is_recorded: !options.no_record, began };
-    let result = run.play(&mut hub, scene);
+    let result = run.play(&mut hub, scene, observe);
     progress::end();
     hub.finish(&result.as_ref().err().map(|error| format!("{error:#}")).unwrap_or_default());
-    // The run has succeeded even if nobody reads this.
-    _ = writeln!(io::stdout(), "{}\nThe results are in {}", result?, folder.path().display());
-    Ok(())
+    Ok((result?, folder))
 }
 
 /// The hub keeps the seating, and so the children, for as long as it lives.
@@ -64,7 +80,7 @@ struct Run<'a> {
 
 impl Run<'_> {
     /// Whatever ends the run, the files hold every cycle that was committed.
-    fn play(&self, hub: &mut Hub, scene: Scene) -> Result<Summary> {
+    fn play(&self, hub: &mut Hub, scene: Scene, observe: Observer) -> Result<Summary> {
         let mut kernel = Kernel::start(hub, &scene, None)?;
         self.folder.remove_earlier_run()?;
         let mut tables = Tables::create(
@@ -89,8 +105,11 @@ impl Run<'_> {
 
         let (startup, running) = (self.began.elapsed().as_secs_f64(), Instant::now());
         let mut result = Ok(());
+        observe(&last);
         while result.is_ok() && !kernel.is_over() {
-            result = cycle(&mut kernel, &mut recorder, &mut tables).map(|record| last = record);
+            result = cycle(&mut kernel, &mut recorder, &mut tables)
+                .inspect(&mut *observe)
+                .map(|record| last = record);
         }
         let result = result.and(recorder.map_or(Ok(()), Recorder::finish)).and(tables.finish());
 

@@ -9,6 +9,7 @@ use glam::DVec3;
 use rescuesim_world::standard::BODIES;
 use std::path::Path;
 
+pub const USUAL_NODES: usize = 20;
 /// Of all the paths of one run together, which then take 1.2 GB.
 const MAX_NODES: usize = 50_000_000;
 
@@ -34,13 +35,7 @@ pub fn bias(request: Request, against: Option<&Path>, nodes: usize) -> Result<St
     if let (Some(other), Some(csv)) = (&other, csv) {
         keep_off(other.path(), csv)?;
     }
-    let paths = tracks(replay, selection, nodes)?;
-    let references = other.as_mut().map(|other| tracks(other, selection, nodes)).transpose()?;
-    let compare = |(id, path): &(u32, Track)| match &references {
-        None => Bias::between(*id, path, &path.straightened()),
-        Some(all) => Bias::between(*id, path, &all[all.binary_search_by_key(id, |t| t.0).ok()?].1),
-    };
-    let biases: Vec<Bias> = paths.iter().filter_map(compare).collect();
+    let (biases, left_out) = compare(replay, other.as_mut(), selection, nodes)?;
     let rows = biases.iter().map(|Bias { id, lengths_m, rate }| {
         (id, lengths_m.map(rounded), rounded(*rate), rounded(rate / nodes as f64))
     });
@@ -49,8 +44,38 @@ pub fn bias(request: Request, against: Option<&Path>, nodes: usize) -> Result<St
     Ok(format!(
         "trajectory bias rate of {} paths against {reference}, at {nodes} nodes{}",
         biases.len(),
-        summary(&biases, nodes, paths.len() - biases.len())
+        summary(&biases, nodes, left_out)
     ))
+}
+
+/// Ascending: each path's mean gap from that in the run `against`, as a share of their length.
+pub fn bias_rates_per_node(
+    replay: &mut Replay,
+    selection: &Selection,
+    against: &Path,
+) -> Result<Vec<f64>> {
+    let (biases, _) = compare(replay, Some(&mut Replay::open(against)?), selection, USUAL_NODES)?;
+    let mut rates = Vec::from_iter(biases.iter().map(|bias| bias.rate / USUAL_NODES as f64));
+    rates.sort_by(f64::total_cmp);
+    Ok(rates)
+}
+
+/// Also returns how many paths have no rate.
+fn compare(
+    replay: &mut Replay,
+    other: Option<&mut Replay>,
+    selection: &Selection,
+    nodes: usize,
+) -> Result<(Vec<Bias>, usize)> {
+    let paths = tracks(replay, selection, nodes)?;
+    let references = other.map(|other| tracks(other, selection, nodes)).transpose()?;
+    let compare = |(id, path): &(u32, Track)| match &references {
+        None => Bias::between(*id, path, &path.straightened()),
+        Some(all) => Bias::between(*id, path, &all[all.binary_search_by_key(id, |t| t.0).ok()?].1),
+    };
+    let biases: Vec<Bias> = paths.iter().filter_map(compare).collect();
+    let left_out = paths.len() - biases.len();
+    Ok((biases, left_out))
 }
 
 fn summary(biases: &[Bias], nodes: usize, left_out: usize) -> String {

@@ -1,9 +1,9 @@
 //! Behaviour entropy: how disordered the velocities are. Equations 16 to 18 of the crowd paper.
 
 use super::{Request, check_option};
-use crate::Window;
 use crate::output::{rounded, to_csv};
 use crate::sampler::{Sample, Sampler, Snapshot, Spot};
+use crate::{Replay, Selection, Window};
 use anyhow::Result;
 use glam::DVec3;
 use rayon::prelude::*;
@@ -11,6 +11,7 @@ use rescuesim_geometry::Area;
 use rescuesim_world::standard::VELOCITY;
 use std::f64::consts::{E, LOG2_E};
 
+pub const USUAL_RADIUS_M: f64 = 2.0;
 /// Of one body, where the velocities round it cancel: equation 16 at P = 1/e.
 const MOST_BITS: f64 = LOG2_E / E;
 /// Anybody slower stands, and equation 18 leaves those out.
@@ -31,6 +32,27 @@ struct Cycle {
 pub fn entropy(request: Request, window: Window, radius_m: f64) -> Result<String> {
     check_option("--radius", radius_m, 0.1..=20.0)?;
     let Request { replay, selection, csv } = request;
+    let cycles = cycles(replay, selection, window, radius_m)?;
+    let rows = cycles.iter().map(|cycle| {
+        let mean = cycle.mean_bits();
+        let shares = (mean.map(rounded), mean.map(|bits| rounded(bits / MOST_BITS)));
+        (cycle.time_s, cycle.movers, rounded(cycle.bits), shares)
+    });
+    to_csv(replay, csv, &["time_s", "moving", "total_bits", "mean_bits", "normalised"], rows)?;
+    Ok(summary(&cycles, radius_m))
+}
+
+/// In bits, over all bodies and cycles; `None` if nobody moves.
+pub fn mean_entropy(replay: &mut Replay, selection: &Selection) -> Result<Option<f64>> {
+    Ok(mean_bits(&cycles(replay, selection, Window::default(), USUAL_RADIUS_M)?))
+}
+
+fn cycles(
+    replay: &mut Replay,
+    selection: &Selection,
+    window: Window,
+    radius_m: f64,
+) -> Result<Vec<Cycle>> {
     let (sampler, cycle_s) = (Sampler::of_people(replay, selection)?, replay.cycle_s());
     let mut cycles = Vec::new();
     sampler.play(replay, window, |snapshot| {
@@ -39,13 +61,12 @@ pub fn entropy(request: Request, window: Window, radius_m: f64) -> Result<String
         cycles.push(Cycle { time_s: snapshot.time_s, movers: movers.len(), bits });
         Ok(())
     })?;
-    let rows = cycles.iter().map(|cycle| {
-        let mean = cycle.mean_bits();
-        let shares = (mean.map(rounded), mean.map(|bits| rounded(bits / MOST_BITS)));
-        (cycle.time_s, cycle.movers, rounded(cycle.bits), shares)
-    });
-    to_csv(replay, csv, &["time_s", "moving", "total_bits", "mean_bits", "normalised"], rows)?;
-    Ok(summary(&cycles, radius_m))
+    Ok(cycles)
+}
+
+fn mean_bits(cycles: &[Cycle]) -> Option<f64> {
+    let movers: usize = cycles.iter().map(|cycle| cycle.movers).sum();
+    (movers > 0).then(|| cycles.iter().map(|cycle| cycle.bits).sum::<f64>() / movers as f64)
 }
 
 impl Cycle {
@@ -56,11 +77,10 @@ impl Cycle {
 
 fn summary(cycles: &[Cycle], radius_m: f64) -> String {
     let means = cycles.iter().filter_map(|cycle| Some((cycle.mean_bits()?, cycle.time_s)));
-    let Some((peak, peak_s)) = means.max_by(|a, b| a.0.total_cmp(&b.0)) else {
+    let peak = means.max_by(|a, b| a.0.total_cmp(&b.0));
+    let (Some(mean), Some((peak, peak_s))) = (mean_bits(cycles), peak) else {
         return "nobody moves, so there is no behaviour entropy".into();
     };
-    let bits: f64 = cycles.iter().map(|cycle| cycle.bits).sum();
-    let mean = bits / cycles.iter().map(|cycle| cycle.movers as f64).sum::<f64>();
     format!(
         "behaviour entropy within {radius_m} m, for each body that moves\n  \
          mean  {mean:.4} bits, {:.3} of the most possible\n  \

@@ -8,10 +8,10 @@ mod egress;
 mod entropy;
 mod flow;
 
-pub use bias::bias;
+pub use bias::{USUAL_NODES, bias, bias_rates_per_node};
 pub use density::{DensityMap, density};
 pub use egress::egress;
-pub use entropy::entropy;
+pub use entropy::{USUAL_RADIUS_M, entropy, mean_entropy};
 pub use flow::flow;
 
 use crate::{BadInput, Replay, Selection};
@@ -26,7 +26,7 @@ pub struct Request<'a> {
 }
 
 /// The least of the ascending values that this share of them does not exceed.
-fn quantile(ascending: &[f64], share: f64) -> f64 {
+pub fn quantile(ascending: &[f64], share: f64) -> f64 {
     let rank = (share * ascending.len() as f64 - 1e-9).ceil() as usize;
     ascending[rank.max(1) - 1]
 }
