@@ -19,7 +19,8 @@ fn clear_way(x: f64, y: f64) -> Command {
 
 fn blocked(cycle_s: f64, police: &[Vec2]) -> Rig {
     let police: Vec<_> = police.iter().map(|&place| (POLICE, place)).collect();
-    let mut rig = street(&format!("cycle = '{cycle_s}s'\n{}", ruin(6.0)), &police);
+    let keys = format!("cycle = '{cycle_s}s'\ncollapse.falls = false\n{}", ruin(6.0));
+    let mut rig = street(&keys, &police);
     rig.run(cycle_s);
     rig
 }

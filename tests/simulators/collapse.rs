@@ -149,7 +149,12 @@ fn quakes_do_not_depend_on_the_cycle_or_on_restarts() {
 
 #[test]
 fn both_simulators_sleep_between_quakes() {
-    let mut rig =
-        street(r#"quake = [{ start = "100s" }, { start = "900s" }]"#, &[(POLICE, Vec2::ONE)]);
-    assert!(rig.run(2000.0).steps <= 7, "{} steps", rig.steps);
+    let steps = |falls: bool| {
+        let quakes = r#"quake = [{ start = "100s" }, { start = "900s" }]"#;
+        let keys = format!("{quakes}\ncollapse.falls = {falls}");
+        street(&keys, &[(POLICE, Vec2::ONE)]).run(2000.0).steps
+    };
+    assert!(steps(false) <= 7, "{} steps", steps(false));
+    // One step for each second in which pieces may be in the air.
+    assert!(steps(true) <= 7 + 2 * 23, "{} steps", steps(true));
 }

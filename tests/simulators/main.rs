@@ -17,6 +17,7 @@ mod gas_indoors;
 mod health;
 mod pheromone;
 mod rescue;
+mod shedding;
 mod smoke;
 mod street;
 mod tanks;

@@ -45,11 +45,12 @@ use site::Site;
 use source::Source;
 use std::path::Path;
 
-const BUNDLED: [(&str, &str); 8] = [
+const BUNDLED: [(&str, &str); 9] = [
     ("campus", include_str!("../../../scenarios/campus.toml")),
     ("canteen", include_str!("../../../scenarios/canteen.toml")),
     ("fishing", include_str!("../../../scenarios/fishing.toml")),
     ("match", include_str!("../../../scenarios/match.toml")),
+    ("mine", include_str!("../../../scenarios/mine.toml")),
     ("shoal", include_str!("../../../scenarios/shoal.toml")),
     ("stigmergy", include_str!("../../../scenarios/stigmergy.toml")),
     ("tank", include_str!("../../../scenarios/tank.toml")),

@@ -68,10 +68,12 @@ impl Falls {
         out.write_rows(FALL_HARM, new().map(|(id, fall)| (id, fall.harm)));
     }
 
-    /// At once while any is in the air.
-    pub fn next_s(&self, from_s: f64, world: &World) -> f64 {
-        let next_s = self.timetables().map(|all| all.next_s(from_s)).fold(f64::INFINITY, f64::min);
-        if world.ids(FALLING).is_empty() { next_s } else { 0.0 }
+    /// After this cycle: within the next one while any is in the air.
+    pub fn next_s(&self, cycle: Cycle, world: &World) -> f64 {
+        let next_s = self.timetables().map(|all| all.next_s(cycle.start_s));
+        let next_s = next_s.fold(f64::INFINITY, f64::min);
+        let is_clear = world.ids(FALLING).is_empty() && next_s >= cycle.end_s;
+        if is_clear { next_s } else { cycle.end_s + (cycle.end_s - cycle.start_s) / 2.0 }
     }
 }
 

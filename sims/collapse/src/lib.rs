@@ -144,11 +144,11 @@ impl Collapse {
     }
 
     /// Until the next quake, or the first event from this time on.
-    fn sleep(&self, from_s: f64, world: &World, out: &mut Output) {
+    fn sleep(&self, cycle: Cycle, from_s: f64, world: &World, out: &mut Output) {
         let events_s = [
             self.doors.next_s(from_s),
             self.state.rubble.next_opening_s(),
-            self.falls.next_s(from_s, world),
+            self.falls.next_s(cycle, world),
             self.extrusions.next_s(from_s),
             self.state.debris.next_s(),
         ];
@@ -196,7 +196,7 @@ impl Simulator for Collapse {
         self.doors.shut(cycle, &mut self.state.rubble);
         self.state.rubble.publish(world, out);
         self.hit_occupants(0, world, out)?;
-        self.sleep(cycle.end_s, world, out);
+        self.sleep(cycle, cycle.end_s, world, out);
         Ok(())
     }
 
@@ -208,13 +208,13 @@ impl Simulator for Collapse {
             self.clearing.obey(step, &self.ground.map, &mut self.state.rubble, out);
             self.shake_buildings(cycle, out);
             self.announce(cycle, world, out);
-            self.sleep(cycle.start_s, world, out);
+            self.sleep(cycle, cycle.start_s, world, out);
         } else {
             self.hit_occupants(step.cycle, world, out)?;
             self.extrusions.bury(cycle, &self.ground.map, world, &mut self.state.overtaken, out)?;
             // Now, so that agents never see a door that has opened.
             self.state.rubble.open_doors(cycle.end_s);
-            self.sleep(cycle.end_s, world, out);
+            self.sleep(cycle, cycle.end_s, world, out);
         }
         self.state.rubble.publish(world, out);
         Ok(())

@@ -6,7 +6,7 @@ use glam::{DVec2, Vec2};
 use rescuesim_sim_sdk::Result;
 use rescuesim_sim_sdk::anyhow::{bail, ensure};
 use rescuesim_sim_sdk::geometry::{
-    Area, AreaId, Bounds, CellId, Exit, Map, Mesher, NavMesh, Segment, Target,
+    Area, AreaId, AreaKind, Bounds, CellId, Exit, Map, Mesher, NavMesh, Segment, Target,
 };
 use rescuesim_sim_sdk::settings::Moves;
 use rescuesim_sim_sdk::world::standard::shape_of;
@@ -47,8 +47,8 @@ pub struct Floor {
     /// Of the floor's plane at the origin.
     z_m: f64,
     pub slope: DVec2,
-    /// Whether it is the ground itself, outdoors.
-    pub is_open_ground: bool,
+    /// Its kind, if it is the ground itself and outdoors.
+    pub open_ground: Option<AreaKind>,
     pub height_m: f32,
     /// What its weight adds to each metre, beyond the lightest area of the map.
     pub surcharge: f64,
@@ -238,8 +238,9 @@ fn floors(map: &Map, mesh: &NavMesh, refuges: &[AreaId], buildings: &Buildings) 
         building: buildings.row_at(area, || mesh.middle(cell)),
         z_m: area.floor_at(DVec2::ZERO),
         slope: area.slope,
-        is_open_ground: area.kind.is_open_ground()
-            && (area.level, area.floor_z, area.slope) == (0, 0.0, DVec2::ZERO),
+        open_ground: Some(area.kind).filter(|kind| {
+            kind.is_open_ground() && (area.level, area.floor_z, area.slope) == (0, 0.0, DVec2::ZERO)
+        }),
         height_m: area.height as f32,
         surcharge: area.weight / lightest - 1.0,
         one_way: area.one_way,

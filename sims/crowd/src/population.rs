@@ -121,6 +121,21 @@ impl Population {
         if self.awake().next().is_some() { 0.0 } else { f64::from(alarm_s) }
     }
 
+    pub fn mostly_stirs_by(&self, time_s: f64) -> bool {
+        let awake = self.thronged.iter().chain(&self.lone);
+        let resting = awake.filter(|walker| walker.rests_until(time_s)).count();
+        let stirring = self.thronged.len() + self.lone.len() - resting;
+        // Nobody counts a million sleepers for the sake of a few who stir.
+        stirring > resting + self.asleep().take(stirring).count()
+    }
+
+    /// In place of [`Self::regroup`].
+    pub fn throng_all(&mut self) {
+        self.alarms.clear();
+        self.thronged.append(&mut self.lone);
+        self.thronged.extend(std::mem::take(&mut self.asleep).into_values().flatten());
+    }
+
     fn wake(&mut self, tile: Key) {
         self.thronged.extend(self.asleep.remove(&tile).into_iter().flatten());
     }

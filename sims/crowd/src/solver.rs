@@ -189,9 +189,14 @@ impl Solver {
         if self.state.events.shakes_by(end_s) && self.model.has_furniture() {
             self.state.population.rouse(|walker| walker.build.moves == Moves::Never);
         }
-        let spots = self.stirred_spots(end_s, self.tiles.cell_m());
-        let retire = |walker: &_| self.shown.show(walker, &self.ground);
-        self.state.population.regroup(self.tiles, &spots, end_s, retire);
+        // In a round of one sub-step nobody can take a long stride, so only sleep pays for a census.
+        if self.clock.substeps == 1 && self.state.population.mostly_stirs_by(end_s) {
+            self.state.population.throng_all();
+        } else {
+            let spots = self.stirred_spots(end_s, self.tiles.cell_m());
+            let retire = |walker: &_| self.shown.show(walker, &self.ground);
+            self.state.population.regroup(self.tiles, &spots, end_s, retire);
+        }
         self.throng.forget_keys();
         self.school.forget_keys();
     }

@@ -1,8 +1,10 @@
 //! The crowd paper's kinds, ways, strategies and events, each with its switch on and off.
 
 mod events;
+mod experiments;
 mod film;
 mod flight;
+mod hills;
 mod kinds;
 mod shelter;
 mod strategies;

@@ -1,6 +1,7 @@
 //! Loads scenarios from files, as the command line does.
 
 mod configs;
+mod earthworks;
 mod events;
 mod faults;
 mod floors;
