@@ -70,8 +70,13 @@ impl WorldModel {
         self.cell
     }
 
-    /// The points of the shortest way to a point on the agent's level, if there were no
-    /// obstacles; `None` if there is no way.
+    /// Whether it could walk into an area if there were no obstacles.
+    pub fn can_reach(&self, area: AreaId) -> bool {
+        self.cell.is_some_and(|here| self.common.is_joined(here, area))
+    }
+
+    /// The points of the shortest way to a point, if there were no obstacles; `None` if there is
+    /// no way. Where areas lie over one another, it leads to the one nearest to the agent's level.
     pub fn path_to(&self, target: DVec2) -> Option<Vec<DVec2>> {
         self.cheapest_path_to(target, |_| 1.0)
     }
@@ -79,7 +84,7 @@ impl WorldModel {
     /// The areas along that way, for [`command::move_through`](crate::command::move_through).
     pub fn areas_to(&self, target: DVec2) -> Option<Vec<AreaId>> {
         let (mesh, here) = (&self.common.mesh, self.cell?);
-        let end = mesh.locate(target, mesh.level_of(here))?;
+        let end = self.common.locate_from(here, target)?;
         mesh.areas_between((here, self.position), (end, target))
     }
 
@@ -92,7 +97,7 @@ impl WorldModel {
         let (mesh, here) = (&self.common.mesh, self.cell?);
         mesh.path(
             (here, self.position),
-            (mesh.locate(target, mesh.level_of(here))?, target),
+            (self.common.locate_from(here, target)?, target),
             cost_factor,
         )
     }

@@ -35,8 +35,12 @@ pub struct Board {
 impl Board {
     pub fn take_in(&mut self, note: Note, sender: Id, now: &Perception) {
         match note {
+            Note::Suspect(building) if self.searched.contains(&building) => {}
             Note::Suspect(building) => _ = self.suspects.insert(building),
-            Note::Searched(building) => _ = self.searched.insert(building),
+            Note::Searched(building) => {
+                self.suspects.remove(&building);
+                self.searched.insert(building);
+            }
             Note::Patient(body, patient) => _ = self.patients.insert(body, patient),
             Note::Fire(building) => _ = self.fires.entry(building).or_insert(now.time_s),
             Note::Helped(body) => _ = self.patients.remove(&body),

@@ -62,7 +62,8 @@ fn fight_fire(turn: &mut Turn, search: &Search) -> Option<Command> {
         }
         return Some(turn.go(stand(turn, id)?.1));
     }
-    let is_news = |id, since_s| turn.now.time_s - since_s < YOUNG_S && search.seen_s(id) < since_s;
+    let is_news =
+        |id, since_s| turn.now.time_s - since_s < YOUNG_S && search.seen_s(AreaId(id)) < since_s;
     let news = turn.board.fires.iter().filter(|&(&id, &since_s)| is_news(id, since_s));
     let place = cheapest(news.filter_map(|(&id, _)| stand(turn, id)))?;
     Some(turn.go(place))
@@ -73,9 +74,9 @@ fn guard(turn: &mut Turn, search: &Search) -> Option<Command> {
     let (common, fires) = (&turn.model.common, &turn.board.fires);
     let blazes = fires.keys().filter_map(|&id| common.heart_of(AreaId(id)));
     let blaze = cheapest(blazes.map(|blaze| (blaze.distance(turn.now.position()), blaze)))?;
-    let is_at_risk = |middle: DVec2| blaze.distance(middle) < LEAP_M;
+    let at_risk = common.buildings.within(LEAP_M, blaze);
     let place =
-        search.stalest(turn, |id, middle, _| is_at_risk(middle).then(|| stand(turn, id))?)?;
+        search.stalest(turn, at_risk.filter_map(|(id, _)| Some((id, stand(turn, id.0)?.1))))?;
     Some(turn.go(place))
 }
 

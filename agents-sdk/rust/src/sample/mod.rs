@@ -29,7 +29,7 @@ impl SampleAgent {
     pub fn new(model: &WorldModel) -> Self {
         let (common, search) = (&model.common, search::Search::new(model));
         let is_safe = common.schema.layers.iter().all(|layer| layer.harmful_above == 0.0);
-        let is_ant = common.briefing.channels.is_empty() && is_safe && !search.has_disaster();
+        let is_ant = common.briefing.channels.is_empty() && is_safe && !search.has_disaster;
         Self {
             ant: is_ant.then(|| Ant::new(model)),
             board: Board::default(),
@@ -53,7 +53,7 @@ impl Agent for SampleAgent {
         radio::listen(now, model).for_each(|(sender, note)| board.take_in(note, sender, now));
         board.look(now, model);
 
-        let turn = &mut Turn { now, model, board };
+        let turn = &mut Turn::new(now, model, board);
         turn.review_move();
         search.look(turn);
         search.listen(turn);
@@ -66,7 +66,7 @@ impl Agent for SampleAgent {
             _ => None,
         };
         let action = work.or_else(|| {
-            if is_fleeing || !search.has_disaster() {
+            if is_fleeing || !search.has_disaster {
                 roamer.walk(now, model)
             } else {
                 search.go_on(turn)

@@ -3,9 +3,9 @@
 use super::radio::{Job, Note};
 use super::turn::{Turn, cheapest};
 use crate::command::Command;
-use crate::{Id, WorldModel};
+use crate::{Id, Places, WorldModel};
 use glam::DVec2;
-use rescuesim_geometry::{AreaId, AreaKind};
+use rescuesim_geometry::AreaId;
 use rescuesim_world::standard::*;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,28 +15,34 @@ const TRESPASS: f64 = 4.0;
 const SUSPICION: f64 = 8.0;
 /// From this near to a building's middle one sees who is in it.
 const LOOKING_M: f64 = 3.0;
+/// A building is no further than this from the street that it is watched from.
+const WATCHING_M: f64 = 100.0;
 
 pub struct Search {
-    /// The id and the middle of each, and whether it is in the agent's sector.
-    buildings: Vec<(u32, DVec2, bool)>,
-    unsearched: Vec<(u32, DVec2, bool)>,
+    pub has_disaster: bool,
+    sector: BTreeSet<AreaId>,
+    /// Where to watch each building of the sector from, if there can be fires.
+    rounds: Places,
     /// When the agent last saw each building.
-    seen_s: BTreeMap<u32, f64>,
+    seen_s: BTreeMap<AreaId, f64>,
 }
 
 /// The agent's part of the buildings, when agents and buildings are halved again and again, from
 /// west to east and from south to north in turn.
-fn sector(me: Id, mut agents: Vec<(Id, DVec2)>, mut buildings: Vec<(Id, DVec2)>) -> BTreeSet<Id> {
+fn sector(
+    me: Id,
+    mut agents: Vec<(Id, DVec2)>,
+    mut buildings: Vec<(AreaId, DVec2)>,
+) -> BTreeSet<AreaId> {
     for axis in [0, 1].into_iter().cycle() {
-        if agents.len() < 2 {
+        if agents.len() < 2 || buildings.is_empty() {
             break;
         }
-        for list in [&mut agents, &mut buildings] {
-            list.sort_by(|a, b| a.1[axis].total_cmp(&b.1[axis]));
-        }
         let half = agents.len() / 2;
-        let upper =
-            (buildings.split_off(buildings.len() * half / agents.len()), agents.split_off(half));
+        let share = buildings.len() * half / agents.len();
+        agents.sort_by(|a, b| a.1[axis].total_cmp(&b.1[axis]));
+        buildings.select_nth_unstable_by_key(share, |&(id, at)| ((at[axis] * 1e3) as i64, id));
+        let upper = (buildings.split_off(share), agents.split_off(half));
         if upper.1.iter().any(|&(id, _)| id == me) {
             (buildings, agents) = upper;
         }
@@ -48,23 +54,16 @@ impl Search {
     pub fn new(model: &WorldModel) -> Self {
         let (common, me) = (&model.common, model.id);
         let is_seen = |name| common.schema.columns.iter().any(|column| column.name == name);
-        let has_disaster = is_seen(BROKENNESS.name) || is_seen(FIERYNESS.name);
-        let areas =
-            common.map.areas.iter().filter(|area| has_disaster && area.kind == AreaKind::Building);
-        let all = Vec::from_iter(
-            areas.filter_map(|area| Some((Id(area.id.0), common.heart_of(area.id)?))),
-        );
+        let is_at_risk = is_seen(BROKENNESS.name) || is_seen(FIERYNESS.name);
+        let buildings = Vec::from_iter(common.buildings.all().take_while(|_| is_at_risk));
+        let has_disaster = !buildings.is_empty();
         let kind = common.teammates().find(|agent| agent.id() == me).map(|own| own.value(KIND));
         let peers = common.teammates().filter(|agent| Some(agent.value(KIND)) == kind);
         let peers = peers.map(|agent| (agent.id(), agent.value(POSITION).as_dvec2()));
-        let mine = sector(me, peers.collect(), all.clone());
-        let buildings = all.into_iter().map(|(id, middle)| (id.0, middle, mine.contains(&id)));
-        let buildings: Vec<_> = buildings.collect();
-        Self { unsearched: buildings.clone(), buildings, seen_s: BTreeMap::new() }
-    }
-
-    pub fn has_disaster(&self) -> bool {
-        !self.buildings.is_empty()
+        let sector = sector(me, peers.collect(), buildings);
+        let watched = sector.iter().take_while(|_| common.limit(EXTINGUISH, "reach_m").is_some());
+        let rounds = watched.filter_map(|&id| Some((id, common.street_near(id)?.0))).collect();
+        Self { has_disaster, sector, rounds, seen_s: BTreeMap::new() }
     }
 
     /// Ticks off the buildings that are whole, and the one that the agent has looked into.
@@ -72,37 +71,36 @@ impl Search {
         let (now, common) = (turn.now, &turn.model.common);
         for building in now.seen(BUILDINGS).filter(|_| now.cycle > 1) {
             let id = building.id().0;
-            let middle = common.heart_of(now.area()).filter(|_| now.area().0 == id);
+            let middle = (now.area().0 == id).then(|| common.heart_of(now.area())).flatten();
             let is_inside = middle.is_some_and(|at| at.distance(now.position()) < LOOKING_M)
                 && now.own.value(KIND) != DRONE;
             let is_done = building.value(BROKENNESS) == 0 || building.value(FIERYNESS) == 8;
             if (is_inside || is_done) && !turn.board.searched.contains(&id) {
                 turn.board.tell(Note::Searched(id), now);
             }
-            self.seen_s.insert(id, now.time_s);
+            self.seen_s.insert(AreaId(id), now.time_s);
         }
         // What it cannot see from the street, it need not come back for at once.
-        let has_arrived = turn.board.destination.distance(now.position()) < LOOKING_M;
-        if has_arrived && turn.limit(EXTINGUISH, "reach_m").is_some() {
-            let stand = |id| common.street_near(AreaId(id)).map(|(place, _)| place);
-            let here = self.buildings.iter().filter(|b| stand(b.0) == Some(turn.board.destination));
-            self.seen_s.extend(here.map(|&(id, ..)| (id, now.time_s)));
+        let here = turn.board.destination;
+        if here.distance(now.position()) < LOOKING_M && turn.limit(EXTINGUISH, "reach_m").is_some()
+        {
+            let near = common.buildings.within(WATCHING_M, here).map(|(id, _)| id);
+            let watched = near.filter(|&id| common.street_near(id).is_some_and(|it| it.0 == here));
+            self.seen_s.extend(watched.map(|id| (id, now.time_s)));
         }
-        self.unsearched.retain(|(id, ..)| !turn.board.searched.contains(id));
     }
 
     /// A call tells who is buried, but only roughly where.
     pub fn listen(&self, turn: &mut Turn) {
-        let (now, channels) = (turn.now, &turn.model.common.briefing.channels);
+        let (now, common) = (turn.now, &turn.model.common);
         let is_known = |body| turn.board.patients.contains_key(body);
         let Some(call) = now.heard().find(|heard| heard.data == "Help" && !is_known(&heard.sender))
         else {
             return;
         };
-        for &(id, middle, _) in &self.unsearched {
-            let is_in_earshot =
-                middle.distance(now.position()) < channels[call.channel as usize].range_m;
-            if is_in_earshot && !turn.board.suspects.contains(&id) {
+        let earshot_m = common.briefing.channels[call.channel as usize].range_m;
+        for (AreaId(id), _) in common.buildings.within(earshot_m, now.position()) {
+            if !turn.board.searched.contains(&id) && !turn.board.suspects.contains(&id) {
                 turn.board.tell(Note::Suspect(id), now);
             }
         }
@@ -118,44 +116,47 @@ impl Search {
 
     /// The nearest building that nobody has searched and no police make for, and its cost, min.
     pub fn next(&self, turn: &Turn) -> Option<(f64, Job, DVec2)> {
-        let open = self.unsearched.iter().filter(|(id, ..)| !turn.board.fires.contains_key(id));
-        let priced = open.filter_map(|&(id, middle, is_mine)| {
-            let (minutes, ahead) = turn.weigh(Job::Search(id), middle)?;
-            let trespass = if is_mine { 0.0 } else { TRESPASS } - turn.persistence(middle);
-            let cost = minutes + trespass
-                - if turn.board.suspects.contains(&id) { SUSPICION } else { 0.0 };
-            (ahead == 0).then_some((cost, (cost, Job::Search(id), middle)))
-        });
-        cheapest(priced)
+        let (common, board) = (&turn.model.common, &turn.board);
+        let suspects = board.suspects.iter().map(|&id| AreaId(id));
+        let suspects = suspects.filter_map(|id| Some((id, common.heart_of(id)?)));
+        let (cost, (AreaId(id), middle)) =
+            turn.cheapest_of(&common.buildings, suspects, |(area @ AreaId(id), middle)| {
+                (!board.searched.contains(&id) && !board.fires.contains_key(&id)).then_some(())?;
+                let (minutes, ahead) = turn.weigh(Job::Search(id), middle)?;
+                let trespass = if self.sector.contains(&area) { 0.0 } else { TRESPASS };
+                let suspicion = if board.suspects.contains(&id) { SUSPICION } else { 0.0 };
+                (ahead == 0 && turn.model.can_reach(area))
+                    .then(|| minutes + trespass - turn.persistence(middle) - suspicion)
+            })?;
+        Some((cost, Job::Search(id), middle))
     }
 
     /// Past the buildings of its sector that it has not seen since then, if there can be fires.
     fn patrol(&self, turn: &Turn, since_s: f64) -> Option<DVec2> {
-        turn.limit(EXTINGUISH, "reach_m")?;
-        self.stalest(turn, |id, _, is_mine| {
-            (is_mine && self.seen_s(id) < since_s).then_some(())?;
-            let (place, _) = turn.model.common.street_near(AreaId(id))?;
-            Some((turn.minutes_to(place)?, place))
-        })
+        let price =
+            |view: (_, _)| (self.seen_s(view.0) < since_s).then(|| self.watching(turn, view))?;
+        turn.cheapest_of(&self.rounds, [], price).map(|(_, (_, place))| place)
     }
 
-    pub fn seen_s(&self, building: u32) -> f64 {
+    pub fn seen_s(&self, building: AreaId) -> f64 {
         self.seen_s.get(&building).copied().unwrap_or(-1.0)
     }
 
-    /// A place from which to see a building that is near and has long been out of sight. `view`
-    /// gives the minutes to that place, and the place, for the buildings that count.
+    /// Of these buildings, each with where to see it from, the place for one that is near and has
+    /// long been out of sight.
     pub fn stalest(
         &self,
         turn: &Turn,
-        view: impl Fn(u32, DVec2, bool) -> Option<(f64, DVec2)>,
+        views: impl Iterator<Item = (AreaId, DVec2)>,
     ) -> Option<DVec2> {
-        let unseen = self.buildings.iter().filter(|(id, ..)| self.seen_s(*id) < turn.now.time_s);
-        cheapest(unseen.filter_map(|&(id, middle, is_mine)| {
-            let (minutes, place) = view(id, middle, is_mine)?;
-            let is_elsewhere = place.distance(turn.now.position()) > LOOKING_M;
-            is_elsewhere
-                .then_some((self.seen_s(id) / 60.0 + minutes - turn.persistence(place), place))
-        }))
+        cheapest(views.filter_map(|view| Some((self.watching(turn, view)?, view.1))))
+    }
+
+    /// What it costs to go and look at a building, min.
+    fn watching(&self, turn: &Turn, (building, place): (AreaId, DVec2)) -> Option<f64> {
+        let seen_s = self.seen_s(building);
+        (seen_s < turn.now.time_s && place.distance(turn.now.position()) > LOOKING_M)
+            .then_some(())?;
+        Some(seen_s.max(0.0) / 60.0 + turn.minutes_to(place)? - turn.persistence(place))
     }
 }

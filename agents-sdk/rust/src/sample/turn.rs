@@ -3,8 +3,9 @@
 use super::board::Board;
 use super::radio::{Job, Note};
 use crate::command::{self, Command, Outcome};
-use crate::{Id, Perception, Row, WorldModel};
+use crate::{Id, Perception, Places, Row, WorldModel};
 use glam::DVec2;
+use rescuesim_geometry::AreaId;
 use rescuesim_world::standard::*;
 
 /// A way through rubble is this much longer than a straight line.
@@ -22,9 +23,17 @@ pub struct Turn<'a> {
     pub now: &'a Perception<'a>,
     pub model: &'a WorldModel,
     pub board: &'a mut Board,
+    /// For each metre as the crow flies.
+    minutes_per_m: f64,
 }
 
-impl Turn<'_> {
+impl<'a> Turn<'a> {
+    pub fn new(now: &'a Perception<'a>, model: &'a WorldModel, board: &'a mut Board) -> Self {
+        let step_m = model.common.limit(MOVE, "step_m").unwrap_or(f64::MIN_POSITIVE);
+        let minutes_per_m = DETOUR * model.common.briefing.cycle_s / 60.0 / step_m;
+        Self { now, model, board, minutes_per_m }
+    }
+
     pub fn limit(&self, command: &str, name: &str) -> Option<f64> {
         self.model.common.limit(command, name)
     }
@@ -53,9 +62,28 @@ impl Turn<'_> {
     pub fn minutes_to(&self, place: DVec2) -> Option<f64> {
         let is_near =
             |&(centre, radius_m, _): &(DVec2, f64, f64)| centre.distance(place) <= radius_m;
-        let speed = self.limit(MOVE, "step_m")? * 60.0 / self.model.common.briefing.cycle_s;
-        let minutes = DETOUR * place.distance(self.now.position()) / speed;
+        let minutes = self.minutes_per_m * place.distance(self.now.position());
         (!self.board.shunned.iter().any(is_near)).then_some(minutes)
+    }
+
+    /// With its price. It looks no further than it must, so only the `favoured` and the agent's
+    /// destination may cost less than the minutes to them.
+    pub fn cheapest_of(
+        &self,
+        places: &Places,
+        favoured: impl IntoIterator<Item = (AreaId, DVec2)>,
+        price: impl Fn((AreaId, DVec2)) -> Option<f64>,
+    ) -> Option<(f64, (AreaId, DVec2))> {
+        let priced = |place| price(place).map(|cost| (cost, (cost, place)));
+        let favoured = places.within(f64::EPSILON, self.board.destination).chain(favoured);
+        let (here, mut best) = (self.now.position(), cheapest(favoured.filter_map(priced)));
+        for place in places.nearest_first(here) {
+            if best.is_some_and(|(cost, _)| cost <= self.minutes_per_m * place.1.distance(here)) {
+                break;
+            }
+            best = cheapest(best.map(|best| (best.0, best)).into_iter().chain(priced(place)));
+        }
+        best
     }
 
     /// How far away a job counts, and how many who have claimed it are nearer. The agent's own job
@@ -100,8 +128,7 @@ impl Turn<'_> {
     }
 
     pub fn refuges(&self) -> impl Iterator<Item = DVec2> {
-        let refuges = self.model.common.map.areas.iter().filter(|area| area.refuge);
-        refuges.filter_map(|area| self.model.common.heart_of(area.id))
+        self.model.common.refuges.all().map(|(_, place)| place)
     }
 
     /// If it can, to one that it has not just failed to reach.
