@@ -8,6 +8,7 @@ from binary import Run, rescuesim
 from recording import Replay
 
 SEEDS = range(1, 11)
+CAMPUS_SEEDS = range(1, 3)
 # The slowest agent walks 27 m in a cycle.
 LEAST_WALK_M = 3
 # A way counts as clear if it is this wide.
@@ -18,14 +19,17 @@ WITH_TRACKS = ("--set", 'release=[{substance="chlorine", at=[50, 50, 500], rate=
 
 @pytest.fixture(scope="module")
 def play(reference, tmp_path_factory):
-    played = {}
+    played, campus = {}, tmp_path_factory.mktemp("campus")
+    osm = reference / "data/scenes/osm/jku_linz_campus.osm"
+    rescuesim("import", osm, "--league", "--out", campus)
 
     def play(name, seed, team="sample", extra=()):
         key = (name, seed, team, extra)
         if key not in played:
             folder = tmp_path_factory.mktemp(name)
             options = ["--team", team, "--seed", str(seed), "--in-process", *extra]
-            rescuesim("run", reference / "data/league" / name, "--out", folder, *options)
+            maps = campus / "league" if name == "campus" else reference / "data/league" / name
+            rescuesim("run", maps, "--out", folder, *options)
             played[key] = Run(folder)
         return played[key]
 
@@ -47,10 +51,25 @@ def test_it_scores_twice_what_no_team_does(play, name):
     assert team >= 2 * none
 
 
-@pytest.mark.parametrize("name", ["busy", "sakae"])
-def test_nobody_who_is_on_their_way_stands_for_a_cycle(play, protocol, name):
+def test_it_opens_an_imported_campus_and_saves_lives_there(play):
+    team, none = (
+        [play("campus", seed, team, WITH_TRACKS).summary for seed in CAMPUS_SEEDS]
+        for team in ["sample", "none"]
+    )
+    for helped, alone in zip(team, none, strict=True):
+        print(f"\ncampus: {helped['score']:.1f} against {alone['score']:.1f}")
+        assert helped["cycles"] == 300
+        assert helped["score"] > alone["score"]
+        assert helped["people"]["dead"] < alone["people"]["dead"]
+        assert helped["people"]["evacuated"] > 0.8 * helped["people"]["total"]
+
+
+@pytest.mark.parametrize(
+    ("name", "seeds"), [("busy", SEEDS), ("sakae", SEEDS), ("campus", CAMPUS_SEEDS)]
+)
+def test_nobody_who_is_on_their_way_stands_for_a_cycle(play, protocol, name, seeds):
     walks, stuck = 0, []
-    for seed in SEEDS:
+    for seed in seeds:
         replay = Replay(play(name, seed, extra=WITH_TRACKS).folder)
         for record in replay:
             agents = np.array(sorted(moves(record, "on its way")), int)
@@ -65,7 +84,7 @@ def test_nobody_who_is_on_their_way_stands_for_a_cycle(play, protocol, name):
     assert not stuck
 
 
-@pytest.mark.parametrize(("name", "interval"), [("busy", 2), ("sakae", 20)])
+@pytest.mark.parametrize(("name", "interval"), [("busy", 2), ("sakae", 20), ("campus", 20)])
 def test_nobody_who_has_a_clear_way_is_blocked(play, protocol, name, interval):
     replay, checked, open_ground = Replay(play(name, 1).folder), 0, None
     for record in (record for record in replay if record.cycle % interval == 0):
