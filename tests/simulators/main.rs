@@ -18,6 +18,7 @@ mod health;
 mod landslide;
 mod pheromone;
 mod rescue;
+mod shedding;
 mod smoke;
 mod street;
 mod tanks;
