@@ -32,12 +32,23 @@ pub struct Assembly {
     pub shelters: Vec<Shelter>,
 }
 
+/// The areas that hang together.
+pub struct Parts {
+    /// By area.
+    pub part_of: Vec<usize>,
+    /// By part, its roads.
+    pub sizes_m2: Vec<f64>,
+    /// From this size on, a part is a network in its own right.
+    pub major_m2: f64,
+}
+
 impl Assembly {
     pub fn new(
         sheets: &Sheets,
         blocks: Vec<Block>,
         ramps: &[Ramp],
         doors: &[Door],
+        origin: DVec2,
         report: &mut Report,
     ) -> Self {
         // By level and by its ends as the ground has them, each opening and the area behind it.
@@ -76,7 +87,7 @@ impl Assembly {
         for door in doors {
             door.beyond.inspect(|it| assembly.join([door.wall.block, it.block], door.opening));
         }
-        assembly.drop_unsound(report);
+        assembly.drop_unsound(origin, report);
         assembly
     }
 
@@ -92,7 +103,7 @@ impl Assembly {
     }
 
     /// Rounding can fold a hairline of a piece. It is emptied, and nothing leads into it any more.
-    fn drop_unsound(&mut self, report: &mut Report) {
+    fn drop_unsound(&mut self, origin: DVec2, report: &mut Report) {
         let is_sound = |area: &Area| {
             let alone = Area::new(AreaId(1), area.kind, area.shape.clone());
             NavMesh::new(&Map { areas: vec![alone], ..Map::default() }).is_ok()
@@ -103,27 +114,33 @@ impl Assembly {
                 neighbour.take_if(|other| !is_sound[index] || !is_sound[other.0 as usize]);
             }
             if !is_sound[index] {
-                area.shape.rings.clear();
-                self.names.get(index).inspect(|it| report.drop("buildings beyond repair", it));
+                let shape = std::mem::replace(&mut area.shape, Polygon { rings: Vec::new() });
+                let road = || (shape.area_m2() > 1.0).then(|| place(shape.centroid() + origin));
+                let which = self.names.get(index).cloned().or_else(road);
+                which.inspect(|which| report.drop("shapes beyond repair", which));
             }
         }
     }
 
-    /// The number of the connected part that each area is in, and how many there are.
-    pub fn parts(&self) -> (Vec<usize>, usize) {
+    pub fn parts(&self) -> Parts {
         let neighbours = |at: usize| self.areas[at].neighbours.iter().flatten();
-        parts(self.areas.len(), |index| neighbours(index).map(|other| other.0 as usize))
+        let (part_of, count) =
+            parts(self.areas.len(), |index| neighbours(index).map(|other| other.0 as usize));
+        let mut sizes_m2 = vec![0.0; count];
+        for (area, &part) in self.areas.iter().zip(&part_of) {
+            sizes_m2[part] += if area.kind == AreaKind::Road { area.shape.area_m2() } else { 0.0 };
+        }
+        let major_m2 = MAJOR_SHARE * sizes_m2.iter().copied().fold(0.0, f64::max);
+        Parts { part_of, sizes_m2, major_m2 }
     }
 
     /// Ground is kept if it leads to a refuge or into a plan, or if it is a large part of all.
     fn kept(&self, origin: DVec2, report: &mut Report) -> Vec<bool> {
-        let (part_of, count) = self.parts();
-        let (mut sizes_m2, mut is_used) = (vec![0.0; count], vec![false; count]);
+        let Parts { part_of, sizes_m2, major_m2 } = self.parts();
+        let mut is_used = vec![false; sizes_m2.len()];
         for (area, &part) in self.areas.iter().zip(&part_of) {
-            sizes_m2[part] += if area.kind == AreaKind::Road { area.shape.area_m2() } else { 0.0 };
             is_used[part] |= area.refuge || area.kind == AreaKind::Ground;
         }
-        let major_m2 = MAJOR_SHARE * sizes_m2.iter().copied().fold(0.0, f64::max);
         let mut reported = BTreeSet::new();
         let is_kept = |(area, &part): (&Area, &usize)| {
             let is_stray =

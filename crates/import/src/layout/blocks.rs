@@ -1,9 +1,9 @@
 //! Buildings and floor plans that cross neither themselves nor each other.
 
+use super::PASSAGE_M;
 use super::levels::middle_lines;
 use super::lines::Lines;
 use super::shapes::{area_m2, clipped_ring, sound, thinned};
-use super::{PASSAGE_M, doors};
 use crate::Report;
 use crate::features::{Footprint, Shelter, Street};
 use glam::DVec2;
@@ -115,7 +115,7 @@ fn untangle(shape: &Polygon, window: Bounds) -> Outcome {
         return Outcome { loss: Some("buildings outside the box"), ..Outcome::default() };
     }
     // A round tower needs one wall that is long enough for a door.
-    let has_wall = |it: &Polygon| it.edges().any(|wall| wall.length() > doors::SHORTEST_WALL_M);
+    let has_wall = |it: &Polygon| it.edges().any(|wall| wall.length() > PASSAGE_M + 0.3);
     let mut tries = FLATNESSES_M.into_iter().map(|flatness_m| thinned(&clipped, flatness_m));
     let shape = tries.find(has_wall).unwrap_or(clipped);
     let parts = sound(&shape, window);
@@ -159,12 +159,15 @@ fn length_inside_m(line: Segment, shape: &Polygon) -> f64 {
     shares.array_windows().filter(is_inside).map(|[a, b]| b - a).sum::<f64>() * line.length()
 }
 
-/// The largest part comes first.
+/// Wings that hang together by a neck too narrow to pass become parts. The largest comes first.
 fn without_slivers(shape: &Polygon) -> Vec<Polygon> {
-    let core = overlay::offset(from_ref(shape), -THINNEST_M / 2.0);
-    let thick = overlay::offset(&core, THINNEST_M / 2.0 + 0.001);
-    let parts = thick.iter().flat_map(|thick| overlay::intersection(shape, thick));
-    let mut parts = overlay::union(&Vec::from_iter(parts.map(|part| thinned(&part, 0.003))));
+    let mut parts = Vec::new();
+    for core in overlay::offset(from_ref(shape), -THINNEST_M / 2.0) {
+        let thick = overlay::offset(&[core], THINNEST_M / 2.0 + 0.001);
+        let own = Vec::from_iter(thick.iter().flat_map(|it| overlay::intersection(shape, it)));
+        let own = if parts.is_empty() { own } else { overlay::difference(&own, &parts) };
+        parts.extend(own.iter().flat_map(|part| overlay::union(&[thinned(part, 0.003)])));
+    }
     parts.retain(|part| part.area_m2() >= SMALLEST_M2);
     parts.sort_by(|a, b| b.area_m2().total_cmp(&a.area_m2()));
     parts

@@ -13,7 +13,6 @@ use std::collections::BTreeMap;
 const WIDTHS_M: [f64; 2] = [1.6, PASSAGE_M];
 /// Of wall beside a door.
 const JAMB_M: f64 = 0.05;
-pub const SHORTEST_WALL_M: f64 = PASSAGE_M + 2.0 * JAMB_M;
 /// From a wall to the middle of a path along it.
 pub const STAND_OFF_M: f64 = PASSAGE_M / 2.0 + 0.05;
 /// Between the places along a wall that are tried.

@@ -45,7 +45,7 @@ pub fn lay_out(features: Features, frame: &Frame, report: &mut Report) -> Result
     doors::open(&mut blocks, &access.doors);
     sheets.pave(&access);
 
-    let mut assembly = Assembly::new(&sheets, blocks, &ramps, &access.doors, report);
+    let mut assembly = Assembly::new(&sheets, blocks, &ramps, &access.doors, frame.origin, report);
     refuges::choose(&mut assembly);
     Ok(assembly.finish(sheets.waters, &hydrants, frame.origin, report))
 }

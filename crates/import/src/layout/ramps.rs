@@ -24,7 +24,7 @@ const LANE_M: f64 = 3.5;
 /// Kept free before each end.
 const LANDING_M: f64 = PASSAGE_M + 0.2;
 
-/// A sloping rectangle that is cut out of both its levels and open to one at each end.
+/// A sloping rectangle that is cut out of the levels that it passes, and open at both ends.
 #[derive(Clone, Copy)]
 pub struct Ramp {
     pub strip: Strip,
@@ -47,6 +47,12 @@ impl Ramp {
             slope: self.strip.direction() * (end_z - start_z) / self.strip.axis.length(),
             ..Area::new(id, AreaKind::Road, self.strip.shape())
         }
+    }
+
+    /// Whether it takes up room on this level.
+    pub fn passes(&self, level: i32) -> bool {
+        let [start, end] = self.levels;
+        (start.min(end)..=start.max(end)).contains(&level)
     }
 
     fn with_landings(&self) -> Strip {
@@ -185,7 +191,7 @@ impl<'a> Site<'a> {
         let whole = ramp.with_landings();
         let mut others = self.ramps.locate_in_envelope_intersecting(boxed(whole).envelope());
         let collides = |other: &Ramp| {
-            other.levels.iter().any(|level| ramp.levels.contains(level))
+            (other.levels.iter().any(|&it| ramp.passes(it)) || other.passes(ramp.levels[0]))
                 && (whole.overlaps(&other.strip.shape())
                     || other.with_landings().overlaps(&ramp.strip.shape()))
         };
@@ -193,7 +199,7 @@ impl<'a> Site<'a> {
         let hits_block = |index: usize| whole.overlaps(&self.blocks[index].area.shape);
         whole.corners().iter().all(|&corner| self.window.contains(corner))
             && !others.any(|other| collides(&other.data))
-            && !(ramp.levels.contains(&0) && blocks.any(hits_block))
+            && !(ramp.passes(0) && blocks.any(hits_block))
     }
 
     fn cuts_street(&self, ramp: &Ramp, arm: Arm) -> bool {
@@ -201,8 +207,6 @@ impl<'a> Site<'a> {
         let strip = ramp.strip.between(-margin_m, ramp.strip.axis.length() + margin_m);
         let mut met =
             self.middle_lines.meeting(Strip { width_m: strip.width_m + PASSAGE_M, ..strip });
-        met.any(|(_, other)| {
-            other != arm.street && ramp.levels.contains(&self.streets[other].level)
-        })
+        met.any(|(_, other)| other != arm.street && ramp.passes(self.streets[other].level))
     }
 }

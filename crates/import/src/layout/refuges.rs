@@ -1,12 +1,12 @@
 //! Chooses refuges.
 
-use super::assembly::Assembly;
+use super::assembly::{Assembly, Parts};
 use crate::features::Shelter;
 use glam::DVec2;
 use rescuesim_geometry::{Area, AreaKind};
 use std::cmp::Reverse;
 
-/// A connected part gets refuges if it has this many buildings, or this share of them.
+/// Even a minor part gets refuges if it has this many buildings, or this share of them.
 const HAMLET: usize = 10;
 const LEAST_SHARE: f64 = 0.2;
 /// A smaller building is a last resort.
@@ -24,7 +24,8 @@ fn spacing_m(shelter: Shelter) -> f64 {
 }
 
 pub fn choose(assembly: &mut Assembly) {
-    let (part_of, count) = assembly.parts();
+    let Parts { part_of, sizes_m2, major_m2 } = assembly.parts();
+    let count = sizes_m2.len();
     let Assembly { areas, shelters, .. } = assembly;
     let is_building = |area: &Area| area.kind == AreaKind::Building && !area.shape.rings.is_empty();
     let buildings: Vec<_> =
@@ -35,7 +36,7 @@ pub fn choose(assembly: &mut Assembly) {
 
     let is_candidate = |&index: &usize| {
         let mut beyond = areas[index].neighbours.iter().flatten();
-        sizes[part_of[index]] >= least
+        (sizes[part_of[index]] >= least || sizes_m2[part_of[index]] >= major_m2)
             && beyond.any(|it| areas[it.0 as usize].kind == AreaKind::Road)
     };
     let mut candidates: Vec<_> = buildings.iter().copied().filter(is_candidate).collect();

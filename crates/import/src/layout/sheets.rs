@@ -85,7 +85,9 @@ impl Sheets {
     }
 
     pub fn pave(&mut self, access: &Access) {
-        let paths = access.paths.iter().flat_map(|path| overlay::stroke(path, PATH_M));
+        // A stroke cracks open at a bend that is all but straight.
+        let paths = access.paths.iter().map(|path| thinned_line(path, FLATNESS_M / 2.0));
+        let paths = paths.flat_map(|path| overlay::stroke(&path, PATH_M));
         let outer_doors = access.doors.iter().filter(|door| door.beyond.is_none());
         let shapes = paths.chain(outer_doors.map(|door| apron(door.opening)));
         self.paved.entry(0).or_default().extend(shapes.flat_map(|it| sound(&it, self.window)));
@@ -122,6 +124,6 @@ fn surface(streets: &[&Street], beside: &[Polygon], window: Bounds) -> Vec<Polyg
 
 fn solids(level: i32, blocks: &[Block], ramps: &[Ramp]) -> Vec<Polygon> {
     let blocks = blocks.iter().filter(|_| level == 0).map(|block| block.area.shape.clone());
-    let ramps = ramps.iter().filter(|ramp| ramp.levels.contains(&level));
+    let ramps = ramps.iter().filter(|ramp| ramp.passes(level));
     blocks.chain(ramps.map(|ramp| ramp.strip.shape())).collect()
 }

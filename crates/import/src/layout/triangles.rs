@@ -13,6 +13,7 @@ use std::collections::BTreeSet;
 
 /// A narrower gap is closed with a kerb, as the league's agents would stick in it.
 const NARROWEST_M: f64 = 1.05;
+const CRACK_M: f64 = 0.002;
 /// Between the corners that are added to a long edge.
 const EDGE_SPACING_M: f64 = 10.0;
 /// Between those that are added in the open, unless that would make more than the most.
@@ -37,6 +38,7 @@ impl Triangles {
         triangles.find_inside();
         triangles.add_lattice(ground);
         triangles.find_inside();
+        triangles.close_cracks();
         triangles
     }
 
@@ -79,6 +81,17 @@ impl Triangles {
             }
         }
         self.is_inside = sides.into_iter().map(|side| side == Some(true)).collect();
+    }
+
+    /// Where a corner all but touches an edge, rounding could put it beyond that edge.
+    fn close_cracks(&mut self) {
+        for edge in self.mesh.directed_edges().filter(|edge| edge.is_constraint_edge()) {
+            let (wall, apex) = (self.segment(edge.fix()), self.segment(edge.next().fix()).to);
+            let along = wall.to - wall.from;
+            let is_abreast = (0.0..along.length_squared()).contains(&along.dot(apex - wall.from));
+            let is_crack = is_abreast && wall.distance_to(apex) < CRACK_M;
+            self.is_inside[edge.face().index()] &= !is_crack;
+        }
     }
 
     fn add_lattice(&mut self, ground: &[Polygon]) {
@@ -139,7 +152,7 @@ fn narrows(ground: &[Polygon]) -> Vec<(usize, f64)> {
         near.filter_map(move |(edge, index): (Segment, usize)| {
             let depth_m = (edge.to - edge.from).normalize().perp_dot(corner - edge.from);
             let foot = edge.nearest_to(corner);
-            let is_near = depth_m > 0.001 && foot.distance(corner) < NARROWEST_M;
+            let is_near = depth_m > CRACK_M / 2.0 && foot.distance(corner) < NARROWEST_M;
             is_near.then(|| (index, foot.distance(edge.from)))
         })
     };

@@ -48,6 +48,14 @@ fn tangled_overlapping_and_thin_buildings_are_repaired_and_reported() {
     assert_eq!(dropped["buildings too small or thin to enter"], ["house -50 10"]);
 }
 
+#[test]
+fn wings_that_meet_in_a_narrow_neck_each_get_a_door() {
+    let wings = [rectangle(0.0, 10.0, 10.0, 20.0), rectangle(9.7, 19.7, 20.0, 30.0)];
+    let shape = rescuesim_geometry::overlay::union(&wings).remove(0);
+    let town = Town::of(vec![high_street()], vec![Footprint::new("wings".into(), shape)]);
+    assert!(town.all(Building).count() == 2 && town.is_all_reached());
+}
+
 fn court() -> Vec<Footprint> {
     let mut ring = house(-20.0, 5.0, 20.0, 45.0);
     ring.shape.rings.extend(rectangle(-10.0, 15.0, 10.0, 35.0).rings);
