@@ -11,16 +11,16 @@ use serde::{Deserialize, Serialize};
 
 /// The kernels' radius in mean spacings, which gives about 28 neighbours.
 const RADIUS_SPACINGS: f32 = 3.0;
-/// It follows the spacing as the flow spreads or piles up, between these multiples of the first,
-/// and whenever it is out by this ratio.
-const RADIUS_RANGE: (f32, f32) = (0.5, 4.0);
+/// It follows the spacing as the flow spreads, from the first radius to this multiple of it, whenever
+/// it is out by the second ratio.
+const MOST_GROWTH: f32 = 4.0;
 const RADIUS_SLACK: f32 = 1.05;
 /// In a step, a wave crosses at most this share of the radius.
 const COURANT: f32 = 0.3;
 /// Finer terrain than this makes the steps no shorter.
 const FINEST_TERRAIN_M: f64 = 2.0;
 const SHORTEST_STEP_S: f32 = 0.002;
-/// It has stopped when its mean speed has fallen to this share of its highest.
+/// It has stopped when its speed has fallen to this share of its highest.
 const STOPPING_SHARE: f64 = 0.05;
 
 #[derive(Serialize, Deserialize)]
@@ -32,7 +32,7 @@ pub struct Flow {
     friction: Friction,
     first_radius_m: f32,
     last_step_s: f32,
-    /// Means over the volume.
+    /// Root mean squares over the volume, so that a small, fast tongue counts.
     speed: f64,
     top_speed: f64,
     #[serde(skip)]
@@ -44,8 +44,8 @@ struct Work {
     index: Index,
     sorted: Vec<Particle>,
     places: Places,
-    motions: Columns<3>,
-    results: Columns<4>,
+    motions: Columns<5>,
+    results: Columns<5>,
     neighbours: Vec<Neighbours>,
 }
 
@@ -96,8 +96,9 @@ impl Flow {
             self.fit_radius();
             left_s -= step_s;
         }
-        let momenta = self.particles.iter().map(|it| it.volume_m3 * it.velocity.length());
-        self.speed = momenta.map(f64::from).sum::<f64>() / self.volume_m3().max(f64::MIN_POSITIVE);
+        let energies = self.particles.iter().map(|it| it.volume_m3 * it.velocity.length_squared());
+        let energy = energies.map(f64::from).sum::<f64>();
+        self.speed = (energy / self.volume_m3().max(f64::MIN_POSITIVE)).sqrt();
         self.top_speed = self.top_speed.max(self.speed);
     }
 
@@ -126,11 +127,14 @@ impl Flow {
         sorted.extend(index.order().iter().map(|&old| self.particles[old as usize]));
         std::mem::swap(sorted, &mut self.particles);
         let columns = places.chunks_mut(count).zip(motions.chunks_mut(count));
-        for (particles, (mut places, [x, y, _])) in self.particles.chunks(CHUNK).zip(columns) {
+        for (particles, (mut places, [x, y, z, shears, _])) in
+            self.particles.chunks(CHUNK).zip(columns)
+        {
             for (slot, particle) in particles.iter().enumerate() {
                 let place = grid.place(particle.position, 0.0, particle.mass());
                 places.iter_mut().zip(place).for_each(|(column, value)| column[slot] = value);
-                (x[slot], y[slot]) = particle.velocity.truncate().into();
+                (x[slot], y[slot], z[slot]) = particle.velocity.into();
+                shears[slot] = self.friction.velocity(particle.velocity.length());
             }
         }
     }
@@ -153,7 +157,7 @@ impl Flow {
         let (count, radius_m, friction) = (self.particles.len(), self.radius_m, self.friction);
         let Work { places, motions, results, neighbours, .. } = &mut self.work;
         let (places, motions) = (places.slices(count), motions.slices(count));
-        let mean_thickness_m = motions[2].iter().sum::<f32>() / count as f32;
+        let mean_thickness_m = motions[4].iter().sum::<f32>() / count as f32;
         let (kernels, wave_speed) =
             (Kernels::in_plane(radius_m), (GRAVITY * mean_thickness_m).sqrt());
         let jobs =
@@ -171,9 +175,9 @@ impl Flow {
                 results,
             });
             for (slot, particle) in particles.iter_mut().enumerate() {
-                let [thinning, nudge] = [0, 2].map(|x| vec2(found[x][slot], found[x + 1][slot]));
-                particle.thickness_m = motions[2][first + slot];
-                particle.accelerate(thinning, nudge, friction, time_s);
+                let [fall_x, fall_y, nudge @ ..] = found.each_ref().map(|column| column[slot]);
+                particle.thickness_m = motions[4][first + slot];
+                particle.accelerate(vec2(fall_x, fall_y), nudge.into(), friction, time_s);
                 particle.travel(bed, radius_m, step_s);
             }
         });
@@ -187,8 +191,7 @@ impl Flow {
     fn fit_radius(&mut self) {
         let crowding: f32 = self.particles.iter().map(|it| it.thickness_m / it.mass()).sum();
         let spacing_m = (self.particles.len() as f32 / crowding).sqrt();
-        let (least_m, most_m) =
-            (RADIUS_RANGE.0 * self.first_radius_m, RADIUS_RANGE.1 * self.first_radius_m);
+        let (least_m, most_m) = (self.first_radius_m, MOST_GROWTH * self.first_radius_m);
         let wanted_m = (RADIUS_SPACINGS * spacing_m).clamp(least_m, most_m);
         if wanted_m > RADIUS_SLACK * self.radius_m || self.radius_m > RADIUS_SLACK * wanted_m {
             self.radius_m = wanted_m;
