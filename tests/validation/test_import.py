@@ -57,7 +57,7 @@ def test_an_imported_storey_is_evacuated(reference: Path, tmp_path: Path) -> Non
         (
             "EPSG:31255",
             10,
-            {"dtype": "int32", "compress": "zstd", "predictor": 2, "bigtiff": "yes"},
+            {"dtype": "int32", "compress": "lzw", "predictor": 2, "bigtiff": "yes"},
         ),
         ("+proj=tmerc +lon_0=14 +x_0=9000 +datum=WGS84 +units=us-ft", 30, {"endianness": "big"}),
     ],
@@ -100,4 +100,16 @@ def test_a_map_and_its_exports_name_the_projection_of_a_prj_file(tmp_path: Path)
         crs = json.loads((tmp_path / name).read_text())["crs"]
         assert pyproj.CRS(crs["properties"]["name"]) == austria
     with rasterio.open(run.folder / "chlorine.asc") as grid:
-        assert grid.crs.to_epsg() == 31287 and abs(grid.bounds.left - x) < 10
+        to_degrees = pyproj.Transformer.from_crs(grid.crs, 4326, always_xy=True)
+        assert to_degrees.transform(*grid.bounds[:2]) == pytest.approx(LINZ, abs=1e-4)
+
+
+def test_only_the_clipped_part_of_a_huge_sparse_geotiff_is_read(tmp_path: Path) -> None:
+    profile = {"width": 40_000, "height": 40_000, "count": 1, "dtype": "float32", "tiled": True}
+    place, path = Affine(0.5, 0, 0, 0, -0.5, 0), tmp_path / "land.tif"
+    with rasterio.open(path, "w", transform=place, sparse_ok=True, **profile) as file:
+        file.write(np.ones((256, 256), "float32"), 1, window=((0, 256), (0, 256)))
+    with pytest.raises(RuntimeError, match=r"(?s)ended with 2.*land.tif.*over the limit"):
+        rescuesim("import", path, "--out", tmp_path / "out")
+    report = rescuesim("import", path, "--clip", "0,-256,256,0", "--out", tmp_path / "out")
+    assert "75 % of them without data" in report and "128 x 128 m" in report

@@ -3,6 +3,7 @@
 use crate::folder::{MAP, SCENERY, TERRAIN};
 use crate::place::{Place, Setting};
 use rescuesim_geometry::{Area, Exit};
+use rescuesim_raster::Raster;
 use std::fmt::{self, Display, Formatter};
 use toml::Value;
 
@@ -15,8 +16,10 @@ const MOST_OUTDOORS: f64 = 1000.0;
 const MOST_IN_THE_WILD: f64 = 100.0;
 const BUILDINGS_PER_AGENT: usize = 40;
 const MOST_AGENTS: usize = 10;
-/// Over the map's whole length, which leaves time for detours, slopes and queues.
+/// Over the map's whole length, which leaves time for detours and queues.
 const SLOW_M_S: f64 = 0.5;
+/// From its lowest ground to its highest, perhaps over cliffs.
+const CLIMB_S_PER_M: f64 = 18.0;
 
 pub(crate) struct ScenarioFile<'a>(pub &'a Place);
 
@@ -37,13 +40,15 @@ impl Display for ScenarioFile<'_> {
 
 impl ScenarioFile<'_> {
     fn head(&self, f: &mut Formatter) -> fmt::Result {
-        let Place { title, credit, map, .. } = self.0;
+        let Place { title, credit, map, ground, .. } = self.0;
         writeln!(f, "# Imported from {title}. Everybody makes for the nearest refuge or exit.")?;
         credit.iter().try_for_each(|credit| writeln!(f, "# {credit}"))?;
         let (bounds, length_m) = (map.bounds(), map.bounds().size().length());
         let (min, max) = (bounds.min + map.origin, bounds.max + map.origin);
         writeln!(f, "# Points are [x, y] in metres, from {min:.0} in the south-west to {max:.0}.")?;
-        writeln!(f, "duration = \"{}min\"", (length_m / SLOW_M_S / 600.0).ceil() * 10.0)?;
+        let [low, high] = ground.as_ref().map_or([0.0; 2], Raster::range);
+        let most_s = length_m / SLOW_M_S + f64::from(high - low) * CLIMB_S_PER_M;
+        writeln!(f, "duration = \"{}min\"", (most_s / 600.0).ceil() * 10.0)?;
         writeln!(f, "cycle = \"{}s\"", if length_m < 1000.0 { 1 } else { 10 })?;
         writeln!(f, "until = \"evacuated\"")
     }

@@ -27,7 +27,7 @@ impl Canvas {
             [f32::min, f32::max].map(|pick| heights.iter().copied().fold(f32::NAN, pick));
         let interval_m = round_down((f64::from(high - low) / LEAST_CONTOURS).max(LEAST_INTERVAL_M));
         let (interval_m, px_per_m) = (interval_m as f32, self.px_per_m() as f32);
-        let reach = (cell_m as f32 * px_per_m / 2.0).max(1.0) as usize;
+        let reach = (cell_m as f32 * px_per_m * 0.75).max(1.0) as usize;
         // Flat places keep their own colours.
         let hilliness = ((high - low) / LEAST_RANGE_M).min(1.0);
         let known = self.pixels.pixels_mut().iter_mut().zip(&heights).enumerate();
@@ -44,7 +44,7 @@ impl Canvas {
             let tint = TINTS[0].towards(TINTS[1], (here - low) / (high - low).max(LEAST_RANGE_M));
             tint.tint(pixel, 0.45 * hilliness);
             let light = (-rise_per_px * px_per_m).extend(1.0).normalize().dot(LIGHT);
-            SHADOW.tint(pixel, (0.8 * (FULL_LIGHT - light)).clamp(0.0, 0.7) * hilliness.max(0.4));
+            SHADOW.tint(pixel, (0.7 * (FULL_LIGHT - light)).clamp(0.0, 0.6) * hilliness.max(0.4));
             let off_contour_m = (here - (here / interval_m).round() * interval_m).abs();
             CONTOUR.tint(pixel, 0.45 * (1.0 - off_contour_m / rise_per_px.length()).max(0.0));
         }

@@ -36,6 +36,7 @@ pub fn draw_map(
     let mut drawing = Drawing { map, canvas, legend: Vec::new() };
     drawing.ground();
     let relief = shade(&mut drawing.canvas);
+    relief.iter().for_each(|_| drawing.lift_streets());
     drawing.buildings();
     drawing.other_levels();
     drawing.fill(|area| cut_off.contains(&area.id), CUT_OFF, "Cut off");
@@ -63,6 +64,16 @@ impl Drawing<'_> {
         self.fill(is(AreaKind::Stair), BRIDGE, "Stair or ramp");
         self.outline(is(AreaKind::Road), KERB);
         self.outline(|area| is(AreaKind::Ground)(area) || is(AreaKind::Room)(area), Colour::GREY);
+    }
+
+    /// Out of the shade, which only terrain without buildings keeps whole.
+    fn lift_streets(&mut self) {
+        let of = |kind| self.map.areas.iter().filter(move |it| it.kind == kind && it.level == 0);
+        self.canvas.fill(of(AreaKind::Water).map(|area| &area.shape), WATER);
+        if of(AreaKind::Building).next().is_some() {
+            self.canvas
+                .fill(of(AreaKind::Road).map(|area| &area.shape), Colour::WHITE.with_opacity(0.55));
+        }
     }
 
     fn buildings(&mut self) {

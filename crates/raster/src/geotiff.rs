@@ -105,9 +105,17 @@ impl GeoTiff {
         let (stride, to_height) = (stride.expect("one cell fits"), self.heights());
         let (size, chunk) = (kept(stride), UVec2::from(self.decoder.chunk_dimensions()));
         let mut heights = vec![f32::NAN; size.element_product() as usize];
+        let lengths = self.decoder.find_tag_unsigned_vec::<u64>(Tag::TileByteCounts)?;
+        let lengths = lengths
+            .or(self.decoder.find_tag_unsigned_vec(Tag::StripByteCounts)?)
+            .unwrap_or_default();
         let (first_chunk, last_chunk) = (first / chunk, (first + wanted - 1) / chunk);
         for place in cells(last_chunk - first_chunk + 1).map(|offset| first_chunk + offset) {
             let index = place.y * self.size.x.div_ceil(chunk.x) + place.x;
+            // GDAL's sparse files leave out what has no data.
+            if lengths.get(index as usize) == Some(&0) {
+                continue;
+            }
             let (numbers, corner) = (numbers(self.decoder.read_chunk(index)?), place * chunk);
             let own = UVec2::from(self.decoder.chunk_data_dimensions(index));
             let kept_before = |cell: UVec2| (cell.saturating_sub(first) + stride - 1) / stride;

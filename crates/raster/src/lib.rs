@@ -36,6 +36,11 @@ impl Raster {
         Bounds { min: self.corner, max: self.corner + self.size().as_dvec2() * self.cell_m }
     }
 
+    /// The lowest and the highest height.
+    pub fn range(&self) -> [f32; 2] {
+        [f32::min, f32::max].map(|pick| self.heights.iter().copied().fold(f32::NAN, pick))
+    }
+
     /// Blended from the cells round the point that have a height. NaN in a hole and off the grid.
     pub fn sample(&self, point: DVec2) -> f32 {
         let (place, last) = ((point - self.corner) / self.cell_m, self.size() - 1);

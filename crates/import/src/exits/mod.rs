@@ -6,7 +6,7 @@ use crate::Report;
 use crate::place::Setting;
 use crate::reach::{Reach, is_open};
 use glam::DVec2;
-use rescuesim_geometry::{Area, Bounds, Exit, Map, Polygon};
+use rescuesim_geometry::{Area, AreaKind, Bounds, Exit, Map, Polygon};
 use rescuesim_raster::Raster;
 use std::collections::BTreeSet;
 use std::f64::consts::TAU;
@@ -25,6 +25,8 @@ const EDGE_SHARE: f64 = 0.005;
 const PULL_OF_VALLEYS: f64 = 3.0;
 /// Nobody climbs more than this to leave open land.
 const MOST_CLIMB_M: f64 = 100.0;
+/// How far beyond an exit we look for water.
+const SHORE_M: [f64; 4] = [10.0, 30.0, 100.0, 300.0];
 
 /// Those that a plan has `marked` take the place of ours.
 pub(crate) fn choose(
@@ -45,10 +47,14 @@ pub(crate) fn choose(
         let mut parts = Vec::from_iter(&reach.open_m2);
         parts.sort_by(|a, b| b.1.total_cmp(a.1));
         let large = parts.iter().take(MOST_PARTS).filter(|part| *part.1 >= LEAST_PART * parts[0].1);
-        exits
-            .extend(large.flat_map(|&(&component, _)| {
-                Rim::of(map, reach, component).exits(setting, ground)
-            }));
+        for &(&component, _) in large {
+            let rim = Rim::of(map, reach, component);
+            let (wet, dry): (Vec<_>, Vec<_>) = rim
+                .exits(setting, ground)
+                .into_iter()
+                .partition(|exit| faces_water(map, reach, exit, rim.middle));
+            exits.extend(if dry.is_empty() { wet } else { dry });
+        }
     }
     let mut names = BTreeSet::new();
     for exit in &mut exits {
@@ -59,6 +65,16 @@ pub(crate) fn choose(
             choices.find(|name| !name.is_empty() && names.insert(name.clone())).expect("endless");
     }
     exits
+}
+
+/// A pier or a cape is at the edge of the ground too, but leads nowhere.
+fn faces_water(map: &Map, reach: &Reach, exit: &Exit, middle: DVec2) -> bool {
+    let at = exit.shape.centroid();
+    let beyond = SHORE_M.map(|away_m| at + away_m * (at - middle).normalize_or_zero());
+    let cells = beyond.into_iter().filter_map(|point| reach.mesh.locate(point, 0));
+    cells
+        .filter_map(|cell| map.area(reach.mesh.area_of(cell)))
+        .any(|area| area.kind == AreaKind::Water)
 }
 
 /// The walls of one part of the map that are wide enough for an exit.
@@ -101,7 +117,11 @@ impl Rim {
         };
         let height_m = |wall: &Wall| match ground.filter(|_| setting == Setting::Land) {
             Some(ground) => {
-                f64::from(ground.sample(wall.middle() + 2.0 * ground.cell_m * wall.inwards()))
+                // An outline may stray a cell or two beyond the data.
+                let at = |cells: f64| {
+                    ground.sample(wall.middle() + cells * ground.cell_m * wall.inwards())
+                };
+                [0.5, 1.5, 3.0].map(at).into_iter().fold(f32::NAN, f32::min).into()
             }
             None => 0.0,
         };

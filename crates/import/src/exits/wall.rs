@@ -44,6 +44,8 @@ pub fn walls(area: &Area) -> impl Iterator<Item = Wall> {
         let is_convex =
             [before.perp_dot(own), own.perp_dot(after)].iter().all(|&turn| (turn > 0.0) == is_left);
         let line = if is_left { edge.segment } else { edge.segment.reversed() };
-        Wall { line, is_end: is_convex && before.dot(after) < -0.8 }
+        let has_sides =
+            [count - 1, 1].iter().all(|step| area.neighbours[(index + step) % count].is_none());
+        Wall { line, is_end: has_sides && is_convex && before.dot(after) < -0.8 }
     })
 }

@@ -57,3 +57,15 @@ fn geojson_in_degrees_lands_in_its_utm_zone() {
             && area_at(&map, 333_509.0, 6_250_802.0).is_none()
     );
 }
+
+#[test]
+fn no_exit_leads_into_the_sea() {
+    let desk = Desk::new();
+    let (quay, sea) = ([0.0, 0.0, 60.0, 40.0], [-50.0, -80.0, 110.0, -2.0]);
+    desk.put(
+        "port.geojson",
+        collection(&[feature(json!({}), quay), feature(json!({"kind": "water"}), sea)]),
+    );
+    let (Scenario { map, .. }, _) = desk.import(&desk.request(&["port.geojson"]));
+    assert_eq!(Vec::from_iter(map.exits.iter().map(|exit| &*exit.name)), ["east", "north", "west"]);
+}

@@ -76,3 +76,12 @@ fn a_geotiff_in_degrees_lies_under_a_plan_in_another_projection() {
     let height_m = map.relief.unwrap().height_at(spot - map.origin);
     assert!((height_m - 72.0).abs() < 0.1, "{height_m}");
 }
+
+#[test]
+fn a_scenario_takes_no_geotiff_in_degrees() {
+    let desk = Desk::new();
+    desk.put("hill.tif", geotiff(4326)).put("scene.toml", "map.terrain = 'hill.tif'");
+    let error =
+        rescuesim_scenario::load(desk.path("scene.toml").to_str().unwrap(), &[]).unwrap_err();
+    assert!(error.to_string().contains("EPSG:4326, is not in true metres"), "{error}");
+}
