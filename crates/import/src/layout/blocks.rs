@@ -1,9 +1,9 @@
 //! Buildings and floor plans that cross neither themselves nor each other.
 
+use super::PASSAGE_M;
 use super::levels::middle_lines;
 use super::lines::Lines;
 use super::shapes::{area_m2, clipped_ring, sound, thinned};
-use super::{PASSAGE_M, doors};
 use crate::Report;
 use crate::features::{Footprint, Shelter, Street};
 use glam::DVec2;
@@ -18,9 +18,10 @@ use std::slice::from_ref;
 const SMALLEST_M2: f64 = 2.0;
 /// A thinner wing or buttress is cut off.
 const THINNEST_M: f64 = 1.05;
+/// How far an outline may be straightened, from the usual to the last resort.
+const FLATNESSES_M: [f64; 4] = [0.02, 0.15, 0.3, 0.5];
 /// A smaller change is not worth a line in the report.
 const SLIGHT_M2: f64 = 0.5;
-const USUAL_FLOORS: u32 = 2;
 /// A smaller hole in a plan is a wall or a pillar, and no yard.
 const YARD_M2: f64 = 100.0;
 
@@ -114,9 +115,9 @@ fn untangle(shape: &Polygon, window: Bounds) -> Outcome {
         return Outcome { loss: Some("buildings outside the box"), ..Outcome::default() };
     }
     // A round tower needs one wall that is long enough for a door.
-    let fine = thinned(&clipped, 0.02);
-    let has_wall = fine.edges().any(|wall| wall.length() > doors::SHORTEST_WALL_M);
-    let shape = if has_wall { fine } else { thinned(&clipped, 0.3) };
+    let has_wall = |it: &Polygon| it.edges().any(|wall| wall.length() > PASSAGE_M + 0.3);
+    let mut tries = FLATNESSES_M.into_iter().map(|flatness_m| thinned(&clipped, flatness_m));
+    let shape = tries.find(has_wall).unwrap_or(clipped);
     let parts = sound(&shape, window);
     let is_tangled = (area_m2(&parts) - shape.area_m2()).abs() > SLIGHT_M2;
     let repairs = Vec::from_iter(is_tangled.then_some("buildings that crossed themselves"));
@@ -158,12 +159,15 @@ fn length_inside_m(line: Segment, shape: &Polygon) -> f64 {
     shares.array_windows().filter(is_inside).map(|[a, b]| b - a).sum::<f64>() * line.length()
 }
 
-/// The largest part comes first.
+/// Wings that hang together by a neck too narrow to pass become parts. The largest comes first.
 fn without_slivers(shape: &Polygon) -> Vec<Polygon> {
-    let core = overlay::offset(from_ref(shape), -THINNEST_M / 2.0);
-    let thick = overlay::offset(&core, THINNEST_M / 2.0 + 0.001);
-    let parts = thick.iter().flat_map(|thick| overlay::intersection(shape, thick));
-    let mut parts = overlay::union(&Vec::from_iter(parts.map(|part| thinned(&part, 0.003))));
+    let mut parts = Vec::new();
+    for core in overlay::offset(from_ref(shape), -THINNEST_M / 2.0) {
+        let thick = overlay::offset(&[core], THINNEST_M / 2.0 + 0.001);
+        let own = Vec::from_iter(thick.iter().flat_map(|it| overlay::intersection(shape, it)));
+        let own = if parts.is_empty() { own } else { overlay::difference(&own, &parts) };
+        parts.extend(own.iter().flat_map(|part| overlay::union(&[thinned(part, 0.003)])));
+    }
     parts.retain(|part| part.area_m2() >= SMALLEST_M2);
     parts.sort_by(|a, b| b.area_m2().total_cmp(&a.area_m2()));
     parts
@@ -178,7 +182,8 @@ fn building_block(footprint: &Footprint, shape: Polygon) -> Block {
     let tallest_m = f64::from(MAX_FLOORS) * 2.0 * Area::STOREY_HEIGHT;
     let height_m = footprint.height_m.filter(|&it| it > 0.0).map(|it| it.clamp(2.0, tallest_m));
     let by_height = height_m.map(|height_m| (height_m / Area::STOREY_HEIGHT).round() as u32);
-    let floors = footprint.floors.or(by_height).unwrap_or(USUAL_FLOORS).clamp(1, MAX_FLOORS);
+    let floors =
+        footprint.floors.or(by_height).unwrap_or(footprint.usual_floors).clamp(1, MAX_FLOORS);
     let area = Area {
         floors,
         height: height_m.unwrap_or(f64::from(floors) * Area::STOREY_HEIGHT),

@@ -1,13 +1,12 @@
-//! Chooses refuges, and counts the buildings that reach one.
+//! Chooses refuges.
 
-use super::assembly::Assembly;
-use crate::Report;
+use super::assembly::{Assembly, Parts};
 use crate::features::Shelter;
 use glam::DVec2;
 use rescuesim_geometry::{Area, AreaKind};
 use std::cmp::Reverse;
 
-/// A connected part gets refuges if it has this many buildings, or this share of them.
+/// Even a minor part gets refuges if it has this many buildings, or this share of them.
 const HAMLET: usize = 10;
 const LEAST_SHARE: f64 = 0.2;
 /// A smaller building is a last resort.
@@ -24,18 +23,20 @@ fn spacing_m(shelter: Shelter) -> f64 {
     }
 }
 
-pub fn choose(assembly: &mut Assembly, report: &mut Report) {
-    let (part_of, count) = assembly.parts();
-    let Assembly { areas, names, shelters } = assembly;
+pub fn choose(assembly: &mut Assembly) {
+    let Parts { part_of, sizes_m2, major_m2 } = assembly.parts();
+    let count = sizes_m2.len();
+    let Assembly { areas, shelters, .. } = assembly;
     let is_building = |area: &Area| area.kind == AreaKind::Building && !area.shape.rings.is_empty();
-    let buildings: Vec<_> = (0..names.len()).filter(|&index| is_building(&areas[index])).collect();
+    let buildings: Vec<_> =
+        (0..shelters.len()).filter(|&index| is_building(&areas[index])).collect();
     let mut sizes = vec![0; count];
     buildings.iter().for_each(|&index| sizes[part_of[index]] += 1);
     let least = HAMLET.min((LEAST_SHARE * buildings.len() as f64).ceil() as usize);
 
     let is_candidate = |&index: &usize| {
         let mut beyond = areas[index].neighbours.iter().flatten();
-        sizes[part_of[index]] >= least
+        (sizes[part_of[index]] >= least || sizes_m2[part_of[index]] >= major_m2)
             && beyond.any(|it| areas[it.0 as usize].kind == AreaKind::Road)
     };
     let mut candidates: Vec<_> = buildings.iter().copied().filter(is_candidate).collect();
@@ -54,15 +55,6 @@ pub fn choose(assembly: &mut Assembly, report: &mut Report) {
             (area.refuge, area.facility) = (true, None);
             area.beds = ((floor_m2(area) / FLOOR_PER_BED_M2) as u32).clamp(10, 500);
         }
-    }
-
-    let cut_off = buildings.iter().filter(|&&index| chosen[part_of[index]].is_empty());
-    let cut_off: Vec<_> = cut_off.map(|&index| &names[index]).collect();
-    cut_off.iter().for_each(|name| report.repair("buildings that were kept with no way in", name));
-    if !buildings.is_empty() {
-        let (all, refuges) = (buildings.len(), chosen.iter().map(Vec::len).sum::<usize>());
-        let reached = all - cut_off.len();
-        report.find(format_args!("refuges: {refuges}, reached from {reached} of {all} buildings"));
     }
 }
 

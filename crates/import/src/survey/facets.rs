@@ -4,16 +4,18 @@ use super::grid::Grid;
 use super::regions;
 use super::surface::{Column, Surface};
 use super::voxels::Source;
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec3, Vec3};
 
 /// How far a facet's cells lie from its plane, in cells, and the cosine of how far they tilt from it.
 const FLATNESS: f64 = 0.3;
 const LEAST_ALIGNMENT: f64 = 0.966;
 /// Of 65 degrees. Anything steeper is a wall or the side of a tree.
 const LEAST_UPRIGHTNESS: f64 = 0.42;
-/// Photogrammetry smooths a crown, and that much of one can pass for flat. A laser does not.
-const SMALLEST_FACET_M2: f64 = 10.0;
-const SMALLEST_LASER_FACET_M2: f64 = 3.0;
+const SMALLEST_M2: f64 = 3.0;
+/// Photogrammetry smooths a crown, and a smaller part of one can pass for flat.
+const SURE_M2: f64 = 20.0;
+/// In radians. The normals of a curved patch fill all the tilt that is allowed, and a plane's do not.
+const MOST_SCATTER: f32 = 0.1;
 const FEWEST_FACET_CELLS: usize = 4;
 /// A green facet that is larger is a lawn on a roof, or copper.
 const LARGEST_GREEN_M2: f64 = 50.0;
@@ -89,7 +91,7 @@ pub fn find(surface: &Surface, heights: &[f32]) -> Vec<bool> {
         let (mut fit, mut count) = (Fit::at(plane.through), 0);
         let facet = regions::flood(grid, seed, &mut taken, |_, cell| {
             let point = point(grid, heights, cell);
-            let aligned = |it: glam::Vec3| it.as_dvec3().dot(plane.normal) > LEAST_ALIGNMENT;
+            let aligned = |it: Vec3| it.as_dvec3().dot(plane.normal) > LEAST_ALIGNMENT;
             let fits = normals[cell].is_some_and(aligned)
                 && plane.distance(point) < FLATNESS * grid.cell_m;
             if fits {
@@ -102,16 +104,26 @@ pub fn find(surface: &Surface, heights: &[f32]) -> Vec<bool> {
         let mostly = |test: fn(&Column) -> bool| {
             2 * facet.iter().filter(|&&cell| test(&columns[cell])).count() > facet.len()
         };
-        let least_m2 = if mostly(Column::is_green) {
-            LARGEST_GREEN_M2
-        } else if surface.has_echoes && !mostly(|it| it.pierced || it.source == Source::Mesh) {
-            SMALLEST_LASER_FACET_M2
+        let area_m2 = grid.area_m2(facet.len());
+        let is_roof = if facet.len() < FEWEST_FACET_CELLS || area_m2 < SMALLEST_M2 {
+            false
+        } else if mostly(Column::is_green) {
+            area_m2 > LARGEST_GREEN_M2
         } else {
-            SMALLEST_FACET_M2
+            // To a laser no crown is smooth.
+            let by_laser =
+                surface.has_echoes && !mostly(|it| it.pierced || it.source == Source::Mesh);
+            area_m2 >= SURE_M2
+                || by_laser
+                || scatter(facet.iter().filter_map(|&cell| normals[cell])) < MOST_SCATTER
         };
-        if facet.len() >= FEWEST_FACET_CELLS && grid.area_m2(facet.len()) >= least_m2 {
-            facet.into_iter().for_each(|cell| roofs[cell] = true);
-        }
+        facet.into_iter().for_each(|cell| roofs[cell] = is_roof);
     }
     roofs
+}
+
+/// The RMS distance of unit vectors from their mean.
+fn scatter(normals: impl Iterator<Item = Vec3>) -> f32 {
+    let (sum, count) = normals.fold((Vec3::ZERO, 0.0), |(sum, count), it| (sum + it, count + 1.0));
+    (1.0 - (sum / count).length_squared()).max(0.0).sqrt()
 }

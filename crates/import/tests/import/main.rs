@@ -1,8 +1,11 @@
 //! Imports files that the tests make, as the command line does.
 
 mod frames;
+mod layout;
+mod osm;
 mod plans;
 mod refusals;
+mod survey;
 mod terrains;
 
 use glam::dvec2;

@@ -1,10 +1,12 @@
 //! Loads scenarios from files, as the command line does.
 
 mod configs;
+mod earthworks;
 mod events;
 mod faults;
 mod floors;
 mod kinds;
+mod landslides;
 mod league;
 mod map_file;
 mod maps;
