@@ -2,7 +2,7 @@
 
 use crate::ground::Ground;
 use crate::walker::Walker;
-use glam::{DVec2, FloatExt, Vec2};
+use glam::{DVec2, FloatExt, UVec2, Vec2};
 use rescuesim_sim_sdk::geometry::{AreaKind, CellId, Relief, Segment};
 
 /// Tobler's hiking function (1993): the speed goes with exp(-3.5 |gradient + 0.05|).
@@ -14,33 +14,48 @@ const CLIFF: [f64; 2] = [0.7, 1.1];
 const SCRAMBLING: f64 = 0.02;
 /// A road is graded, so anything steeper on it is the bank beside it, in a coarse grid.
 const STEEPEST_ROAD: f64 = 0.5;
-/// The gradient under somebody is that over a step of this length.
-const STEP_M: f64 = 0.5;
 /// A line's toll is summed over no more parts than this.
-const MOST_PARTS: f64 = 8.0;
+const MOST_PARTS: u32 = 8;
 
 struct Hillside<'a> {
     relief: &'a Relief,
+    /// Its last column and row.
+    last: UVec2,
     is_road: bool,
 }
 
 impl Hillside<'_> {
-    /// Of the speed on the level, over a stretch round a point. Tobler's is a fifth more on a gentle
+    /// The height at a point and the gradient there, from one look at the grid. Ways ask so often that
+    /// the five looks of `Relief::height_at` and `Relief::slope` would double the crowd's time.
+    #[inline]
+    fn at(&self, point: DVec2) -> (f64, DVec2) {
+        let (Relief { first, cell_m, columns, heights }, last) = (self.relief, self.last);
+        let unbounded = (point - first) / cell_m;
+        let place = unbounded.clamp(DVec2::ZERO, last.as_dvec2());
+        let (low, high) = (place.as_uvec2(), (place.as_uvec2() + 1).min(last));
+        let height = |x: u32, y: u32| f64::from(heights[(y * columns + x) as usize]);
+        let (south, north) = (
+            [height(low.x, low.y), height(high.x, low.y)],
+            [height(low.x, high.y), height(high.x, high.y)],
+        );
+        let share = place - low.as_dvec2();
+        let [south_m, north_m] = [south, north].map(|[west, east]| west.lerp(east, share.x));
+        let rise =
+            DVec2::new((south[1] - south[0]).lerp(north[1] - north[0], share.y), north_m - south_m);
+        let gradient = DVec2::select(place.cmpeq(unbounded), rise / cell_m, DVec2::ZERO);
+        (south_m.lerp(north_m, share.y), gradient)
+    }
+
+    /// Of the speed on the level, for a way with the gradient `along`. Tobler's is a fifth more on a gentle
     /// descent, where ours stays at 1: people have a top speed, and no way may cost less than its length.
-    fn share(&self, middle: DVec2, way: DVec2, length_m: f64) -> f64 {
-        let gradient = |way: DVec2, length_m: f64| {
-            let height = |ahead_m: f64| self.relief.height_at(middle + way * ahead_m);
-            (height(length_m / 2.0) - height(-length_m / 2.0)) / length_m
-        };
-        let (along, cliff) = match gradient(way, length_m) {
-            along if self.is_road => (along.clamp(-STEEPEST_ROAD, STEEPEST_ROAD), 0.0),
-            along => {
-                let steepest = DVec2::new(along, gradient(way.perp(), STEP_M)).length();
-                (along, f64::inverse_lerp(CLIFF[0], CLIFF[1], steepest).max(0.0))
-            }
+    #[inline]
+    fn share(&self, along: f64, gradient: DVec2) -> f64 {
+        let (along, cliff) = match self.is_road {
+            true => (along.clamp(-STEEPEST_ROAD, STEEPEST_ROAD), 0.0),
+            false => (along, f64::inverse_lerp(CLIFF[0], CLIFF[1], gradient.length()).max(0.0)),
         };
         let effort = (along - EASIEST_GRADIENT).abs() - EASIEST_GRADIENT.abs();
-        let hiking = if effort > 0.0 { libm::exp(-STEEPNESS * effort) } else { 1.0 };
+        let hiking = if effort > 0.0 && cliff < 1.0 { libm::exp(-STEEPNESS * effort) } else { 1.0 };
         hiking.min(1.0 - cliff).max(SCRAMBLING)
     }
 }
@@ -50,27 +65,34 @@ impl Ground {
     #[inline]
     fn hillside(&self, cell: CellId) -> Option<Hillside<'_>> {
         let relief = self.map.relief.as_ref()?;
-        Some(Hillside { relief, is_road: self.floor(cell).open_ground? == AreaKind::Road })
+        Some(Hillside {
+            relief,
+            last: relief.size() - 1,
+            is_road: self.floor(cell).open_ground? == AreaKind::Road,
+        })
     }
 
     /// The share of its pace that a walker keeps in a direction, which is a unit vector or zero.
     #[inline]
     pub fn hill_share(&self, walker: &Walker, way: Vec2) -> f32 {
-        let hillside = self.hillside(walker.cell).filter(|_| way != Vec2::ZERO);
-        hillside.map_or(1.0, |it| it.share(walker.position, way.as_dvec2(), STEP_M) as f32)
+        self.hillside(walker.cell).map_or(1.0, |hillside| {
+            let (_, gradient) = hillside.at(walker.position);
+            hillside.share(gradient.dot(way.as_dvec2()), gradient) as f32
+        })
     }
 
     /// How much further one would get on the level, in the time that this line takes.
     #[inline]
     pub fn hill_toll_m(&self, cell: CellId, Segment { from, to }: Segment) -> f64 {
         let Some(hillside) = self.hillside(cell).filter(|_| from != to) else { return 0.0 };
-        let (way, length_m) = (to - from).normalize_and_length();
-        let parts = (length_m / hillside.relief.cell_m).ceil().min(MOST_PARTS);
+        let parts = ((from.distance(to) / hillside.relief.cell_m) as u32 + 1).min(MOST_PARTS);
+        let (step, mut last_m) = ((to - from) / f64::from(parts), hillside.at(from).0);
+        let step_m = step.length();
         let toll_m = |part: u32| {
-            let (middle, part_m) =
-                (from.lerp(to, (f64::from(part) + 0.5) / parts), length_m / parts);
-            part_m * (1.0 / hillside.share(middle, way, part_m) - 1.0)
+            let (height_m, gradient) = hillside.at(from + step * f64::from(part));
+            let rise_m = height_m - std::mem::replace(&mut last_m, height_m);
+            step_m * (1.0 / hillside.share(rise_m / step_m, gradient) - 1.0)
         };
-        (0..parts as u32).map(toll_m).sum()
+        (1..=parts).map(toll_m).sum()
     }
 }

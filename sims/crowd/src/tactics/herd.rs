@@ -26,6 +26,8 @@ const HUDDLING: f32 = 0.6;
 const SCATTER: f32 = 0.4;
 /// Foragers and hunters slow down as if to stop in this time.
 const ARRIVING_S: f32 = 0.5;
+/// A shoal feeds within this share of the radius that it takes up at ease.
+const FEEDING_SHARE: f32 = 0.4;
 
 /// The members of one group.
 pub struct Herd<'a> {
@@ -79,6 +81,13 @@ impl<'a> Herd<'a> {
     fn cohesion(&self, walker: &Walker) -> Vec3 {
         let out = self.centre.distance(walker.point()) as f32 / self.spread_m;
         towards(walker, self.centre) * COHESION * (out - 0.5).clamp(0.0, 1.0)
+    }
+
+    /// Strategy Four. Swimmers would all press into one point, so food is a ball to them.
+    pub fn feed(&self, walker: &Walker, food: DVec3) -> Vec3 {
+        let swims = walker.build.moves == Moves::Swims;
+        let radius_m = if swims { FEEDING_SHARE * self.spread_m } else { 0.0 };
+        pursue(walker, food.move_towards(walker.point(), radius_m.into()))
     }
 
     /// Strategy Three without a path: a direction.

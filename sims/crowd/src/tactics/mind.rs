@@ -102,7 +102,7 @@ impl Mind<'_> {
         let (food, mesh) = (self.plan.food?, &self.navigator.ground.mesh);
         if mesh.walk(walker.cell, walker.position, food.truncate()).wall.is_none() {
             walker.task = Task::Stand;
-            return Some(pursue(walker, food));
+            return Some(self.herd.feed(walker, food));
         }
         if !matches!(walker.task, Task::Join(_) | Task::Follow(_) | Task::Trapped(Some(_))) {
             walker.take_up(Task::Join(u32::from(walker.group) - 1));

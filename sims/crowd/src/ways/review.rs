@@ -11,7 +11,7 @@ use rescuesim_sim_sdk::world::standard::AVOID;
 use rescuesim_sim_sdk::{Row, Warning};
 use rescuesim_sph::Grid;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Reviews are this far apart, or further where they are dear: a second for so many gates to search,
 /// and for so many people to ask.
@@ -110,6 +110,9 @@ impl Solver {
         if fields == 0 || !(is_due || is_first_warning) {
             return;
         }
+        // Strategy Six gives people goals of their own on the way.
+        let fled = population.awake().filter(|walker| walker.has_fled).map(|walker| walker.exit);
+        review.goals_in_use = review.goals_in_use.max(BTreeSet::from_iter(fled).len() + 1);
         let asleep = population.asleep().take_while(|_| self.model.has_furniture());
         let seen = jams_among(population.awake().chain(asleep), &self.ground, time_s);
         let kept = |memory_s: f64| (memory_s / (since_s + memory_s)) as f32;
