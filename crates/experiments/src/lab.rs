@@ -96,17 +96,18 @@ impl Played {
         [format!("{:.3}", mean_ms(&self.frames)), format!("{busiest_ms:.3}"), paper_ms.into()]
     }
 
-    pub(crate) const EGRESS: [&str; 4] = ["Out", "Dead", "90 %, s", "Last, s"];
+    pub(crate) const EGRESS: [&str; 5] = ["Out", "Buried", "Dead", "90 %, s", "Last, s"];
 
     /// The last time is that of the last who got out at all.
-    pub(crate) fn egress(&self) -> [String; 4] {
+    pub(crate) fn egress(&self) -> [String; 5] {
         let people = &self.summary.people;
         let when = |count: u32| {
             let frame = self.frames.iter().find(|frame| frame.evacuated >= count);
             frame.map_or("never".into(), |frame| format!("{:.1}", frame.time_s))
         };
         let (most, out) = ((people.total * 9).div_ceil(10), people.evacuated);
-        [out.to_string(), people.dead.to_string(), when(most), when(out.max(1))]
+        let [safe, buried, dead] = [out, people.buried, people.dead].map(|count| count.to_string());
+        [safe, buried, dead, when(most), when(out.max(1))]
     }
 }
 

@@ -98,8 +98,9 @@ pub fn fishing(lab: &Lab) -> Result<Vec<Table>> {
 
 pub fn mine(lab: &Lab) -> Result<Vec<Table>> {
     let title = "Table 8. Mine landslide, with Strategy Six";
-    let headings = ["People", "Vertices", "Safe", "Buried", "Dead"];
-    let mut table = Table::new(title, &[&headings, &DISORDER, &Played::COSTS]);
+    let headings = ["People", "Vertices"];
+    let mut table =
+        Table::new(title, &[&headings, &Played::EGRESS[..3], &DISORDER, &Played::COSTS]);
     let rows = [
         (100, 1.55, "1 to 25", "21"),
         (500, 1.095, "1 to 30", "43"),
@@ -114,10 +115,13 @@ pub fn mine(lab: &Lab) -> Result<Vec<Table>> {
         let (played, run) = lab.time_and_record(&trial("", ""))?;
         let (_, reference) = lab.record(&trial("-funnel", "crowd.path=funnel"))?;
         let vertices = Replay::open(&run)?.map()?.relief.map_or(0, |relief| relief.heights.len());
-        let people = &played.summary.people;
-        let counts = [count, vertices as u32, people.evacuated, people.buried, people.dead];
         let disorder = disorder(&run, &reference, paper_rate)?;
-        table.add(&[&counts.map(|count| count.to_string()), &disorder, &played.costs(paper_ms)]);
+        table.add(&[
+            &[count.to_string(), vertices.to_string()],
+            &played.egress()[..3],
+            &disorder,
+            &played.costs(paper_ms),
+        ]);
     }
     Ok(vec![table])
 }

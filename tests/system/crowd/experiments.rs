@@ -28,7 +28,7 @@ fn figure(film: &Film, name: &str) -> f64 {
 fn on_the_campus_dodging_spares_people() {
     for seed in seeds() {
         let [none, one, two] = ["none", "one", "many"].map(|dodge| {
-            let keys = format!("{seed} duration=42s group.0.count=200 group.0.dodge={dodge}");
+            let keys = format!("{seed} duration=42s group.0.dodge={dodge}");
             Film::of(CAMPUS, &keys).hurt()
         });
         assert!(none >= 8 && 3 * one.max(two) < none, "{none}, {one} and {two} are hurt");
@@ -128,7 +128,6 @@ fn fish_escape_divers_by_five_and_by_six_and_six_splits_off_subgroups() {
         let heedless = Film::of(&heedless, &keys);
         let [five, six] = ["defend", "nearest"]
             .map(|form| Film::of(FISHING, &format!("{keys} group.0.strategy={form}")));
-        println!("{:?}", [&heedless, &five, &six].map(|film| (catches(film), subgroups(film))));
         assert!(4 * catches(&five).max(catches(&six)) < catches(&heedless));
         assert!(subgroups(&six) > 2 * subgroups(&heedless));
     }
