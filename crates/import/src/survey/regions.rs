@@ -10,8 +10,10 @@ pub fn split(
 ) -> impl Iterator<Item = Vec<usize>> {
     let mut taken = vec![false; grid.count()];
     (0..grid.count()).filter_map(move |seed| {
-        (!taken[seed] && member(seed))
-            .then(|| flood(grid, seed, &mut taken, |from, to| member(to) && joined(from, to)))
+        if taken[seed] || !member(seed) {
+            return None;
+        }
+        Some(flood(grid, seed, &mut taken, |from, to| member(to) && joined(from, to)))
     })
 }
 

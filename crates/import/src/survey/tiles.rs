@@ -17,6 +17,7 @@ use rescuesim_geometry::Bounds;
 const GROUP: usize = 32;
 /// A file's edge may bulge by this much once it is projected.
 const BULGE_M: f64 = 1.0;
+const NARROWEST_M: f64 = 5.0;
 
 pub struct Tiles {
     pub voxels: Voxels,
@@ -44,6 +45,10 @@ pub fn gather(scans: &[Scan], frame: &Frame, report: &mut Report) -> Result<Tile
     let refusal = |cause: &str| ImportError(format!("{}: {cause}", names(scans)));
     let (mut inside, mut original) = (Vec::new(), Counts::default());
     for scan in scans {
+        if let (None, Some(cause)) = (&scan.coverage.projection, &scan.facts.unusable) {
+            let cause = format!("{cause}; name its projection with --projection");
+            return Err(ImportError::in_file(&scan.coverage.path, cause));
+        }
         let place = frame.placer(&scan.coverage)?;
         let bounds = image(scan.coverage.bounds, &place);
         original += scan.counts;
@@ -58,6 +63,11 @@ pub fn gather(scans: &[Scan], frame: &Frame, report: &mut Report) -> Result<Tile
     let kept = Bounds { min: all.min.max(frame.window.min), max: all.max.min(frame.window.max) };
     if !kept.size().cmpgt(DVec2::ZERO).all() {
         return Err(refusal("the survey covers no area inside the box that is kept"));
+    } else if kept.size().max_element() < NARROWEST_M {
+        let cause = format!(
+            "under {NARROWEST_M} m of the survey is kept; check that its unit is the metre"
+        );
+        return Err(refusal(&cause));
     }
 
     let grid = Grid::over(&kept);
@@ -82,11 +92,14 @@ pub fn gather(scans: &[Scan], frame: &Frame, report: &mut Report) -> Result<Tile
                 report.drop(what, format_args!("{} points of {path}", tile.strays));
             }
         }
-        voxels.settle();
         if voxels.is_full() {
-            let cause = format!("the survey fills over {MOST_VOXELS} cubes of {} m", grid.cell_m);
-            return Err(refusal(&format!("{cause}; keep a part of it with --clip")));
+            break;
         }
+    }
+    voxels.settle();
+    if voxels.is_full() {
+        let cause = format!("the survey fills over {MOST_VOXELS} cubes of {} m", grid.cell_m);
+        return Err(refusal(&format!("{cause}; keep a part of it with --clip")));
     }
     voxels.fit_to_spacing();
     Ok(Tiles { voxels, meshes, original, cropped })

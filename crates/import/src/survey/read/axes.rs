@@ -31,6 +31,7 @@ pub fn stand_up(mesh: &mut Mesh, asked: Option<Up>, usual: Up, shift: DVec3) -> 
     };
     Ok(Facts {
         projection: on_globe.then(|| to_degrees(mesh)).transpose()?,
+        unusable: None,
         turned: (asked.is_none() && up != usual).then_some(turned),
     })
 }

@@ -175,7 +175,7 @@ impl Primitive {
             5 => runs
                 .map(|(nth, &[a, b, c])| if nth % 2 == 0 { [a, b, c] } else { [b, a, c] })
                 .collect(),
-            6 => runs.map(|(_, &[_, b, c])| [corners[0], b, c]).collect(),
+            6 => corners.array_windows().map(|&[_, b, c]| [corners[0], b, c]).collect(),
             _ => return Err(format!("a primitive has the unknown mode {mode}").into()),
         };
         Ok(Mesh { points, triangles })

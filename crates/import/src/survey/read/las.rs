@@ -11,7 +11,7 @@ const BATCH_BYTES: u64 = 16 << 20;
 
 pub fn read(path: &Path, ignore_classes: bool, take: &mut dyn FnMut(Mesh)) -> Reading<Facts> {
     let mut reader = las_header::open(path)?;
-    let projection = las_header::projection(reader.header())?;
+    let projection = las_header::projection(reader.header());
     let mut batch = PointDataBuilder::new().for_header(reader.header()).build();
     let count = BATCH_BYTES / batch.record_len() as u64;
     while fill(&mut reader, count, &mut batch)? > 0 {
@@ -19,7 +19,8 @@ pub fn read(path: &Path, ignore_classes: bool, take: &mut dyn FnMut(Mesh)) -> Re
         check_numbers(&cloud)?;
         take(cloud);
     }
-    Ok(Facts { projection, turned: None })
+    let unusable = projection.clone().err();
+    Ok(Facts { projection: projection.unwrap_or_default(), unusable, turned: None })
 }
 
 fn fill(reader: &mut Reader, count: u64, batch: &mut PointData) -> Reading<u64> {

@@ -66,11 +66,13 @@ pub fn explain(error: las::Error) -> String {
     }
 }
 
-pub fn projection(header: &Header) -> Reading<Option<Projection>> {
+pub fn projection(header: &Header) -> Result<Option<Projection>, String> {
     let text = String::from_utf8_lossy(header.get_wkt_crs_bytes().unwrap_or_default());
     let text = text.trim_matches(|it: char| it == '\0' || it == '\'' || it.is_whitespace());
-    if !text.is_empty() {
-        return Ok(Some(Projection::parse(text)?));
+    if ["LOCAL_CS", "ENGCRS"].iter().any(|unplaced| text.starts_with(unplaced)) {
+        return Ok(None);
+    } else if !text.is_empty() {
+        return Projection::parse(text).map(Some);
     }
     let [directory, doubles, text] = GEO_KEY_RECORDS.map(|id| {
         let record = header.all_vlrs().find(|it| it.is_crs() && it.record_id == id);
@@ -83,5 +85,5 @@ pub fn projection(header: &Header) -> Reading<Option<Projection>> {
         doubles: &Vec::from_iter(doubles.as_chunks().0.iter().map(|&it| f64::from_le_bytes(it))),
         text: &String::from_utf8_lossy(text),
     };
-    Ok(keys.projection()?)
+    keys.projection()
 }

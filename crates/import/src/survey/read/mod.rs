@@ -32,6 +32,8 @@ type Reading<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 #[derive(Debug, Default)]
 pub struct Facts {
     pub projection: Option<Projection>,
+    /// Why the projection that it names cannot be used. The user may name another.
+    pub unusable: Option<String>,
     /// For the report, if its shape showed that it does not stand as its format does.
     pub turned: Option<&'static str>,
 }

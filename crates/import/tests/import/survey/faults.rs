@@ -65,6 +65,7 @@ fn a_vertex_must_be_somewhere() {
     assert_refused("a.ply", made.ply("binary_little_endian"), "NaN");
     assert_refused("a.glb", made.glb(|_| {}), "NaN");
     assert_refused("mm.obj", small().moved(|at| at * 1000.0).obj(), "give metres");
+    assert_refused("unit.obj", small().moved(|at| at / 12.0).obj(), "unit is the metre");
 }
 
 #[test]

@@ -134,3 +134,16 @@ fn a_las_file_in_feet_has_its_heights_in_feet() {
     assert!((house.shape.area_m2() - 140.0).abs() < 20.0, "{house:?}");
     assert!((house.height - 6.0).abs() < 0.2, "{house:?}");
 }
+
+#[test]
+fn a_las_file_may_be_local_or_get_its_projection_from_the_user() {
+    let (desk, mut local) = (Desk::new(), las_header_in(0));
+    local.vlrs[0].record_id = 2112;
+    local.vlrs[0].data = b"LOCAL_CS[\"Local Coordinates (m)\",UNIT[\"metre\",1]]\0".into();
+    Found::in_file("local.las", yard().las(local, |_| {})).assert_is_yard();
+
+    desk.put("odd.las", far_yard().las(las_header_in(1), |_| {}));
+    let mut request = desk.request(&["odd.las"]);
+    request.projection = rescuesim_import::Projection::from_epsg(32633).ok();
+    assert!(desk.import(&request).1.summary().contains("EPSG:32633"));
+}
