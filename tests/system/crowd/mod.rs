@@ -6,6 +6,7 @@ mod film;
 mod flight;
 mod hills;
 mod kinds;
+mod landslide;
 mod shelter;
 mod strategies;
 mod ways;

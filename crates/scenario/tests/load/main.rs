@@ -6,6 +6,7 @@ mod events;
 mod faults;
 mod floors;
 mod kinds;
+mod landslides;
 mod league;
 mod map_file;
 mod maps;
