@@ -12,6 +12,9 @@ use rescuesim_geometry::{Boxes, Facility, Material, Polygon, overlay};
 const ON_WALL_M: f64 = 0.5;
 /// A fuel station is often mapped as a node at its pumps.
 const FORECOURT_M: f64 = 20.0;
+/// A building of at least this size is taken to be as high as those within this distance.
+const HOUSE_M2: f64 = 100.0;
+const QUARTER_M: f64 = 150.0;
 const SCRAP_M: f64 = 1.0;
 const SHEDS: &str = "roof carport canopy garage garages shed hut cabin kiosk toilets greenhouse \
     service shelter container ruins construction transformer_tower storage_tank";
@@ -31,6 +34,7 @@ pub fn read(atlas: &Atlas, outlines: &[Outline], report: &mut Report) -> Vec<Foo
     }
     add_parts(&mut buildings, outlines);
     let boxes = Boxes::new(buildings.iter().map(|building| building.shape.bounds()));
+    guess_floors(&mut buildings, &boxes);
     for (point, tags) in atlas.spots() {
         add_spot(&mut buildings, &boxes, point, tags);
     }
@@ -78,6 +82,20 @@ fn usual_floors(tags: &Tags) -> Option<u32> {
     let blocks = "apartments dormitory office hotel hospital university";
     let is_low = tags.is("building", SHEDS) || tags.is("building", "bungalow supermarket");
     is_low.then_some(1).or(tags.is("building", blocks).then_some(4))
+}
+
+/// Few buildings have a height. The median of three or more neighbours beats a guess by kind.
+fn guess_floors(buildings: &mut [Footprint], boxes: &Boxes) {
+    let is_house = |it: &Footprint| it.shelter != Shelter::Unfit && it.shape.area_m2() >= HOUSE_M2;
+    let known: Vec<_> = buildings.iter().map(|it| it.floors.filter(|_| is_house(it))).collect();
+    for building in buildings.iter_mut().filter(|it| is_house(it) && it.usual_floors > 1) {
+        let near = boxes.meeting_unsorted(building.shape.bounds().grown(QUARTER_M));
+        let mut floors: Vec<_> = near.filter_map(|index| known[index]).collect();
+        floors.sort_unstable();
+        if floors.len() >= 3 {
+            building.usual_floors = floors[floors.len() / 2];
+        }
+    }
 }
 
 fn material(tags: &Tags) -> Option<Material> {

@@ -54,6 +54,19 @@ fn a_building_learns_from_its_parts_its_entrances_and_its_site() {
 }
 
 #[test]
+fn a_building_with_no_height_is_guessed_from_its_neighbours_or_its_kind() {
+    let (features, _) = Drawing::default()
+        .square(1, (0, 0), 20, "building=yes")
+        .square(2, (0, 30), 20, "building=garage")
+        .square(3, (400, 0), 20, "building=apartments")
+        .square(4, (30, 0), 20, "building=yes building:levels=5")
+        .square(5, (60, 0), 20, "building=yes building:levels=30")
+        .square(6, (90, 0), 20, "building=yes building:levels=6")
+        .read();
+    assert_eq!([0, 1, 2].map(|index| features.buildings[index].usual_floors), [6, 1, 4]);
+}
+
+#[test]
 fn streets_get_their_width_level_and_passages() {
     let cases = [
         ("highway=residential", Some((7.0, 0, true))),
