@@ -171,9 +171,7 @@ impl Landslides {
     /// Of all that move from this time on.
     fn warn(&self, time_s: f64, out: &mut Output) {
         let circles = self.state.moving.values().flat_map(|slide| slide.warnings.iter().copied());
-        let all_clear = Warning::default();
-        let rows = circles.chain([all_clear]).map(|row| Warning { from_s: time_s as f32, ..row });
-        out.avoid(LANDSLIDE, &Vec::from_iter(rows));
+        out.avoid_from(time_s as f32, LANDSLIDE, &Vec::from_iter(circles));
     }
 
     fn publish(&mut self, out: &mut Output) {
