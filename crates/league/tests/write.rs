@@ -76,6 +76,11 @@ fn round_trip(map: &Map, cast: &[(EntryKind, AreaId)]) -> Read {
         assert!(area.shape.contains(area.shape.centroid()), "{area:?}");
         for edge in area.edges() {
             let Some(other) = edge.neighbour.and_then(|id| map.area(id)) else { continue };
+            let middle = edge.segment.from.midpoint(edge.segment.to);
+            let line = Segment { from: area.shape.centroid(), to: middle };
+            assert!(
+                area.edges().all(|e| e.neighbour.is_some() || line.crossing(&e.segment).is_none())
+            );
             let is_same = |theirs| [edge.segment, edge.segment.reversed()].contains(&theirs);
             assert!(other.edges().any(|e| e.neighbour == Some(area.id) && is_same(e.segment)));
         }
@@ -148,12 +153,33 @@ fn a_courtyard_and_a_bend_are_cut_into_parts_that_cover_the_same_ground() {
         };
         assert!((ground_m2(&map) - ground_m2(&read.map)).abs() < 1e-9);
     }
-    assert!(read.map.areas.len() <= map.areas.len() + 4);
+    assert!(read.map.areas.len() <= map.areas.len() + 5);
     assert!(read.map.areas.iter().all(|area| read.can_walk(2, area.id.0)));
     let two_storeys = read.map.areas.iter().filter(|area| area.floors == 2);
     assert!((two_storeys.map(|area| area.shape.area_m2()).sum::<f64>() - 64.0).abs() < 1e-9);
     assert!(read.doors(9).iter().any(|door| [2, 10].contains(&door.0)));
     assert!(read.notes[0].starts_with("areas cut up") && read.notes[0].ends_with(": 2"));
+}
+
+#[test]
+fn an_area_is_cut_only_if_a_door_is_out_of_sight_of_its_middle() {
+    let hook = [
+        (0.0, 0.0),
+        (20.0, 0.0),
+        (20.0, 24.0),
+        (8.0, 24.0),
+        (8.0, 22.0),
+        (18.0, 22.0),
+        (18.0, 20.0),
+        (0.0, 20.0),
+    ];
+    let parts = |has_door: bool| {
+        let house = hook.map(|(x, y)| (x, y, 2 * u32::from(has_door && (x, y) == (8.0, 24.0))));
+        let road = block(2, AreaKind::Road, [0.0, 22.0, 8.0, 24.0], [0; 4]);
+        let areas = vec![area(1, AreaKind::Building, &house), road];
+        round_trip(&Map { areas, ..Map::default() }, &[]).map.areas.len() - 1
+    };
+    assert!(parts(false) == 1 && parts(true) > 1);
 }
 
 #[test]

@@ -41,7 +41,9 @@ fn sector(
         let half = agents.len() / 2;
         let share = buildings.len() * half / agents.len();
         agents.sort_by(|a, b| a.1[axis].total_cmp(&b.1[axis]));
-        buildings.select_nth_unstable_by_key(share, |&(id, at)| ((at[axis] * 1e3) as i64, id));
+        // A row of buildings along the cut parts at one place.
+        let millimetres = |at: DVec2| [at[axis], at[1 - axis]].map(|m| (m * 1e3).round() as i64);
+        buildings.select_nth_unstable_by_key(share, |&(id, at)| (millimetres(at), id));
         let upper = (buildings.split_off(share), agents.split_off(half));
         if upper.1.iter().any(|&(id, _)| id == me) {
             (buildings, agents) = upper;

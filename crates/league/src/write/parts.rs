@@ -1,5 +1,5 @@
-//! Cuts up the areas that the league cannot hold. Its outlines have no holes, and it puts people
-//! at an area's centroid and ends their moves there, so that must be inside.
+//! Cuts up the areas that the league cannot hold. Its outlines have no holes, and its people
+//! start at an area's centroid and walk straight between that and the middles of its open edges.
 
 use super::{WriteError, note, unfit};
 use rescuesim_geometry::convex::{self, Beyond};
@@ -27,7 +27,7 @@ pub fn cut(
     let (mut parts, mut cut_up) = (Vec::new(), 0);
     for area in areas {
         let (whole, cells) = (area.id, convex::cut(&area).map_err(|why| unfit(area.id, why))?);
-        if area.shape.rings.len() == 1 && holds_its_centroid(&area.shape) {
+        if is_sound(&area.shape, area.neighbours.iter().map(Option::is_some)) {
             parts.push(Part { whole, area });
             continue;
         }
@@ -47,12 +47,19 @@ pub fn cut(
             Part { whole, area: Area { id, shape, neighbours, ..area } }
         }));
     }
-    note(notes, "areas cut up, for having a hole or their centroid outside", cut_up);
+    note(notes, "areas cut up, for a hole or a door out of sight of their middle", cut_up);
     Ok(parts)
 }
 
-fn holds_its_centroid(shape: &Polygon) -> bool {
-    shape.contains(shape.centroid())
+/// `are_open` tells of each edge in turn.
+fn is_sound(shape: &Polygon, are_open: impl Iterator<Item = bool>) -> bool {
+    let centroid = shape.centroid();
+    let (doors, walls): (Vec<_>, Vec<_>) = shape.edges().zip(are_open).partition(|edge| edge.1);
+    let is_in_sight = |(door, _): &(Segment, bool)| {
+        let line = Segment { from: centroid, to: door.from.midpoint(door.to) };
+        walls.iter().all(|(wall, _)| line.crossing(wall).is_none())
+    };
+    shape.rings.len() == 1 && shape.contains(centroid) && doors.iter().all(is_in_sight)
 }
 
 fn shape_of(ring: &Ring) -> Polygon {
@@ -71,7 +78,8 @@ fn merge(mut rings: Vec<Ring>) -> Vec<Ring> {
     }
     cuts.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut merged_into = Vec::from_iter(0..rings.len());
-    for (_, one, other) in cuts {
+    // A cut that had to stay may go once others have.
+    for &(_, one, other) in cuts.iter().chain(&cuts) {
         let ring_of = |mut cell: usize| {
             while merged_into[cell] != cell {
                 cell = merged_into[cell];
@@ -85,7 +93,9 @@ fn merge(mut rings: Vec<Ring>) -> Vec<Ring> {
         };
         let sides = pair.iter().flat_map(|&ring| &rings[ring]).filter(is_outer);
         let joined = (pair[0] != pair[1]).then(|| in_one_ring(sides.copied().collect())).flatten();
-        if let Some(joined) = joined.filter(|ring| holds_its_centroid(&shape_of(ring))) {
+        if let Some(joined) = joined
+            && is_sound(&shape_of(&joined), joined.iter().map(|side| side.1 != Beyond::Wall))
+        {
             (rings[pair[0]], rings[pair[1]]) = (joined, Ring::new());
             merged_into[pair[1]] = pair[0];
         }
