@@ -104,18 +104,26 @@ fn open(source: &str) -> Result<(String, Source, &Path), ScenarioError> {
     let (path, here) = (Path::new(source), Path::new(""));
     let made_up = |text: String| Source { path: Some(source.into()), text };
     let bundled = BUNDLED.iter().find(|(name, _)| *name == source && !path.is_file());
-    if path.join(league::MAP_FOLDER).is_dir() {
+    let folder_name = || {
         let folder = path.canonicalize().unwrap_or(path.into());
-        let name = folder.file_name().unwrap_or_default().display().to_string();
+        folder.file_name().unwrap_or_default().display().to_string()
+    };
+    let read =
+        |file: &Path| Source::read(file, |problem, remedy| ScenarioError::new(problem, remedy));
+    let imported = path.join("scenario.toml");
+    if path.join(league::MAP_FOLDER).is_dir() {
         let text = format!("rules = \"league\"\nmap.league = {}", toml::Value::from(source));
-        Ok((name, made_up(text), here))
+        Ok((folder_name(), made_up(text), here))
+    } else if imported.is_file() {
+        // Before the bundled ones, since a place may well be imported as `campus` or `mine`.
+        Ok((folder_name(), read(&imported)?, path))
     } else if let Some(&(name, text)) = bundled {
         Ok((name.into(), made_up(text.into()), here))
     } else if path.is_dir() {
         let problem = format!("{source} is a folder without {}/map.gml", league::MAP_FOLDER);
         Err(ScenarioError::new(problem, "name a scenario's .toml file, or a league map folder"))
     } else if path.exists() {
-        let file = Source::read(path, |problem, remedy| ScenarioError::new(problem, remedy))?;
+        let file = read(path)?;
         let name = path.file_stem().unwrap_or_default().display().to_string();
         Ok((name, file, path.parent().unwrap_or(here)))
     } else {

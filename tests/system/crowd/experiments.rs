@@ -158,3 +158,12 @@ fn one_command_prints_the_tables_and_keeps_the_runs() {
     assert_mentions(&desk.expect(2, one), &["already holds a run"]);
     assert_mentions(&desk.expect(2, "experiments quarry"), &["campus", "mine"]);
 }
+
+#[test]
+fn an_imported_folder_comes_before_the_bundled_scenario_of_its_name() {
+    let desk = Desk::new();
+    std::fs::create_dir(desk.path("campus")).unwrap();
+    desk.write("campus/scenario.toml", SHOAL);
+    desk.expect(0, "run campus --in-process --out out --set duration=0.1s");
+    assert_eq!(desk.summary("out")["people"]["total"], 0);
+}
