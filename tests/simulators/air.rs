@@ -154,7 +154,9 @@ fn the_layers_of_a_part_together_hold_all_that_was_released() {
     let kg = |names: Vec<String>| 2.0 * names.iter().map(|name| rig.integral(name)).sum::<f64>();
     let steady_kg = kg(steady_layers("tracer"));
     assert!(steady_kg > 30.0, "{steady_kg}");
-    for (names, released_kg) in part_layers("tracer", 6.0).zip([294.5, 295.5, 296.5, 297.5, 298.5, 299.5]) {
+    for (names, released_kg) in
+        part_layers("tracer", 6.0).zip([294.5, 295.5, 296.5, 297.5, 298.5, 299.5])
+    {
         assert_near(steady_kg + kg(names), released_kg, 0.005);
     }
 }

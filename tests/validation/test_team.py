@@ -54,8 +54,7 @@ def test_it_scores_twice_what_no_team_does(play, name):
 
 def test_it_opens_an_imported_campus_and_saves_lives_there(play):
     team, none = (
-        [play("campus", seed, team).summary for seed in CAMPUS_SEEDS]
-        for team in ["sample", "none"]
+        [play("campus", seed, team).summary for seed in CAMPUS_SEEDS] for team in ["sample", "none"]
     )
     for helped, alone in zip(team, none, strict=True):
         print(f"\ncampus: {helped['score']:.1f} against {alone['score']:.1f}")

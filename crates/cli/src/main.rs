@@ -24,6 +24,9 @@ use rescuesim_scenario::ScenarioError;
 use seating::Hosting;
 use std::process::ExitCode;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const BAD_INPUT: u8 = 2;
 
 fn main() -> ExitCode {

@@ -17,12 +17,16 @@ const SUSPICION: f64 = 8.0;
 const LOOKING_M: f64 = 3.0;
 /// A building is no further than this from the street that it is watched from.
 const WATCHING_M: f64 = 100.0;
+const FEW: usize = 200;
 
 pub struct Search {
     pub has_disaster: bool,
     sector: BTreeSet<AreaId>,
     /// Where to watch each building of the sector from, if there can be fires.
     rounds: Places,
+    /// Those that nobody has searched, once it is quicker to weigh them all than to find the nearest.
+    last_few: Option<Vec<(AreaId, DVec2)>>,
+    building_count: usize,
     /// When the agent last saw each building.
     seen_s: BTreeMap<AreaId, f64>,
 }
@@ -65,7 +69,8 @@ impl Search {
         let sector = sector(me, peers.collect(), buildings);
         let watched = sector.iter().take_while(|_| common.limit(EXTINGUISH, "reach_m").is_some());
         let rounds = watched.filter_map(|&id| Some((id, common.street_near(id)?.0))).collect();
-        Self { has_disaster, sector, rounds, seen_s: BTreeMap::new() }
+        let (building_count, seen_s) = (common.buildings.all().count(), BTreeMap::new());
+        Self { has_disaster, sector, rounds, last_few: None, building_count, seen_s }
     }
 
     /// Ticks off the buildings that are whole, and the one that the agent has looked into.
@@ -81,6 +86,11 @@ impl Search {
                 turn.board.tell(Note::Searched(id), now);
             }
             self.seen_s.insert(AreaId(id), now.time_s);
+        }
+        let searched = &turn.board.searched;
+        if self.building_count < searched.len() + FEW {
+            let few = self.last_few.get_or_insert_with(|| common.buildings.all().collect());
+            few.retain(|(id, _)| !searched.contains(&id.0));
         }
         // What it cannot see from the street, it need not come back for at once.
         let here = turn.board.destination;
@@ -121,15 +131,18 @@ impl Search {
         let (common, board) = (&turn.model.common, &turn.board);
         let suspects = board.suspects.iter().map(|&id| AreaId(id));
         let suspects = suspects.filter_map(|id| Some((id, common.heart_of(id)?)));
-        let (cost, (AreaId(id), middle)) =
-            turn.cheapest_of(&common.buildings, suspects, |(area @ AreaId(id), middle)| {
-                (!board.searched.contains(&id) && !board.fires.contains_key(&id)).then_some(())?;
-                let (minutes, ahead) = turn.weigh(Job::Search(id), middle)?;
-                let trespass = if self.sector.contains(&area) { 0.0 } else { TRESPASS };
-                let suspicion = if board.suspects.contains(&id) { SUSPICION } else { 0.0 };
-                (ahead == 0 && turn.model.can_reach(area))
-                    .then(|| minutes + trespass - turn.persistence(middle) - suspicion)
-            })?;
+        let price = |(area @ AreaId(id), middle): (AreaId, DVec2)| {
+            (!board.searched.contains(&id) && !board.fires.contains_key(&id)).then_some(())?;
+            let (minutes, ahead) = turn.weigh(Job::Search(id), middle)?;
+            let trespass = if self.sector.contains(&area) { 0.0 } else { TRESPASS };
+            let suspicion = if board.suspects.contains(&id) { SUSPICION } else { 0.0 };
+            (ahead == 0 && turn.model.can_reach(area))
+                .then(|| minutes + trespass - turn.persistence(middle) - suspicion)
+        };
+        let (cost, (AreaId(id), middle)) = match &self.last_few {
+            Some(few) => turn.cheapest_of(&Places::from_iter([]), few.iter().copied(), price),
+            None => turn.cheapest_of(&common.buildings, suspects, price),
+        }?;
         Some((cost, Job::Search(id), middle))
     }
 

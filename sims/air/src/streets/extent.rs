@@ -13,7 +13,7 @@ const FAINT: f32 = 1e-4;
 const FAINT_CUT_OFFS: [f64; CELLS_M.len()] = [0.1, 1.0, 10.0, 1000.0, 1000.0];
 
 impl Nest {
-    fn faint(&self, setting: Setting) -> f32 {
+    pub fn faint(&self, setting: Setting) -> f32 {
         let unseen = setting.cut_off * FAINT_CUT_OFFS[self.index];
         (FAINT * self.contents.record).min(unseen as f32)
     }
@@ -53,7 +53,11 @@ impl Nest {
                 |side| beside(side).is_some_and(|other| Self::spills(other, side, faint));
             !patch.is_fed && patch.peak() <= faint && !(0..4).any(is_reached)
         };
-        let idle: Vec<Key> = self.patches.iter().filter(is_idle).map(|(&key, _)| key).collect();
+        let idle: Vec<Key> = if self.is_resting() {
+            Vec::new()
+        } else {
+            self.patches.iter().filter(is_idle).map(|(&key, _)| key).collect()
+        };
         let mut lots = Vec::new();
         for key in idle {
             if let Some((mut patch, own)) =

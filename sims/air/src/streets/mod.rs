@@ -8,6 +8,7 @@ mod extent;
 mod flows;
 mod gravity;
 mod layout;
+mod lull;
 mod nest;
 mod patch;
 mod pour;
@@ -27,6 +28,7 @@ use crate::budget::Budget;
 use crate::draw::MG_PER_KG;
 use crate::open::Arrival;
 use glam::{DVec2, IVec2};
+use lull::{Drive, Outflow};
 use nest::{Contents, Nest};
 use patch::Lot;
 use pour::Pour;
@@ -140,18 +142,43 @@ impl Streets {
                 .map(|end| times_s.start + (times_s.end - times_s.start) * f64::from(end) / slices);
             let until_s =
                 if is_last && f64::from(slice + 1) == slices { f64::INFINITY } else { to_s };
-            let mut lots = Vec::new();
-            for (nest, pours) in self.nests.iter_mut().zip(&mut self.pours).rev() {
+            self.advance_slice(from_s..to_s, until_s, gravity, setting, flows);
+        }
+    }
+
+    fn advance_slice(
+        &mut self,
+        times_s: Range<f64>,
+        until_s: f64,
+        gravity: f64,
+        setting: Setting,
+        flows: &mut Flows,
+    ) {
+        // A nest that is still stepped may shed its gas anywhere, so no coarser one can rest.
+        let (mut lots, mut may_rest) = (Vec::new(), true);
+        for (nest, pours) in self.nests.iter_mut().zip(&mut self.pours).rev() {
+            let drive = Drive::new(nest.index, &times_s, (pours, until_s), &lots, gravity, setting);
+            let outflow = nest.rest(&drive, may_rest, times_s.end - times_s.start);
+            let outflow = outflow.unwrap_or_else(|| {
                 // Half before and half after, since it came evenly over the slice.
                 nest.receive(&lots, 0.5, setting, flows);
                 let decayed_mg =
-                    nest.advance(from_s..to_s, (pours, until_s), gravity, setting, flows);
-                self.totals.closed.decayed_kg += decayed_mg / MG_PER_KG;
+                    nest.advance(times_s.clone(), (pours, until_s), gravity, setting, flows);
                 nest.receive(&lots, 0.5, setting, flows);
-                lots = nest.take_shed(setting);
+                let outflow = Outflow { lots: nest.take_shed(setting), decayed_mg };
+                if may_rest {
+                    nest.watch(drive, &outflow, &times_s, setting);
+                }
+                may_rest &= nest.patches.is_empty();
+                outflow
+            });
+            if nest.is_resting() {
+                pours.iter_mut().for_each(|pour| _ = pour.take_kg(until_s));
             }
-            self.lose(&lots);
+            self.totals.closed.decayed_kg += outflow.decayed_mg / MG_PER_KG;
+            lots = outflow.lots;
         }
+        self.lose(&lots);
     }
 
     /// Adds the sums at each height, times a factor, to the tiles of each nest.
@@ -177,8 +204,7 @@ impl Streets {
     }
 
     fn lose(&mut self, lots: &[Lot]) {
-        self.totals.closed.left_map_kg +=
-            lots.iter().flat_map(|lot| lot.masses_mg).sum::<f64>() / MG_PER_KG;
+        self.totals.closed.left_map_kg += lull::mass_mg(lots) / MG_PER_KG;
     }
 
     fn mass_kg(&self, counted: impl Fn(IVec2, f64) -> f64) -> f64 {

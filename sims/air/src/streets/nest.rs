@@ -5,6 +5,7 @@ use super::anchors::Anchors;
 use super::cells::*;
 use super::flows::{Flows, bearings_of};
 use super::gravity::{HEAVY_LEVELS, Weight};
+use super::lull::Lull;
 use super::patch::{Breeze, Lot, Patch};
 use super::pour::Pour;
 use super::stencil::{Pace, Stride};
@@ -24,6 +25,7 @@ pub struct Contents {
     /// By level, mg/m3.
     pub gas: BTreeMap<Key, Vec<Tile>>,
     pub anchors: Anchors,
+    pub lull: Lull,
     /// The highest level ever, and the largest weight of gas in the last step.
     pub record: f32,
     load: f32,

@@ -9,6 +9,7 @@ use crate::draw::largest;
 use glam::{DVec2, IVec2, ivec2};
 use libm::pow;
 use rescuesim_sim_sdk::world::{TILE_SIDE, Tile};
+use serde::{Deserialize, Serialize};
 use std::{array, mem, sync::Arc};
 
 /// The eddies that cells of 1 m leave out are this wide, m. They grow with the cells to the power
@@ -18,7 +19,7 @@ const EDDY_M: f64 = 0.35;
 const SLOPE_ALLOWANCE: f32 = 1.6;
 
 /// The weather of one moment, as one nest needs it.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Breeze {
     pub wind: DVec2,
     /// Never below a calm's, m/s.
@@ -88,6 +89,7 @@ pub struct Patch {
 }
 
 /// Mass on its way into a column, by level.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Lot {
     pub cell: IVec2,
     pub masses_mg: [f64; TOPS_M.len()],
