@@ -78,7 +78,7 @@ impl<'a> Destination<'a> {
         }
         fs::write(new.join(PREVIEW), preview).map_err(failed)?;
         fs::write(new.join(REPORT), report.in_full()).map_err(failed)?;
-        move_in(&new, out, stage.path()).map_err(failed)
+        move_in(&new, out).map_err(failed)
     }
 }
 
@@ -100,13 +100,19 @@ fn write_files(folder: &Path, place: &Place) -> io::Result<()> {
     fs::write(folder.join(SCENARIO), ScenarioFile(place).to_string())
 }
 
-/// What an earlier import left goes to `bin`, and comes back if the new files cannot be moved.
-fn move_in(new: &Path, out: &Path, bin: &Path) -> io::Result<()> {
+/// An earlier import is set aside, since it may hold the user's work. It comes back if the new files
+/// cannot be moved.
+fn move_in(new: &Path, out: &Path) -> io::Result<()> {
     if !out.exists() {
         out.parent().map_or(Ok(()), fs::create_dir_all)?;
         return fs::rename(new, out);
     }
-    let moves = [(out, bin), (new, out)].into_iter();
+    let numbered = |number: u32| out.join(format!("replaced-{number}"));
+    let aside = (1..=u32::MAX).map(numbered).find(|folder| !folder.exists()).unwrap_or_default();
+    if is_import(out) {
+        fs::create_dir(&aside)?;
+    }
+    let moves = [(out, aside.as_path()), (new, out)].into_iter();
     let moves = moves.flat_map(|(from, to)| OURS.map(|name| (from.join(name), to.join(name))));
     let moves = Vec::from_iter(moves.filter(|(from, _)| from.exists()));
     for (done, (from, to)) in moves.iter().enumerate() {

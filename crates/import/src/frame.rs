@@ -119,15 +119,15 @@ impl Frame {
 
     fn clip(&self, all: Bounds, Clip(given): Clip) -> Result<Bounds> {
         let lon_lat = Projection::lon_lat();
-        let (mut kept, mut extent) = (common(all, given), shown(all));
+        let is_wide = |kept: &Bounds| kept.size().min_element() >= 1.0;
+        let (mut kept, mut extent) = (common(all, given).filter(is_wide), shown(all));
         if let Some(ours) = self.projection.as_ref().filter(|_| kept.is_none()) {
             let degrees @ Bounds { min, max } = image(all, |at| ours.convert(&lon_lat, at));
             kept = common(degrees, given)
                 .and_then(|part| common(all, image(part, |at| lon_lat.convert(ours, at))));
             extent += &format!(" in {ours}, or {min:.4} to {max:.4} in longitude and latitude");
         }
-        let kept = kept.filter(|kept| kept.size().min_element() >= 1.0);
-        kept.ok_or_else(|| {
+        kept.filter(is_wide).ok_or_else(|| {
             ImportError(format!("--clip leaves nothing of the files, which cover {extent}"))
         })
     }

@@ -146,7 +146,9 @@ impl Part {
 
     /// Ours, or else what OpenStreetMap's tags say.
     fn kind(&self) -> String {
-        let tagged = self.text("building").filter(|&it| it != "no").map(|_| "building");
+        let is_ticked = self.properties.get("building").is_some_and(|it| *it == true || *it == 1);
+        let is_tagged = self.text("building").is_some_and(|it| it != "no");
+        let tagged = (is_ticked || is_tagged).then_some("building");
         let kind = self.text("kind").or(tagged).or(self.text("natural")).or(self.text("type"));
         kind.unwrap_or_default().trim().to_lowercase()
     }

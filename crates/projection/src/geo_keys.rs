@@ -9,6 +9,7 @@ const PROJECTED: u16 = 3072;
 const CONVERSION: u16 = 3074;
 const METHOD: u16 = 3075;
 const UNIT: u16 = 3076;
+const VERTICAL: u16 = 4096;
 const HEIGHT_UNIT: u16 = 4099;
 const USER_DEFINED: u16 = 32767;
 const IN_DOUBLES: u16 = 34736;
@@ -57,7 +58,8 @@ impl GeoKeys<'_> {
             (Some(code), _) | (None, Some(code)) => Projection::from_epsg(code.into())?,
             (None, None) => return Ok(None),
         };
-        let height_unit_m = self.unit_m(HEIGHT_UNIT).unwrap_or(found.height_unit_m);
+        let by_system = self.code(VERTICAL).and_then(height_unit_m_of);
+        let height_unit_m = self.unit_m(HEIGHT_UNIT).or(by_system).unwrap_or(found.height_unit_m);
         Ok(Some(Projection { height_unit_m, ..found }))
     }
 
@@ -116,5 +118,15 @@ impl GeoKeys<'_> {
 
     fn number(&self, key: u16) -> Option<f64> {
         self.doubles.get(usize::from(self.entry(key, IN_DOUBLES)?)).copied()
+    }
+}
+
+/// Of a vertical system of the EPSG, by its code. All but these few are in metres.
+fn height_unit_m_of(code: u16) -> Option<f64> {
+    match code {
+        USER_DEFINED => None,
+        5702 | 6360 | 8052 => Some(1200.0 / 3937.0),
+        5754 | 6130..=6132 | 8050 | 8228 => Some(0.3048),
+        _ => Some(1.0),
     }
 }

@@ -62,9 +62,13 @@ pub(crate) fn shape(site: &mut Site, document: &Document, settings: &Settings) -
     Ok(())
 }
 
-/// The terrain, or else level ground at height 0, on a grid over the map.
+/// The terrain, or else level ground at height 0, on a grid over both it and the map.
 fn natural_ground(site: &mut Site, document: &Document, cell_m: Option<f64>) -> Result<Relief> {
-    let (bounds, terrain) = (site.map.bounds(), site.map.relief.take());
+    let (map, terrain) = (site.map.bounds(), site.map.relief.take());
+    // A slide may start on terrain beyond the map.
+    let last = |it: &Relief| it.first + (it.size() - 1).as_dvec2() * it.cell_m;
+    let corners = terrain.iter().flat_map(|it| [it.first, last(it)]);
+    let bounds = Bounds::around(corners.chain([map.min, map.max]));
     let usual_m =
         terrain.as_ref().map_or(bounds.size().max_element() / USUAL_CELLS, |it| it.cell_m);
     let cell_m = cell_m.unwrap_or(usual_m);

@@ -68,6 +68,8 @@ fn an_import_replaces_only_an_import_and_only_when_told() {
     );
     desk.import(&replacing);
     let names = fs::read_dir(desk.path("out")).unwrap().map(|entry| entry.unwrap().file_name());
-    let wanted = ["map.geojson", "mine.toml", "preview.png", "report.txt", "scenario.toml"];
+    assert_eq!(fs::read_to_string(desk.path("out/replaced-1/terrain.tif")).unwrap(), "stale");
+    let wanted =
+        ["map.geojson", "mine.toml", "preview.png", "replaced-1", "report.txt", "scenario.toml"];
     assert_eq!(Vec::from_iter(std::collections::BTreeSet::from_iter(names)), wanted);
 }
