@@ -22,8 +22,15 @@ fn the_page_quotes_the_example() {
 fn the_sample_team_beats_no_team() {
     let desk = Desk::new();
     let [none, sample] = ["none", "sample"].map(|team| {
-        desk.expect(0, &format!("run match --team {team} --out {team} --no-record"));
-        desk.summary(team)["score"].as_f64().unwrap()
+        let score = |seed| {
+            let out = format!("{team}{seed}");
+            desk.expect(
+                0,
+                &format!("run match --team {team} --seed {seed} --out {out} --no-record"),
+            );
+            desk.summary(&out)["score"].as_f64().unwrap()
+        };
+        (1..=3).map(score).sum::<f64>()
     });
     assert!(sample > 1.1 * none, "{sample} against {none}");
 }
