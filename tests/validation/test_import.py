@@ -2,6 +2,9 @@
 
 import json
 import re
+import signal
+import subprocess
+import time
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +13,11 @@ import pyproj
 import pytest
 import rasterio
 import shapely
+from rasterio.enums import ColorInterp
 from rasterio.transform import Affine
 
-from binary import rescuesim, simulate
+from binary import BINARY, rescuesim, simulate
+from imported import Imported
 
 TOWNS = ["osm/jku_linz_campus.osm", "osm/berlin_neukoelln.osm", "osm/helsinki_centre.osm.pbf"]
 OTHERS = [
@@ -59,6 +64,7 @@ def test_an_imported_storey_is_evacuated(reference: Path, tmp_path: Path) -> Non
             10,
             {"dtype": "int32", "compress": "lzw", "predictor": 2, "bigtiff": "yes"},
         ),
+        ("EPSG:32633", 10, {"tiled": True, "compress": "zstd", "predictor": 3}),
         ("+proj=tmerc +lon_0=14 +x_0=9000 +datum=WGS84 +units=us-ft", 30, {"endianness": "big"}),
     ],
 )
@@ -81,6 +87,78 @@ def test_terrain_from_gdal_keeps_its_place(
         )
     wanted = 500 + 3 * ((at[0] - west) / cell - 0.5) + 2 * ((north - at[1]) / cell - 0.5)
     assert found_m == pytest.approx(wanted * (0.3048006 if "us-ft" in crs else 1), abs=0.05)
+
+
+SITE = {"width": 100, "height": 70, "dtype": "float32", "crs": "EPSG:32633", "count": 1}
+NORTH_UP = Affine(2, 0, 450_000, 0, -2, 5_354_000)
+SMALL_TILES = {"tiled": True, "blockxsize": 32, "blockysize": 48}
+
+
+@pytest.mark.parametrize(
+    ("mark", "options"),
+    [
+        ("within", {}),
+        ("within", {"bigtiff": "yes", "endianness": "big", **SMALL_TILES}),
+        ("beside", {}),
+        ("alpha", {"count": 2, "alpha": "yes"}),
+        ("alpha", {"count": 2, "interleave": "band", "compress": "lzw", **SMALL_TILES}),
+        ("alpha", {"count": 2, "interleave": "band"}),
+    ],
+)
+def test_masked_cells_are_holes(tmp_path: Path, mark: str, options: dict[str, Any]) -> None:
+    rows, columns = np.mgrid[:70, :100]
+    is_ground = (rows < 30 + columns // 3) & (columns > 2)
+    with (
+        rasterio.Env(GDAL_TIFF_INTERNAL_MASK=mark == "within"),
+        rasterio.open(tmp_path / "hill.tif", "w", transform=NORTH_UP, **SITE | options) as file,
+    ):
+        if mark == "alpha":
+            file.colorinterp = [ColorInterp.gray, ColorInterp.alpha]
+            file.write(255 * is_ground, 2)
+        file.write(np.where(is_ground, 500 + rows, 0), 1)
+        file.build_overviews([2])
+        if mark != "alpha":
+            file.write_mask(is_ground)
+    rescuesim("import", tmp_path / "hill.tif", "--out", tmp_path / "out")
+    *_, heights = Imported(tmp_path / "out").terrain()
+    np.testing.assert_array_equal(heights[::-1], np.where(is_ground, 500 + rows, np.nan))
+
+
+@pytest.mark.parametrize(
+    ("unit", "unit_m"), [("ft", 0.3048), ("US survey foot", 0.3048006), ("cm", 0.01), ("m", 1)]
+)
+def test_heights_are_in_the_unit_of_their_band(tmp_path: Path, unit: str, unit_m: float) -> None:
+    with rasterio.open(tmp_path / "hill.tif", "w", transform=NORTH_UP, **SITE) as file:
+        file.write(np.full((70, 100), 20_000), 1)
+        file.units, file.scales, file.offsets = [unit], [0.5], [100]
+    rescuesim("import", tmp_path / "hill.tif", "--out", tmp_path / "out")
+    assert Imported(tmp_path / "out").terrain()[2] == pytest.approx(10_100 * unit_m, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    "turn", [Affine.rotation(30), Affine.rotation(-90), Affine.scale(-1, 1), Affine.scale(1, -1)]
+)
+def test_a_rotated_or_mirrored_grid_keeps_its_place(tmp_path: Path, turn: Affine) -> None:
+    rows, columns = np.mgrid[:70, :100]
+    with rasterio.open(tmp_path / "hill.tif", "w", transform=NORTH_UP @ turn, **SITE) as file:
+        file.write(500 + 3 * columns + 2 * rows, 1)
+    rescuesim("import", tmp_path / "hill.tif", "--out", tmp_path / "out")
+    ours, (rows, columns) = Imported(tmp_path / "out"), np.mgrid[3:67, 3:97].reshape(2, -1)
+    found = ours.ground_at(*(NORTH_UP @ turn @ (columns + 0.5, rows + 0.5)))
+    assert found == pytest.approx(500 + 3 * columns + 2 * rows, abs=0.01)
+    assert np.isfinite(ours.terrain()[2]).sum() == pytest.approx(7000, rel=0.02)
+
+
+@pytest.mark.parametrize("request_to_end", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_import_leaves_nothing(tmp_path: Path, request_to_end: int) -> None:
+    source, large = tmp_path / "hill.tif", SITE | {"width": 2000, "height": 2000}
+    with rasterio.open(source, "w", transform=NORTH_UP, **large) as file:
+        file.write(np.random.default_rng(1).random((2000, 2000)), 1)
+    with subprocess.Popen([BINARY, "import", source, "--out", tmp_path / "out"]) as process:
+        while process.poll() is None and not any(tmp_path.glob(".import*")):
+            time.sleep(0.001)
+        process.send_signal(request_to_end)
+    assert process.returncode == 130 and list(tmp_path.iterdir()) == [source]
 
 
 def test_a_map_and_its_exports_name_the_projection_of_a_prj_file(tmp_path: Path) -> None:

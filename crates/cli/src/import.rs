@@ -2,13 +2,16 @@
 
 use anstream::{print, println};
 use clap::Args;
-use rescuesim_import::{Clip, Projection, Request, import, survey};
+use rescuesim_import::{Clip, Projection, Request, Scratch, import, survey};
 use rescuesim_record::BadInput;
 use std::path::PathBuf;
 
+/// The status that shells give a program which Ctrl-C ends.
+const INTERRUPTED: i32 = 130;
+
 #[derive(Args)]
 pub struct ImportOptions {
-    /// OpenStreetMap (.osm, .pbf), terrain (.tif, .asc), meshes (.obj, .ply, .gltf, .glb), point clouds
+    /// OpenStreetMap (.osm, .osm.gz, .osm.bz2, .pbf), terrain (.tif, .asc), meshes (.obj, .ply, .gltf, .glb), point clouds
     /// (.las, .laz), plans (.wkt, .geojson), or folders of them
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -41,7 +44,18 @@ pub fn run(options: ImportOptions) -> anyhow::Result<()> {
     let up =
         up.map(|axis| if axis.eq_ignore_ascii_case("y") { survey::Up::Y } else { survey::Up::Z });
     let survey = survey::Options { ignore_classes, up };
-    let request = Request { files, out, projection, clip, survey, overwrite, league };
+    let scratch = Scratch::default();
+    let request = Request {
+        files,
+        out,
+        projection,
+        clip,
+        survey,
+        overwrite,
+        league,
+        scratch: scratch.clone(),
+    };
+    ctrlc::set_handler(move || scratch.remove_and_exit(INTERRUPTED))?;
     let report = import(&request).map_err(|error| BadInput(error.0))?;
     print!("{}", report.summary());
     let (out, scenario) = (request.out.display(), request.out.join("scenario.toml"));

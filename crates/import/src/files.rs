@@ -1,6 +1,7 @@
 //! Which files there are to import, and what each holds by its ending.
 
 use crate::{ImportError, Report, Result, osm, survey};
+use rescuesim_raster::{GeoTiff, GeoTiffError};
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,8 +9,8 @@ use std::path::{Path, PathBuf};
 const MAX_FILES: usize = 20_000;
 const MAX_FOLDER_DEPTH: usize = 8;
 /// They come with the files that we read, and a shell's `*` takes them along.
-const COMPANIONS: [&str; 10] =
-    ["prj", "mtl", "bin", "jpg", "jpeg", "png", "tfw", "ovr", "lax", "aux"];
+const COMPANIONS: [&str; 11] =
+    ["prj", "mtl", "bin", "jpg", "jpeg", "png", "tfw", "ovr", "msk", "lax", "aux"];
 const ENDINGS: &str =
     ".osm, .pbf, .tif, .asc, .obj, .ply, .gltf, .glb, .las, .laz, .wkt and .geojson";
 
@@ -26,6 +27,9 @@ impl Kind {
     pub fn of(path: &Path) -> Option<Self> {
         Some(match &*ending(path) {
             "osm" | "xml" if ending(&path.with_extension("")) != "aux" => {
+                Self::Osm(osm::Format::Xml)
+            }
+            "gz" | "bz2" if ending(&path.with_extension("")) == "osm" => {
                 Self::Osm(osm::Format::Xml)
             }
             "pbf" => Self::Osm(osm::Format::Pbf),
@@ -71,11 +75,39 @@ pub(crate) fn list(named: &[PathBuf], report: &mut Report) -> Result<Vec<PathBuf
     }
     let mut seen = BTreeSet::new();
     files.retain(|path| seen.insert(path.canonicalize().unwrap_or(path.clone())));
+    pass_over_pictures(&mut files, named, report);
     match files.len() {
         0 => Err(ImportError("there is no file to import".into())),
         1..=MAX_FILES => Ok(files),
         _ => Err(ImportError(format!("there are over {MAX_FILES} files, which is the limit"))),
     }
+}
+
+/// A TIFF may be a mesh's texture, or the orthophoto in a survey's folder. With nothing else to
+/// import it stays, and is refused for what it is.
+fn pass_over_pictures(files: &mut Vec<PathBuf>, named: &[PathBuf], report: &mut Report) {
+    let has_survey = files.iter().any(|path| matches!(Kind::of(path), Some(Kind::Survey(_))));
+    let is_picture = |path: &PathBuf| {
+        matches!(Kind::of(path), Some(Kind::GeoTiff))
+            && match GeoTiff::open(path) {
+                Err(GeoTiffError::Picture) => has_survey || !named.contains(path),
+                Err(GeoTiffError::Unplaced) => lies_by_mesh(path, files),
+                _ => false,
+            }
+    };
+    let (pictures, rest): (Vec<_>, Vec<_>) = files.iter().cloned().partition(is_picture);
+    if !rest.is_empty() {
+        pictures.iter().for_each(|it| report.drop("TIFF files that are pictures", it.display()));
+        *files = rest;
+    }
+}
+
+/// In its folder, or in one below that.
+fn lies_by_mesh(path: &Path, files: &[PathBuf]) -> bool {
+    use survey::Format::{Gltf, Obj, Ply};
+    let mut meshes =
+        files.iter().filter(|it| matches!(Kind::of(it), Some(Kind::Survey(Obj | Ply | Gltf))));
+    meshes.any(|mesh| mesh.parent().is_some_and(|folder| path.starts_with(folder)))
 }
 
 fn is_companion(path: &Path) -> bool {

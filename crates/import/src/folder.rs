@@ -6,7 +6,7 @@ use crate::{ImportError, Report, Request, Result, league};
 use rescuesim_raster::{Raster, write_geotiff};
 use rescuesim_scenario::write_map_file;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 pub(crate) const MAP: &str = "map.geojson";
@@ -19,8 +19,14 @@ const SCENARIO: &str = "scenario.toml";
 /// Nothing else in the folder is ever touched.
 const OURS: [&str; 7] = [MAP, TERRAIN, SCENERY, PREVIEW, REPORT, LEAGUE, SCENARIO];
 
+/// The first line of the report. Anybody's files may have the names of ours.
+const MARK: &str = "Report of rescuesim import\n";
+
 pub(crate) fn is_import(folder: &Path) -> bool {
-    [MAP, REPORT].iter().all(|name| folder.join(name).is_file())
+    let (report, mut start) = (folder.join(REPORT), [0; MARK.len() - 1]);
+    report.is_file()
+        && File::open(report).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && MARK.as_bytes().starts_with(&start)
 }
 
 pub(crate) struct Destination<'a>(&'a Request);
@@ -55,31 +61,46 @@ impl<'a> Destination<'a> {
     }
 
     pub fn fill(&self, place: &Place, report: &mut Report) -> Result<()> {
-        let out = &self.0.out;
-        let failed =
-            |error: io::Error| ImportError::in_file(out, format!("cannot write there: {error}"));
         // On the same disk, where moving is quick and whole.
-        let near = out.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
-        let stage = tempfile::Builder::new().prefix(".import").tempdir_in(near).map_err(failed)?;
-        let new = stage.path().join("new");
-        write_files(&new, place).map_err(failed)?;
-        let trial = || rescuesim_scenario::load(&new.join(SCENARIO).to_string_lossy(), &[]);
-        let (loaded, preview) = rayon::join(trial, || place.preview());
-        loaded.map_err(|error| {
-            ImportError(format!(
-                "{}: no scenario that runs came of it: {}",
-                place.title,
-                ImportError::from(error)
-            ))
-        })?;
-        place.describe(report);
-        if self.0.league {
-            league::write(&new.join(LEAGUE), place, report)?;
-        }
-        fs::write(new.join(PREVIEW), preview).map_err(failed)?;
-        fs::write(new.join(REPORT), report.in_full()).map_err(failed)?;
-        move_in(&new, out).map_err(failed)
+        let near = self.0.out.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
+        let fill = |scratch: PathBuf| self.fill_by_way_of(&scratch.join("new"), place, report);
+        self.0.scratch.within(near, fill).map_err(|error| self.failure(error))?
     }
+
+    fn fill_by_way_of(&self, new: &Path, place: &Place, report: &mut Report) -> Result<()> {
+        let (Request { out, scratch, .. }, failed) = (self.0, |error| self.failure(error));
+        scratch.undisturbed(|| write_files(new, place)).map_err(failed)?;
+        let (tried, preview) = rayon::join(|| try_out(new, place), || place.preview());
+        tried?;
+        place.describe(report);
+        scratch.undisturbed(|| {
+            if self.0.league {
+                league::write(&new.join(LEAGUE), place, report)?;
+            }
+            fs::write(new.join(PREVIEW), preview).map_err(failed)?;
+            fs::write(new.join(REPORT), format!("{MARK}{}", report.in_full())).map_err(failed)?;
+            move_in(new, out).map_err(failed)
+        })
+    }
+
+    fn failure(&self, error: io::Error) -> ImportError {
+        ImportError::in_file(&self.0.out, format!("cannot write there: {error}"))
+    }
+}
+
+/// Loads it as `run` would. Of a refusal only the problem is told, since the files will be gone.
+fn try_out(folder: &Path, place: &Place) -> Result<()> {
+    let loaded = rescuesim_scenario::load(&folder.join(SCENARIO).to_string_lossy(), &[]);
+    loaded.map(drop).map_err(|error| {
+        let (ImportError(report), folder) = (error.into(), folder.join(""));
+        let problem = report.lines().next().unwrap_or_default();
+        let problem = problem.replace(&*folder.to_string_lossy(), "");
+        let (title, size) = (&place.title, place.map.bounds().size());
+        ImportError(format!(
+            "{title}: no scenario that runs came of its map of {:.1} x {:.1} m: {problem}",
+            size.x, size.y
+        ))
+    })
 }
 
 fn write_files(folder: &Path, place: &Place) -> io::Result<()> {

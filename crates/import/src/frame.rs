@@ -43,6 +43,11 @@ impl Frame {
         move |at| way.as_ref().map_or(at + origin, |(own, ours)| ours.convert(own, at + origin))
     }
 
+    /// Whether any of it may lie in the window.
+    pub(crate) fn meets(&self, file: &Coverage) -> bool {
+        self.placer(file).is_ok_and(|place| image(file.bounds, place).meets(&self.window))
+    }
+
     /// The file's projection and ours, if they differ.
     pub(crate) fn way_from(&self, file: &Coverage) -> Option<(Projection, Projection)> {
         file.projection.clone().zip(self.projection.clone()).filter(|(own, ours)| own != ours)
@@ -67,7 +72,10 @@ impl Frame {
             Role::Place => Some(*bounds),
         });
         let all = Bounds::around(parts.flat_map(|part| [part.min, part.max]));
-        let kept = request.clip.map_or(Ok(all), |clip| whole.clip(all, clip))?;
+        let with_terrain =
+            Bounds::around(placed.iter().chain([&all]).flat_map(|part| [part.min, part.max]));
+        let clipped = |clip| whole.clip(all, clip).or_else(|_| whole.clip(with_terrain, clip));
+        let kept = request.clip.map_or(Ok(all), clipped)?;
         if kept.size().max_element() > MAX_EXTENT_M {
             let (file, _) =
                 files.iter().rfind(|it| is_bare || it.1 != Role::Terrain).expect("one is");

@@ -5,10 +5,12 @@ use crate::osm::Extract;
 use crate::plan::Plan;
 use crate::survey::Scan;
 use crate::terrain::Tile;
-use crate::{Coverage, ImportError, Projection, Request, Result};
+use crate::{Coverage, Frame, ImportError, Projection, Report, Request, Result};
 use rayon::prelude::*;
 use rescuesim_scenario::read_text;
 use std::path::{Path, PathBuf};
+
+pub(crate) const OUTSIDE: &str = "files that --clip leaves nothing of";
 
 #[derive(Default)]
 pub(crate) struct Inputs {
@@ -30,43 +32,57 @@ pub(crate) enum Role {
 
 impl Inputs {
     pub fn open(files: &[PathBuf], request: &Request) -> Result<Self> {
-        let mut inputs = Self::default();
-        // In batches, so that a bad file is soon reported.
-        for batch in files.chunks(32) {
-            let opened =
-                Vec::from_par_iter(batch.par_iter().map(|path| Self::open_one(path, request)));
-            for one in opened {
-                let Self { tiles, scans, plans, extracts } = one?;
-                inputs.tiles.extend(tiles);
-                inputs.scans.extend(scans);
-                inputs.plans.extend(plans);
-                inputs.extracts.extend(extracts);
+        let (mut inputs, mut surveyed) = (Self::default(), Vec::new());
+        let opened = in_batches(files, |path| Self::open_one(path, request))?;
+        for (path, Self { tiles, plans, extracts, .. }) in files.iter().zip(opened) {
+            inputs.tiles.extend(tiles);
+            inputs.plans.extend(plans);
+            inputs.extracts.extend(extracts);
+            if let Some(Kind::Survey(format)) = Kind::of(path) {
+                surveyed.push((path.as_path(), format));
+            }
+        }
+        inputs.scans = Scan::open_all(&surveyed, &request.survey)?;
+        for Scan { coverage, .. } in &mut inputs.scans {
+            if coverage.projection.is_none() {
+                coverage.projection = named_for(&coverage.path, request)?;
             }
         }
         Ok(inputs)
     }
 
+    /// Unless it is of a survey, whose files are opened together.
     fn open_one(path: &Path, request: &Request) -> Result<Self> {
         if path.metadata().is_ok_and(|file| file.len() == 0) {
             return Err(ImportError::in_file(path, "it is empty"));
         }
-        let named = || Ok(beside(path)?.or_else(|| request.projection.clone()));
+        let named = || named_for(path, request);
         let mut one = Self::default();
         match Kind::of(path).expect("only such files are listed") {
             Kind::Osm(format) => one.extracts.push(Extract::open(path, format)?),
-            Kind::Survey(format) => {
-                let mut scan = Scan::open(path, format, &request.survey)?;
-                if scan.coverage.projection.is_none() {
-                    scan.coverage.projection = named()?;
-                }
-                one.scans.push(scan);
-            }
+            Kind::Survey(_) => {}
             Kind::GeoTiff => one.tiles.push(Tile::open_geotiff(path, named)?),
             Kind::AsciiGrid => one.tiles.push(Tile::open_ascii(path, named()?)?),
             Kind::Wkt => one.plans.push(Plan::open_wkt(path, named()?)?),
             Kind::GeoJson => one.plans.push(Plan::open_geojson(path, named()?)?),
         }
         Ok(one)
+    }
+
+    /// Drops the plans and the extracts that the window misses, so that the map is made without them.
+    pub fn keep_within(&mut self, frame: &Frame, report: &mut Report) {
+        let mut is_kept = |files: &[&Coverage]| {
+            let is_kept = files.iter().any(|file| frame.meets(file));
+            for file in files.iter().filter(|_| !is_kept) {
+                report.drop(OUTSIDE, file.path.display());
+            }
+            is_kept
+        };
+        self.plans.retain(|plan| is_kept(&[&plan.coverage]));
+        // One may have the nodes of another's ways.
+        if !is_kept(&Vec::from_iter(self.extracts.iter().map(|extract| &extract.coverage))) {
+            self.extracts.clear();
+        }
     }
 
     /// Those that suffer most from being reprojected come first.
@@ -86,12 +102,20 @@ pub(crate) fn text_of(path: &Path) -> Result<String> {
     })
 }
 
-/// That of a `.prj` file with the same name.
-fn beside(path: &Path) -> Result<Option<Projection>> {
+/// Side by side, but so that a bad file is soon reported.
+pub(crate) fn in_batches<File: Sync, Opened: Send>(
+    files: &[File],
+    open: impl Fn(&File) -> Result<Opened> + Sync,
+) -> Result<Vec<Opened>> {
+    files.chunks(32).flat_map(|batch| Vec::from_par_iter(batch.par_iter().map(&open))).collect()
+}
+
+/// That of a `.prj` file with the same name, or else the one that the user gave.
+fn named_for(path: &Path, request: &Request) -> Result<Option<Projection>> {
     let file =
         ["prj", "PRJ"].map(|end| path.with_extension(end)).into_iter().find(|it| it.is_file());
     let read = |file: PathBuf| {
-        Projection::parse(&text_of(&file)?).map_err(|cause| ImportError::in_file(&file, cause))
+        Projection::stated(&text_of(&file)?).map_err(|cause| ImportError::in_file(&file, cause))
     };
-    file.map(read).transpose()
+    Ok(file.map_or(Ok(None), read)?.or_else(|| request.projection.clone()))
 }

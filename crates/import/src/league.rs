@@ -17,6 +17,11 @@ pub(crate) fn write(folder: &Path, place: &Place, report: &mut Report) -> Result
         .ok_or_else(|| refuse("a league map needs a refuge and other buildings".into()))?;
     let notes = rescuesim_league::write(folder, &place.map, &cast)
         .map_err(|error| refuse(error.to_string()))?;
+    // The folder is passed on without the rest of the import.
+    if let Some(credit) = place.credit {
+        std::fs::write(folder.join("NOTICE.txt"), format!("{credit}\n"))
+            .map_err(|error| refuse(error.to_string()))?;
+    }
     notes.iter().for_each(|note| report.find(format!("League folder: {note}")));
     Ok(())
 }

@@ -17,9 +17,11 @@ pub mod osm;
 mod place;
 mod plan;
 mod preview;
+mod quantity;
 mod reach;
 pub mod report;
 mod scenario_file;
+mod scratch;
 pub mod survey;
 mod terrain;
 
@@ -29,6 +31,7 @@ pub use features::Features;
 pub use frame::{Coverage, Frame};
 pub use report::Report;
 pub use rescuesim_projection::Projection;
+pub use scratch::Scratch;
 
 use folder::Destination;
 use inputs::Inputs;
@@ -48,6 +51,7 @@ pub struct Request {
     pub overwrite: bool,
     /// Write a league map folder too.
     pub league: bool,
+    pub scratch: Scratch,
 }
 
 /// Writes the whole folder, or nothing.

@@ -1,7 +1,7 @@
 //! All that the files say together: the map, its ground and its looks.
 
 use crate::features::Footprint;
-use crate::inputs::Inputs;
+use crate::inputs::{Inputs, OUTSIDE};
 use crate::reach::Reach;
 use crate::{Features, Frame, ImportError, Report, Result, exits, layout, osm, survey, terrain};
 use rescuesim_geometry::{AreaKind, Boxes, Map, Polygon, overlay};
@@ -37,8 +37,9 @@ pub(crate) struct Place {
 }
 
 impl Place {
-    pub fn build(inputs: Inputs, frame: Frame, report: &mut Report) -> Result<Self> {
+    pub fn build(mut inputs: Inputs, frame: Frame, report: &mut Report) -> Result<Self> {
         let title = title(&inputs);
+        inputs.keep_within(&frame, report);
         let Inputs { tiles, scans, plans, extracts } = inputs;
         let credit = (!extracts.is_empty()).then_some(OSM_CREDIT);
         let mut features = match extracts.is_empty() {
@@ -50,10 +51,13 @@ impl Place {
             marked_exits.extend(plan.add_to(&mut features, &frame, report)?);
         }
         let (mut surveyed, mut scenery) = (None, None);
-        if !scans.is_empty() {
-            let found = survey::reconstruct(scans, &frame, report)?;
+        if !scans.is_empty()
+            && let Some(found) = survey::reconstruct(&scans, &frame, report)?
+        {
             add_surveyed(&mut features, found.features, report);
             (surveyed, scenery) = (Some(found.ground), Some(found.scenery));
+        } else {
+            scans.iter().for_each(|scan| report.drop(OUTSIDE, scan.coverage.path.display()));
         }
         let ground = terrain::mosaic(&tiles, surveyed, &frame, report)?;
         let setting = match features.streets.is_empty() && features.grounds.is_empty() {
@@ -61,6 +65,11 @@ impl Place {
             true if features.plans.is_empty() => Setting::Land,
             true => Setting::Plan,
         };
+        if setting == Setting::Land && ground.is_none() && features.buildings.is_empty() {
+            return Err(ImportError(format!(
+                "{title}: there is no ground to walk on in the part that is kept"
+            )));
+        }
         let mut map = match setting {
             Setting::Land => lay_out_land(features, ground.as_ref(), &frame, report)?,
             _ => layout::lay_out(features, &frame, report)?,
@@ -68,7 +77,14 @@ impl Place {
         map.origin = frame.origin;
         let mut reach =
             Reach::new(&map).map_err(|cause| ImportError(format!("{title}: {cause}")))?;
-        map.exits = exits::choose(&map, &reach, marked_exits, setting, ground.as_ref(), report);
+        let scene = exits::Scene {
+            map: &map,
+            reach: &reach,
+            setting,
+            ground: ground.as_ref(),
+            window: frame.window,
+        };
+        map.exits = scene.choose(marked_exits, report);
         reach.add_exits(&map);
         Ok(Self { title, credit, frame, map, reach, setting, ground, scenery })
     }

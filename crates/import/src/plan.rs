@@ -3,7 +3,7 @@
 use crate::clip::fits_degrees;
 use crate::features::Footprint;
 use crate::inputs::text_of;
-use crate::{Coverage, Features, Frame, ImportError, Projection, Report, Result};
+use crate::{Coverage, Features, Frame, ImportError, Projection, Report, Result, quantity};
 use geojson::{Feature, GeoJson, GeometryValue, JsonObject, JsonValue, PolygonType};
 use glam::DVec2;
 use rescuesim_geometry::{Bounds, Exit, Polygon, overlay};
@@ -24,8 +24,17 @@ struct Part {
 }
 
 impl Plan {
-    pub fn open_wkt(path: &Path, projection: Option<Projection>) -> Result<Self> {
-        let shapes = parse_polygons(path, text_of(path)?).map_err(ImportError::from)?;
+    pub fn open_wkt(path: &Path, named: Option<Projection>) -> Result<Self> {
+        let (mut text, mut projection) = (text_of(path)?, named);
+        // PostGIS writes `SRID=4326;POLYGON`, and 0 for none.
+        if let Some((head, rest)) = text.split_once(';')
+            && let Some(code) = head.trim().to_uppercase().strip_prefix("SRID=")
+        {
+            let own = (code != "0").then(|| Projection::parse(code)).transpose();
+            projection = own.map_err(|cause| ImportError::in_file(path, cause))?.or(projection);
+            text = rest.into();
+        }
+        let shapes = parse_polygons(path, text).map_err(ImportError::from)?;
         let part = |(shape, number)| Part {
             name: format!("polygon {number}"),
             shape,
@@ -102,7 +111,7 @@ impl Plan {
         self.lines
             .iter()
             .for_each(|name| report.drop("features of plans that are no polygon", name));
-        let levels = self.parts.iter().filter_map(|part| part.number(&["level"]));
+        let levels = self.parts.iter().filter_map(Part::level);
         let street = levels.min_by(|a, b| a.abs().total_cmp(&b.abs()));
         let (mut floors, mut walls, mut exits) = (Vec::new(), Vec::new(), Vec::new());
         let is_site = self.parts.iter().any(|part| ["building", "water"].contains(&&*part.kind()));
@@ -113,14 +122,21 @@ impl Plan {
                 continue;
             }
             match &*part.kind() {
-                _ if part.number(&["level"]).is_some_and(|level| Some(level) != street) => {
+                _ if part.level().is_some_and(|level| Some(level) != street) => {
                     report.drop("features of plans on other storeys", part.name)
                 }
-                "building" => features.buildings.push(part.into_building()),
+                "building" => features.buildings.push(part.into_building(report)),
                 "water" => features.waters.push(part.shape),
                 "wall" | "obstacle" => walls.push(part.shape),
                 "exit" => {
-                    let name = part.text("name").unwrap_or("exit").into();
+                    let name =
+                        part.property("name").and_then(JsonValue::as_str).unwrap_or_default();
+                    let name = Vec::from_iter(
+                        name.split(|it: char| it.is_whitespace() || it.is_control())
+                            .filter(|word| !word.is_empty()),
+                    )
+                    .join(" ");
+                    let name = if name.is_empty() { "exit".into() } else { name };
                     exits.push(Exit { name, shape: part.shape, level: 0 });
                 }
                 _ => floors.push(part.shape),
@@ -134,33 +150,56 @@ impl Plan {
 }
 
 impl Part {
-    fn text(&self, key: &str) -> Option<&str> {
-        self.properties.get(key)?.as_str()
+    /// Tables of GIS programs often have their keys in capitals.
+    fn property(&self, key: &str) -> Option<&JsonValue> {
+        let mut named = self.properties.iter().filter(|it| it.0.trim().eq_ignore_ascii_case(key));
+        named.find_map(|(_, value)| (!value.is_null() && value != "").then_some(value))
     }
 
-    /// Of the first of these keys that has one, perhaps as text.
-    fn number(&self, keys: &[&str]) -> Option<f64> {
-        let written = |key| self.text(key)?.trim_end_matches([' ', 'm']).parse().ok();
-        keys.iter().find_map(|&key| self.properties.get(key)?.as_f64().or_else(|| written(key)))
+    /// In small letters, even if it is a number.
+    fn word(&self, key: &str) -> Option<String> {
+        let value = self.property(key)?;
+        Some(value.as_str().map_or(value.to_string(), str::to_lowercase).trim().into())
+    }
+
+    fn level(&self) -> Option<f64> {
+        quantity::number(&self.word("level")?)
     }
 
     /// Ours, or else what OpenStreetMap's tags say.
     fn kind(&self) -> String {
-        let is_ticked = self.properties.get("building").is_some_and(|it| *it == true || *it == 1);
-        let is_tagged = self.text("building").is_some_and(|it| it != "no");
-        let tagged = (is_ticked || is_tagged).then_some("building");
-        let kind = self.text("kind").or(tagged).or(self.text("natural")).or(self.text("type"));
-        kind.unwrap_or_default().trim().to_lowercase()
+        let is_built = |word: &String| !["no", "false", "0", "0.0"].contains(&word.as_str());
+        let tagged = self.word("building").filter(is_built).map(|_| "building".into());
+        let kind = self.word("kind").or(tagged).or(self.word("natural")).or(self.word("type"));
+        kind.unwrap_or_default()
     }
 
-    fn into_building(self) -> Footprint {
+    /// From the first of these keys that it has.
+    fn read<T>(
+        &self,
+        keys: &[&str],
+        report: &mut Report,
+        parse: fn(&str) -> Option<T>,
+    ) -> Option<T> {
+        let (key, word) = keys.iter().find_map(|key| Some((key, self.word(key)?)))?;
+        parse(&word).or_else(|| {
+            report.drop(
+                "values of plans that make no sense",
+                format!("{}: {key} {word:?}", self.name),
+            );
+            None
+        })
+    }
+
+    fn into_building(self, report: &mut Report) -> Footprint {
+        let height_m =
+            |word: &str| quantity::length_m(word).filter(|it| (2.0..=1000.0).contains(it));
+        let floors = |word: &str| Some(quantity::number(word)?.clamp(1.0, 200.0) as u32);
         Footprint {
-            height_m: self.number(&["height"]).filter(|height_m| (2.0..=1000.0).contains(height_m)),
-            floors: self.number(&["floors", "building:levels"]).map(|n| n.clamp(1.0, 200.0) as u32),
+            height_m: self.read(&["height"], report, height_m),
+            floors: self.read(&["floors", "building:levels"], report, floors),
             material: self
-                .properties
-                .get("material")
-                .and_then(|it| serde_json::from_value(it.clone()).ok()),
+                .read(&["material"], report, |word| serde_json::from_value(word.into()).ok()),
             ..Footprint::new(self.name, self.shape)
         }
     }

@@ -52,12 +52,16 @@ impl Tile {
         Ok(Self { coverage, cell: grid.cell_m, is_geotiff: false })
     }
 
+    /// With its heights in metres.
     fn read(&self, window: Bounds) -> Result<Raster> {
         let Coverage { path, projection, .. } = &self.coverage;
         if !self.is_geotiff {
-            return read_ascii(path, projection.as_ref());
+            let mut grid = read_ascii(path, projection.as_ref())?;
+            let unit_m = projection.as_ref().map_or(1.0, Projection::height_unit_m) as f32;
+            grid.heights.iter_mut().for_each(|height| *height *= unit_m);
+            return Ok(grid);
         }
-        let grid = GeoTiff::open(path).and_then(|mut file| file.read(window));
+        let grid = GeoTiff::open(path).and_then(|mut file| file.read(window, projection.as_ref()));
         grid.map_err(|error| ImportError::in_file(path, error))
     }
 
@@ -105,9 +109,7 @@ pub(crate) fn mosaic(
     for (tile, _, bounds) in near {
         let find = frame.finder(&tile.coverage);
         let part = tile.read(image(grid.bounds(), &find).grown(tile.cell.max_element()))?;
-        let unit_m =
-            tile.coverage.projection.as_ref().map_or(1.0, Projection::height_unit_m) as f32;
-        fill_holes(&mut grid, bounds, |point| part.sample(find(point)) * unit_m);
+        fill_holes(&mut grid, bounds, |point| part.sample(find(point)));
     }
     let holes = |grid: &Raster| grid.heights.iter().filter(|height| height.is_nan()).count();
     if holes(&grid) == grid.heights.len() {

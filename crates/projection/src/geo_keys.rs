@@ -1,6 +1,6 @@
 //! The keys by which GeoTIFF and LAS files state their projection.
 
-use crate::Projection;
+use crate::{Projection, codes};
 
 const MODEL: u16 = 1024;
 const RASTER: u16 = 1025;
@@ -58,7 +58,8 @@ impl GeoKeys<'_> {
             (Some(code), _) | (None, Some(code)) => Projection::from_epsg(code.into())?,
             (None, None) => return Ok(None),
         };
-        let by_system = self.code(VERTICAL).and_then(height_unit_m_of);
+        let system = self.code(VERTICAL).filter(|&code| code != USER_DEFINED);
+        let by_system = system.map(|code| codes::height_unit_m(code.into()));
         let height_unit_m = self.unit_m(HEIGHT_UNIT).or(by_system).unwrap_or(found.height_unit_m);
         Ok(Some(Projection { height_unit_m, ..found }))
     }
@@ -118,15 +119,5 @@ impl GeoKeys<'_> {
 
     fn number(&self, key: u16) -> Option<f64> {
         self.doubles.get(usize::from(self.entry(key, IN_DOUBLES)?)).copied()
-    }
-}
-
-/// Of a vertical system of the EPSG, by its code. All but these few are in metres.
-fn height_unit_m_of(code: u16) -> Option<f64> {
-    match code {
-        USER_DEFINED => None,
-        5702 | 6360 | 8052 => Some(1200.0 / 3937.0),
-        5754 | 6130..=6132 | 8050 | 8228 => Some(0.3048),
-        _ => Some(1.0),
     }
 }

@@ -1,5 +1,6 @@
 //! Coordinate reference systems, and the ways between them. An error is its cause, in words.
 
+mod codes;
 mod geo_keys;
 mod well_known;
 
@@ -45,7 +46,8 @@ impl Projection {
         Ok(Self { code: Some(known.code), ..projection })
     }
 
-    /// `EPSG:31287` or its URN, a PROJ string, or well-known text as in a `.prj` or LAS file.
+    /// `EPSG:31287`, `EPSG:32633+5773` or the URN of either, a PROJ string, or well-known text as in a
+    /// `.prj` or LAS file.
     pub fn parse(text: &str) -> Result<Self, String> {
         let text = text.trim_matches(|it: char| it.is_whitespace() || "\0\u{feff}".contains(it));
         let upper = text.to_uppercase();
@@ -61,8 +63,18 @@ impl Projection {
         } else if ["CRS84", "WGS84"].contains(&last) {
             Ok(Self::lon_lat())
         } else {
-            let code = last.parse().ok().filter(|_| upper.contains("EPSG") || upper == last);
-            Self::from_epsg(code.ok_or_else(|| unknown(EXAMPLE))?)
+            let (map, vertical) = codes::in_name(&upper).ok_or_else(|| unknown(EXAMPLE))?;
+            let found = Self::from_epsg(map)?;
+            let height_unit_m = vertical.map_or(found.height_unit_m, codes::height_unit_m);
+            Ok(Self { height_unit_m, ..found })
+        }
+    }
+
+    /// As [`Self::parse`], for what a file says of itself. `None` for local metres, which are on no place.
+    pub fn stated(text: &str) -> Result<Option<Self>, String> {
+        match well_known::is_local(text) {
+            true => well_known::parse_local(text),
+            false => Self::parse(text).map(Some),
         }
     }
 
@@ -109,7 +121,7 @@ impl Projection {
     /// `None` for a member that is null.
     pub fn from_geojson_crs(crs: &Value) -> Result<Option<Self>, String> {
         let name = || crs["properties"]["name"].as_str().map_or(crs.to_string(), String::from);
-        (!crs.is_null()).then(|| Self::parse(&name())).transpose()
+        if crs.is_null() { Ok(None) } else { Self::stated(&name()) }
     }
 
     pub fn is_in_degrees(&self) -> bool {

@@ -23,6 +23,23 @@ pub fn parse(text: &str) -> Result<Projection, String> {
     Ok(Projection { height_unit_m: height_unit_m(text).unwrap_or(found.height_unit_m), ..found })
 }
 
+/// Of a site's own grid.
+pub fn is_local(text: &str) -> bool {
+    let text = text.to_uppercase();
+    ["LOCAL_CS[", "ENGCRS[", "ENGINEERINGCRS["].iter().any(|node| text.contains(node))
+}
+
+/// GDAL also calls a system local when it cannot look up its code, which it keeps.
+pub fn parse_local(text: &str) -> Result<Option<Projection>, String> {
+    let coded = own_code(text).and_then(|code| Projection::from_epsg(code).ok());
+    match first_unit_m(text) {
+        Some(unit_m) if coded.is_none() && unit_m != 1.0 => {
+            Err(format!("its local coordinates are in units of {unit_m} m; export it in metres"))
+        }
+        _ => Ok(coded),
+    }
+}
+
 /// That of the outermost node, which comes last.
 fn own_code(text: &str) -> Option<u32> {
     let (before, rest) = text.rsplit_once("\"EPSG\",")?;
@@ -32,7 +49,11 @@ fn own_code(text: &str) -> Option<u32> {
 
 fn height_unit_m(text: &str) -> Option<f64> {
     let vertical = ["VERT_CS[", "VERTCS[", "VERTCRS["].iter().find_map(|it| text.split_once(it))?.1;
-    let (_, unit) = vertical.split_once("UNIT[")?;
+    first_unit_m(vertical)
+}
+
+fn first_unit_m(text: &str) -> Option<f64> {
+    let (_, unit) = text.split_once("UNIT[")?;
     unit.split([',', ']']).nth(1)?.trim().parse().ok().filter(|&unit_m| unit_m > 0.0)
 }
 

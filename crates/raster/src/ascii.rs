@@ -20,8 +20,14 @@ const KEYS: [&str; 10] = [
     "nodata_value",
 ];
 const USUAL_NO_DATA: f32 = -9999.0;
-const CELL_M: RangeInclusive<f64> = 0.01..=10_000.0;
-const CELL_DEGREES: RangeInclusive<f64> = 1e-7..=0.1;
+const METRES: Unit = Unit {
+    cells: 0.01..=10_000.0,
+    remedy: "give metres, not degrees, or convert it with `rescuesim import --projection EPSG:4326`",
+};
+const DEGREES: Unit = Unit {
+    cells: 1e-7..=0.1,
+    remedy: "its projection is in degrees; if the grid is in metres, name the projection of those",
+};
 const FARTHEST_M: f64 = 1e8;
 const HEADER: &str = "an ESRI ASCII grid begins with ncols, nrows, xllcorner, yllcorner and cellsize; \
                       `gdal_translate -of AAIGrid` makes one of other formats";
@@ -36,6 +42,13 @@ pub struct AsciiError {
 }
 
 type Result<T> = std::result::Result<T, AsciiError>;
+
+/// Of a grid's coordinates.
+struct Unit {
+    cells: RangeInclusive<f64>,
+    /// For numbers that do not fit it.
+    remedy: &'static str,
+}
 
 #[derive(Clone, Copy)]
 struct Word<'a> {
@@ -100,38 +113,35 @@ impl<'a> Header<'a> {
     fn axis(
         &self,
         [count, size, corner, centre]: [&'static str; 4],
-        sizes: RangeInclusive<f64>,
+        unit: &Unit,
     ) -> Result<(usize, f64, f64)> {
         let (_, word) = self.any(&[count])?;
         let count = word.number()?;
         if count < 1.0 || count.fract() != 0.0 {
             return word.refuse("this is no number of cells", "give a whole number from 1");
         }
-        let in_metres =
-            "give metres, not degrees; `rescuesim import --projection EPSG:4326` converts those";
-        let cell_m = self.any(&["cellsize", size])?.1.within(sizes, in_metres)?;
+        let cell_m = self.any(&["cellsize", size])?.1.within(unit.cells.clone(), unit.remedy)?;
         let (key, word) = self.any(&[corner, centre])?;
-        let start = word.within(-FARTHEST_M..=FARTHEST_M, in_metres)?;
+        let start = word.within(-FARTHEST_M..=FARTHEST_M, unit.remedy)?;
         Ok((count as usize, cell_m, if key == centre { start - cell_m / 2.0 } else { start }))
     }
 }
 
 pub fn parse_ascii(text: &str) -> Result<Raster> {
-    parse(text, CELL_M)
+    parse(text, &METRES)
 }
 
 /// Its `corner` and `cell_m` are degrees too.
 pub fn parse_ascii_in_degrees(text: &str) -> Result<Raster> {
-    parse(text, CELL_DEGREES)
+    parse(text, &DEGREES)
 }
 
-fn parse(text: &str, sizes: RangeInclusive<f64>) -> Result<Raster> {
+fn parse(text: &str, unit: &Unit) -> Result<Raster> {
     let word = |word| Word { text: word, start: word.as_ptr().addr() - text.as_ptr().addr() };
     let mut words = text.split_whitespace().map(word).peekable();
     let header = Header::read(&mut words)?;
-    let (columns, width_m, west) =
-        header.axis(["ncols", "dx", "xllcorner", "xllcenter"], sizes.clone())?;
-    let (rows, length_m, south) = header.axis(["nrows", "dy", "yllcorner", "yllcenter"], sizes)?;
+    let (columns, width_m, west) = header.axis(["ncols", "dx", "xllcorner", "xllcenter"], unit)?;
+    let (rows, length_m, south) = header.axis(["nrows", "dy", "yllcorner", "yllcenter"], unit)?;
     let (count, mut last) = (columns.saturating_mul(rows), header.any(&["ncols"])?.1);
     if count > MAX_CELLS {
         let problem =

@@ -68,9 +68,7 @@ fn read_geotiff(path: &Path) -> Result<(Raster, Option<Projection>), String> {
     if let Some(own) = projection.as_ref().filter(|own| !own.is_metric_at(bounds.min)) {
         return Err(format!("its projection, {own}, is not in true metres"));
     }
-    let mut raster = file.read(bounds).map_err(|error| error.to_string())?;
-    let unit_m = projection.as_ref().map_or(1.0, Projection::height_unit_m) as f32;
-    raster.heights.iter_mut().for_each(|height| *height *= unit_m);
+    let raster = file.read(bounds, projection.as_ref()).map_err(|error| error.to_string())?;
     match raster.heights.iter().all(|height| height.is_nan()) {
         true => Err("none of its cells has a height".into()),
         false => Ok((raster, projection)),

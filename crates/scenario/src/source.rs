@@ -1,6 +1,7 @@
 //! Texts that a scenario is read from, and reports that point into them.
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use encoding_rs_io::DecodeReaderBytes;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read};
@@ -61,7 +62,7 @@ pub fn read_text(path: &Path) -> io::Result<String> {
         let problem = format!("it is over the limit of {} MiB", MAX_FILE_BYTES >> 20);
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, problem));
     }
-    let text = io::read_to_string(&bytes[..])?;
+    let text = io::read_to_string(DecodeReaderBytes::new(&bytes[..]))?;
     Ok(text.trim_start_matches('\u{feff}').into())
 }
 

@@ -1,10 +1,12 @@
 //! Chooses where people leave the map: where a street, a corridor or a doorway ends at its outer edge.
 
+mod edge;
 mod wall;
 
 use crate::Report;
 use crate::place::Setting;
 use crate::reach::{Reach, is_open};
+use edge::{Edge, Hull};
 use glam::DVec2;
 use rescuesim_geometry::{Area, AreaKind, Bounds, Exit, Map, Polygon};
 use rescuesim_raster::Raster;
@@ -28,43 +30,56 @@ const MOST_CLIMB_M: f64 = 100.0;
 /// How far beyond an exit we look for water.
 const SHORE_M: [f64; 4] = [10.0, 30.0, 100.0, 300.0];
 
-/// Those that a plan has `marked` take the place of ours.
-pub(crate) fn choose(
-    map: &Map,
-    reach: &Reach,
-    marked: Vec<Exit>,
-    setting: Setting,
-    ground: Option<&Raster>,
-    report: &mut Report,
-) -> Vec<Exit> {
-    let is_on_ground = |exit: &Exit| {
-        let mut cells = reach.mesh.cells_touching(&exit.shape, 0).into_iter();
-        cells.any(|cell| map.area(reach.mesh.area_of(cell)).is_some_and(is_open))
-    };
-    let (mut exits, astray): (Vec<_>, Vec<_>) = marked.into_iter().partition(is_on_ground);
-    astray.iter().for_each(|exit| report.drop("exits that cover no ground", &exit.name));
-    if exits.is_empty() {
-        let mut parts = Vec::from_iter(&reach.open_m2);
+pub(crate) struct Scene<'a> {
+    pub map: &'a Map,
+    pub reach: &'a Reach,
+    pub setting: Setting,
+    pub ground: Option<&'a Raster>,
+    pub window: Bounds,
+}
+
+impl Scene<'_> {
+    /// Those that a plan has `marked` take the place of ours.
+    pub fn choose(&self, marked: Vec<Exit>, report: &mut Report) -> Vec<Exit> {
+        let Self { map, reach, .. } = *self;
+        let is_on_ground = |exit: &Exit| {
+            let mut cells = reach.mesh.cells_touching(&exit.shape, 0).into_iter();
+            cells.any(|cell| map.area(reach.mesh.area_of(cell)).is_some_and(is_open))
+        };
+        let (mut exits, astray): (Vec<_>, Vec<_>) = marked.into_iter().partition(is_on_ground);
+        astray.iter().for_each(|exit| report.drop("exits that cover no ground", &exit.name));
+        if exits.is_empty() && self.setting == Setting::Streets {
+            exits = self.guess(Some(&Edge::of(map, self.window)));
+        }
+        // Each hall of a plan and each island has an outside of its own.
+        if exits.is_empty() {
+            exits = self.guess(None);
+        }
+        let mut names = BTreeSet::new();
+        for exit in &mut exits {
+            let mut choices =
+                [exit.name.clone()].into_iter().chain((2..).map(|n| format!("{}-{n}", exit.name)));
+            exit.name = choices.find(|name| names.insert(name.clone())).expect("endless");
+        }
+        exits
+    }
+
+    /// For each large part of the map: on this edge, or else on the part's own.
+    fn guess(&self, edge: Option<&Edge>) -> Vec<Exit> {
+        let Self { map, reach, setting, ground, .. } = *self;
+        let (mut parts, mut exits) = (Vec::from_iter(&reach.open_m2), Vec::new());
         parts.sort_by(|a, b| b.1.total_cmp(a.1));
         let large = parts.iter().take(MOST_PARTS).filter(|part| *part.1 >= LEAST_PART * parts[0].1);
         for &(&component, _) in large {
-            let rim = Rim::of(map, reach, component);
+            let rim = Rim::of(map, reach, component, edge);
             let (wet, dry): (Vec<_>, Vec<_>) = rim
                 .exits(setting, ground)
                 .into_iter()
                 .partition(|exit| faces_water(map, reach, exit, rim.middle));
             exits.extend(if dry.is_empty() { wet } else { dry });
         }
+        exits
     }
-    let mut names = BTreeSet::new();
-    for exit in &mut exits {
-        let mut choices = [exit.name.trim().into()]
-            .into_iter()
-            .chain((2..).map(|n| format!("{}-{n}", exit.name)));
-        exit.name =
-            choices.find(|name| !name.is_empty() && names.insert(name.clone())).expect("endless");
-    }
-    exits
 }
 
 /// A pier or a cape is at the edge of the ground too, but leads nowhere.
@@ -78,34 +93,29 @@ fn faces_water(map: &Map, reach: &Reach, exit: &Exit, middle: DVec2) -> bool {
 }
 
 /// The walls of one part of the map that are wide enough for an exit.
-struct Rim {
+struct Rim<'a> {
     walls: Vec<Wall>,
-    /// Its furthest corners in many directions.
-    outermost: Vec<DVec2>,
+    hull: Hull,
+    /// The map's, on which all of `walls` then lie.
+    edge: Option<&'a Edge>,
+    /// From which the directions count.
     middle: DVec2,
-    length_m: f64,
 }
 
-impl Rim {
-    fn of(map: &Map, reach: &Reach, component: u32) -> Self {
+impl<'a> Rim<'a> {
+    fn of(map: &Map, reach: &Reach, component: u32, edge: Option<&'a Edge>) -> Self {
         let is_own =
             |area: &&Area| is_open(area) && reach.components_of(area).any(|it| it == component);
         let mut walls = Vec::from_iter(map.areas.iter().filter(is_own).flat_map(walls));
-        let corners = || walls.iter().map(|wall| wall.line.from);
-        let outermost =
-            Vec::from_iter((0..32).filter_map(|step| best(corners(), |at| at.dot(way(step, 32)))));
-        let bounds = Bounds::around(corners());
+        let hull = Hull::around(&Vec::from_iter(walls.iter().map(|wall| wall.line.from)));
         walls.retain(|wall| {
             let cell = || reach.mesh.locate(wall.middle() + wall.inwards() * 0.2, 0);
             wall.line.length() >= LEAST_WIDTH_M
+                && edge.is_none_or(|edge| edge.has(wall))
                 && cell().is_some_and(|cell| reach.mesh.component(cell) == component)
         });
-        Self {
-            walls,
-            outermost,
-            middle: bounds.min.midpoint(bounds.max),
-            length_m: bounds.size().max_element(),
-        }
+        let middle = edge.map_or(hull.middle, |edge| edge.hull.middle);
+        Self { walls, hull, edge, middle }
     }
 
     /// The widest end in each of eight directions, and a piece of wall on each side that has none.
@@ -135,7 +145,7 @@ impl Rim {
             };
             Some(
                 best(facing.filter(is_low), merit)?
-                    .strip((self.length_m / 10.0).clamp(1.2, MOST_WIDTH_M)),
+                    .strip((self.hull.length_m / 10.0).clamp(1.2, MOST_WIDTH_M)),
             )
         };
         let strip = |step: usize| -> Option<Polygon> {
@@ -152,18 +162,20 @@ impl Rim {
     fn ends(&self) -> [Option<&Wall>; 8] {
         let is_outer_end = |wall: &&Wall| {
             let is_behind = |&at: &DVec2| {
-                (wall.middle() - at).dot(wall.inwards()) <= EDGE_SHARE * self.length_m
+                (wall.middle() - at).dot(wall.inwards()) <= EDGE_SHARE * self.hull.length_m
             };
-            wall.is_end
-                && wall.line.length() <= self.length_m / 4.0
-                && self.outermost.iter().all(is_behind)
+            wall.line.length() <= self.hull.length_m / 4.0
+                && (self.edge.is_some_and(|edge| edge.cuts(wall))
+                    || (wall.is_end && self.hull.corners.iter().all(is_behind)))
         };
         let heading =
             |wall: &Wall| best(0..8, |step| (wall.middle() - self.middle).dot(way(step, 8)));
         std::array::from_fn(|step| {
             let ends =
                 self.walls.iter().filter(is_outer_end).filter(|wall| heading(wall) == Some(step));
-            best(ends, |wall| wall.line.length())
+            // A street that leaves comes before a lawn that is cut.
+            let streets = ends.clone().filter(|wall| wall.is_end);
+            best(streets, |wall| wall.line.length()).or(best(ends, |wall| wall.line.length()))
         })
     }
 }

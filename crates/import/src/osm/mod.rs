@@ -11,16 +11,19 @@ mod waters;
 mod xml;
 
 use crate::{Coverage, Features, Frame, ImportError, Projection, Report, Result};
+use bzip2::bufread::MultiBzDecoder;
+use flate2::bufread::MultiGzDecoder;
 use objects::Objects;
 use outlines::Atlas;
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 const LONGITUDE_AND_LATITUDE: u32 = 4326;
 const MAX_BUILDINGS: usize = 200_000;
 
 pub enum Format {
+    /// Plain, or packed with gzip or bzip2.
     Xml,
     Pbf,
 }
@@ -36,9 +39,16 @@ impl Extract {
     }
 
     fn read(path: &Path, format: Format) -> Result<Self, String> {
-        let file = BufReader::new(File::open(path).map_err(|error| error.to_string())?);
+        let mut file = BufReader::new(File::open(path).map_err(|error| error.to_string())?);
         let mut objects = match format {
-            Format::Xml => xml::read(file)?,
+            // Not by its ending, which a browser keeps when it unpacks a download.
+            Format::Xml => match file.fill_buf().map_err(|error| error.to_string())? {
+                [0x1f, 0x8b, ..] => xml::read(&mut BufReader::new(MultiGzDecoder::new(file)))?,
+                [b'B', b'Z', b'h', ..] => {
+                    xml::read(&mut BufReader::new(MultiBzDecoder::new(file)))?
+                }
+                _ => xml::read(&mut file)?,
+            },
             Format::Pbf => pbf::read(file)?,
         };
         objects.settle();

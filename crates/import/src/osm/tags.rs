@@ -1,5 +1,7 @@
 //! The tags that the import reads, and numbers as mappers write them.
 
+use crate::quantity;
+
 /// In alphabetical order. All others are dropped as a file is read.
 const KEYS: [&str; 35] = [
     "access",
@@ -40,7 +42,6 @@ const KEYS: [&str; 35] = [
 ];
 /// No value that means anything to us is longer.
 const LONGEST_VALUE: usize = 32;
-const FOOT_M: f64 = 0.3048;
 
 #[derive(Clone, Debug, Default)]
 pub struct Tags(Vec<(&'static str, Box<str>)>);
@@ -83,19 +84,11 @@ impl Tags {
     }
 
     pub fn number(&self, key: &str) -> Option<f64> {
-        Some(quantity(self.get(key)?)?.0)
+        quantity::number(self.get(key)?)
     }
 
-    /// Positive, from `12`, `12,5 m`, `40 ft` or `12'6"`.
     pub fn length_m(&self, key: &str) -> Option<f64> {
-        let (number, unit) = quantity(self.get(key)?)?;
-        let length_m = match unit.strip_prefix('\'') {
-            Some(rest) => (number + quantity(rest).map_or(0.0, |inches| inches.0 / 12.0)) * FOOT_M,
-            None if unit.starts_with('f') => number * FOOT_M,
-            None if unit.starts_with("cm") => number / 100.0,
-            None => number,
-        };
-        (length_m > 0.0).then_some(length_m)
+        quantity::length_m(self.get(key)?)
     }
 
     pub fn layer(&self) -> i32 {
@@ -108,16 +101,6 @@ impl Tags {
         self.is("location", "underground underwater")
             || ((is_below("level") || is_below("layer")) && is_roofed)
     }
-}
-
-/// The number that a text starts with, and what follows it.
-fn quantity(text: &str) -> Option<(f64, &str)> {
-    let text = text.trim_start_matches(['~', ' ']);
-    let is_part = |(index, char): (usize, char)| {
-        char.is_ascii_digit() || matches!((index, char), (_, '.' | ',') | (0, '-' | '+'))
-    };
-    let end = text.char_indices().find(|&it| !is_part(it)).map_or(text.len(), |it| it.0);
-    Some((text[..end].replace(',', ".").parse().ok()?, text[end..].trim_start()))
 }
 
 #[cfg(test)]

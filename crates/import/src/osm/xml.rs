@@ -31,7 +31,7 @@ struct Parser {
     is_complete: bool,
 }
 
-pub fn read(file: impl BufRead) -> Result<Objects, String> {
+pub fn read(file: &mut dyn BufRead) -> Result<Objects, String> {
     let (mut reader, mut buffer) = (Reader::from_reader(file), Vec::new());
     reader.config_mut().expand_empty_elements = true;
     let mut parser = Parser::default();

@@ -36,7 +36,7 @@ use surface::Surface;
 
 const COARSEST_FOR_HOUSES_M: f64 = 1.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Format {
     Obj,
     Ply,
@@ -57,7 +57,7 @@ pub enum Up {
 pub struct Options {
     /// Find ground and buildings from shape alone, even where a point cloud has classes.
     pub ignore_classes: bool,
-    /// In OBJ, PLY and glTF files. `None` tells it from their shape.
+    /// In OBJ, PLY and glTF files. `None` tells it from the shape of all files of a format together.
     pub up: Option<Up>,
 }
 
@@ -69,13 +69,18 @@ pub struct Reconstruction {
     pub scenery: Vec<u8>,
 }
 
-pub fn reconstruct(scans: Vec<Scan>, frame: &Frame, report: &mut Report) -> Result<Reconstruction> {
-    let mut tiles = tiles::gather(&scans, frame, report)?;
+/// `None` if the frame's window leaves no ground of it.
+pub fn reconstruct(
+    scans: &[Scan],
+    frame: &Frame,
+    report: &mut Report,
+) -> Result<Option<Reconstruction>> {
+    let Some(mut tiles) = tiles::gather(scans, frame, report)? else { return Ok(None) };
     let specks = specks::remove(&mut tiles.voxels, frame.origin, report);
     let surface = Surface::of(tiles.voxels);
     let Some(ground) = ground::find(&surface) else {
-        let cause = "no ground was found in the part of the survey that is kept";
-        return Err(ImportError(format!("{}: {cause}", scan::names(&scans))));
+        let refusal = || ImportError(format!("{}: no ground was found in it", scan::names(scans)));
+        return if tiles.is_clipped { Ok(None) } else { Err(refusal()) };
     };
     let roofs = roofs::find(&surface, &ground);
     let buildings = outlines::footprints(&surface, &ground, &roofs);
@@ -91,9 +96,9 @@ pub fn reconstruct(scans: Vec<Scan>, frame: &Frame, report: &mut Report) -> Resu
     ));
     if surface.grid.cell_m > COARSEST_FOR_HOUSES_M {
         let what = "surveys too sparse or too wide for small buildings to show";
-        report.flag(what, scan::names(&scans));
+        report.flag(what, scan::names(scans));
     }
-    Ok(Reconstruction {
+    Ok(Some(Reconstruction {
         features: Features {
             buildings,
             grounds: outlines::loose(&surface.grid, &land.walkable),
@@ -102,5 +107,5 @@ pub fn reconstruct(scans: Vec<Scan>, frame: &Frame, report: &mut Report) -> Resu
         },
         ground: ground::raster(&surface.grid, &ground, &land.surveyed),
         scenery: glb::encode(&scenery, frame.origin),
-    })
+    }))
 }

@@ -1,12 +1,15 @@
 //! A first reading of a file, which checks it and keeps only where it lies and how much it holds.
 
 use super::mesh::{Class, Mesh};
-use super::read::{self, Facts, HIGHEST_M};
+use super::read::{self, Facts, HIGHEST_M, Signs};
 use super::table::Counts;
-use super::{Format, Options};
+use super::{Format, Options, Up};
+use crate::inputs::in_batches;
 use crate::{Coverage, ImportError, Projection, Result};
 use glam::{DVec2, DVec3};
+use rayon::prelude::*;
 use rescuesim_geometry::Bounds;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 /// So many points are enough to tell where the bulk of a cloud lies.
@@ -24,22 +27,63 @@ pub struct Scan {
     pub(super) facts: Facts,
     format: Format,
     options: Options,
+    /// The axis that was taken for up, if shape had to tell.
+    guessed: Option<Up>,
 }
 
 impl Scan {
-    pub fn open(path: &Path, format: Format, options: &Options) -> Result<Self> {
-        let mut tally = Tally::new();
-        let facts = read::file(path, format, options, &mut |part| tally.add(&part))?;
+    /// The files of one format stand the same way, which their shapes tell together: a tile alone may
+    /// be all cliff or facade.
+    pub fn open_all(files: &[(&Path, Format)], options: &Options) -> Result<Vec<Self>> {
+        let alone = in_batches(files, |&(path, format)| {
+            let mut own = None;
+            let scan = Self::open(path, format, options, &mut |it, usual| {
+                own.insert(Signs::of(it, usual)).up()
+            });
+            // It may be sound when it stands the other way.
+            if own.is_some() { Ok((own, scan)) } else { Ok((own, Ok(scan?))) }
+        })?;
+        let mut together = BTreeMap::new();
+        for ((_, format), own) in
+            files.iter().zip(&alone).filter_map(|(it, (own, _))| Some((it, (*own)?)))
+        {
+            together
+                .entry(format)
+                .and_modify(|all: &mut Signs| *all = all.with(own))
+                .or_insert(own);
+        }
+        let agreed = files.par_iter().zip(alone).map(|(&(path, format), (own, scan))| {
+            match own.map(|own| (own.up(), together[&format].up())) {
+                Some((own, up)) if own != up => Self::open(path, format, options, &mut |_, _| up),
+                _ => scan,
+            }
+        });
+        Vec::from_par_iter(agreed).into_iter().collect()
+    }
+
+    fn open(path: &Path, format: Format, options: &Options, guess: read::Guess) -> Result<Self> {
+        let (mut tally, mut guessed) = (Tally::new(), None);
+        let guess = &mut |mesh: &Mesh, usual| *guessed.insert(guess(mesh, usual));
+        let facts = read::file(path, format, options, guess, &mut |part| tally.add(&part))?;
         let Tally { counts, ground, .. } = tally;
         let bounds = tally.bounds(&facts).map_err(|cause| ImportError::in_file(path, cause))?;
         let coverage = Coverage { path: path.into(), projection: facts.projection.clone(), bounds };
         let is_classified = ground * FEWEST_GROUND >= counts.points;
-        Ok(Self { coverage, counts, is_classified, facts, format, options: options.clone() })
+        Ok(Self {
+            coverage,
+            counts,
+            is_classified,
+            facts,
+            format,
+            options: options.clone(),
+            guessed,
+        })
     }
 
     /// A mesh comes whole, and a point cloud may come in parts.
     pub(super) fn read(&self, take: &mut dyn FnMut(Mesh)) -> Result<()> {
-        read::file(&self.coverage.path, self.format, &self.options, take).map(drop)
+        let guess = &mut |_: &Mesh, usual| self.guessed.unwrap_or(usual);
+        read::file(&self.coverage.path, self.format, &self.options, guess, take).map(drop)
     }
 }
 

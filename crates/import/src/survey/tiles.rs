@@ -12,11 +12,13 @@ use crate::{Frame, ImportError, Projection, Report, Result};
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 use rescuesim_geometry::Bounds;
+use std::collections::BTreeSet;
 
 /// So many files are read at once at most.
 const GROUP: usize = 32;
 /// A file's edge may bulge by this much once it is projected.
 const BULGE_M: f64 = 1.0;
+const ROUNDING_M: f64 = 1e-3;
 const NARROWEST_M: f64 = 5.0;
 
 pub struct Tiles {
@@ -24,6 +26,8 @@ pub struct Tiles {
     pub meshes: Vec<Mesh>,
     pub original: Counts,
     pub cropped: Counts,
+    /// Whether the window leaves out a part of the survey.
+    pub is_clipped: bool,
 }
 
 /// A file that reaches into the window.
@@ -41,7 +45,8 @@ struct Tile {
     strays: u64,
 }
 
-pub fn gather(scans: &[Scan], frame: &Frame, report: &mut Report) -> Result<Tiles> {
+/// `None` if the window leaves no more than a sliver.
+pub fn gather(scans: &[Scan], frame: &Frame, report: &mut Report) -> Result<Option<Tiles>> {
     let refusal = |cause: &str| ImportError(format!("{}: {cause}", names(scans)));
     let (mut inside, mut original) = (Vec::new(), Counts::default());
     for scan in scans {
@@ -61,13 +66,13 @@ pub fn gather(scans: &[Scan], frame: &Frame, report: &mut Report) -> Result<Tile
     }
     let all = Bounds::around(inside.iter().flat_map(|it| [it.bounds.min, it.bounds.max]));
     let kept = Bounds { min: all.min.max(frame.window.min), max: all.max.min(frame.window.max) };
-    if !kept.size().cmpgt(DVec2::ZERO).all() {
-        return Err(refusal("the survey covers no area inside the box that is kept"));
-    } else if kept.size().max_element() < NARROWEST_M {
+    let is_clipped = inside.len() < scans.len()
+        || ![all.min, all.max].iter().all(|&at| frame.window.grown(ROUNDING_M).contains(at));
+    if !kept.size().cmpgt(DVec2::ZERO).all() || kept.size().max_element() < NARROWEST_M {
         let cause = format!(
-            "under {NARROWEST_M} m of the survey is kept; check that its unit is the metre"
+            "the survey covers no area {NARROWEST_M} m across; check that its unit is the metre"
         );
-        return Err(refusal(&cause));
+        return if is_clipped { Ok(None) } else { Err(refusal(&cause)) };
     }
 
     let grid = Grid::over(&kept);
@@ -76,6 +81,7 @@ pub fn gather(scans: &[Scan], frame: &Frame, report: &mut Report) -> Result<Tile
     let heaviest =
         inside.iter().map(|it| it.scan.counts.points.max(it.scan.counts.triangles)).max();
     let group = (MOST_TRIANGLES / heaviest.unwrap_or(1) as usize).clamp(1, GROUP);
+    let mut spikes = BTreeSet::new();
     for group in inside.chunks(group) {
         let tiles: Vec<_> =
             group.par_iter().map(|it| it.read(grid, &frame.window, share)).collect();
@@ -84,7 +90,10 @@ pub fn gather(scans: &[Scan], frame: &Frame, report: &mut Report) -> Result<Tile
             tile.voxels.all.into_iter().for_each(|voxel| voxels.push(voxel));
             meshes.push(tile.mesh);
             cropped += tile.cropped;
-            for at in tile.spikes.iter().map(|at| at + frame.origin.extend(0.0)) {
+            // One on a seam is in two tiles.
+            let is_new = |at: &DVec3| spikes.insert((at * 100.0).round().as_ivec3().to_array());
+            for at in tile.spikes.into_iter().filter(is_new) {
+                let at = at + frame.origin.extend(0.0);
                 report.repair("spikes in the surveyed mesh", format_args!("at {at:.0} in {path}"));
             }
             if tile.strays > 0 {
@@ -102,7 +111,7 @@ pub fn gather(scans: &[Scan], frame: &Frame, report: &mut Report) -> Result<Tile
         return Err(refusal(&format!("{cause}; keep a part of it with --clip")));
     }
     voxels.fit_to_spacing();
-    Ok(Tiles { voxels, meshes, original, cropped })
+    Ok(Some(Tiles { voxels, meshes, original, cropped, is_clipped }))
 }
 
 impl<Placer: Fn(DVec2) -> DVec2> Placed<'_, Placer> {

@@ -34,6 +34,56 @@ fn projections_agree_with_proj_and_only_true_metres_make_a_frame() {
 }
 
 #[test]
+fn a_compound_system_has_the_map_of_its_first_code_and_the_heights_of_its_second() {
+    let feet = 1200.0 / 3937.0;
+    for (name, code, unit_m) in [
+        ("EPSG:32633+5773", 32633, 1.0),
+        ("epsg:26918 + epsg:6360", 26918, feet),
+        ("EPSG:2263+5703", 2263, 1.0),
+        ("urn:ogc:def:crs,crs:EPSG::26918,crs:EPSG::6360", 26918, feet),
+        ("+init=epsg:32633", 32633, 1.0),
+    ] {
+        let found = Projection::parse(name).unwrap();
+        assert_eq!((found.epsg(), found.height_unit_m()), (Some(code), unit_m), "{name}");
+    }
+    assert!(["EPSG:32633+", "EPSG:32633+up"].iter().all(|name| Projection::parse(name).is_err()));
+}
+
+#[test]
+fn a_prj_file_may_say_local_metres() {
+    let (desk, local) = (Desk::new(), r#"LOCAL_CS["Site",LOCAL_DATUM["Peg",0],UNIT["Meter",1.0]]"#);
+    desk.put("hall.wkt", wkt_box(0.0, 0.0, 20.0, 10.0));
+    desk.put("hall.prj", local.replace("\"Meter\",1.0", "\"Foot\",0.3048"));
+    desk.assert_refused(&desk.request(&["hall.wkt"]), &["hall.prj", "units of 0.3048 m"]);
+    let (scenario, _) = desk.import(&desk.put("hall.prj", local).request(&["hall.wkt"]));
+    assert_eq!(scenario.settings.map.projection, None);
+    assert_eq!(extent(&scenario.map).size(), dvec2(20.0, 10.0));
+}
+
+#[test]
+fn a_clip_is_in_degrees_even_where_those_numbers_are_on_the_map_as_metres() {
+    let desk = Desk::new();
+    desk.put("yard.wkt", wkt_box(0.0, 0.0, 200.0, 200.0));
+    desk.put("yard.prj", "+proj=tmerc +lon_0=14.32 +lat_0=48.337 +datum=WGS84");
+    let clip = Some("14.32,48.337,14.321,48.338".parse().unwrap());
+    let (part, _) = desk.import(&Request { clip, ..desk.request(&["yard.wkt"]) });
+    assert!(
+        extent(&part.map).size().abs_diff_eq(dvec2(74.1, 111.2), 0.2),
+        "{:?}",
+        extent(&part.map)
+    );
+}
+
+#[test]
+fn a_folder_is_no_import_for_the_names_of_its_files() {
+    let desk = Desk::new();
+    desk.put("hall.wkt", wkt_box(0.0, 0.0, 20.0, 10.0));
+    desk.put("out/map.geojson", "mine").put("out/report.txt", "What we found at the site in May");
+    let replacing = Request { overwrite: true, ..desk.request(&["hall.wkt"]) };
+    desk.assert_refused(&replacing, &["map.geojson that no import wrote"]);
+}
+
+#[test]
 fn a_file_in_web_mercator_is_brought_to_true_metres_and_clipped_in_degrees() {
     let desk = Desk::new();
     desk.put("yard.wkt", wkt_box(1_594_000.0, 6_163_500.0, 1_594_300.0, 6_163_800.0));

@@ -63,6 +63,11 @@ fn wkt_box(west: f64, south: f64, east: f64, north: f64) -> String {
     )
 }
 
+/// As PowerShell saves it.
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
 /// In the map's own coordinates.
 fn extent(map: &Map) -> Bounds {
     Bounds { min: map.bounds().min + map.origin, max: map.bounds().max + map.origin }

@@ -1,5 +1,5 @@
 use crate::*;
-use rescuesim_geometry::AreaKind;
+use rescuesim_geometry::{AreaKind, Material};
 use serde_json::{Value, json};
 
 fn feature(properties: Value, [west, south, east, north]: [f64; 4]) -> Value {
@@ -44,6 +44,51 @@ fn geojson_says_what_each_polygon_is() {
     assert_eq!(Vec::from_iter(map.exits.iter().map(|exit| &*exit.name)), ["gate \"A\""]);
     assert!(report.summary().contains("2 of 2 buildings"), "{}", report.summary());
     assert!(report.in_full().contains("no polygon\n  feature 6"), "{}", report.in_full());
+}
+
+#[test]
+fn properties_are_read_as_people_type_them() {
+    let desk = Desk::new();
+    let site = [
+        feature(Value::Null, [0.0, 0.0, 90.0, 40.0]),
+        feature(
+            json!({"KIND": " Building", "Height": "12,5", "material": "Steel"}),
+            [10.0, 10.0, 20.0, 20.0],
+        ),
+        feature(json!({"kind": "", "building": 1, "height": "50 FT"}), [30.0, 10.0, 40.0, 20.0]),
+        feature(json!({"kind": "building", "height": "n/a"}), [50.0, 10.0, 60.0, 20.0]),
+        feature(json!({"kind": "exit", "name": ""}), [0.0, 0.0, 2.0, 2.0]),
+        feature(json!({"kind": "exit", "name": "East\r\ngate "}), [88.0, 0.0, 90.0, 2.0]),
+    ];
+    desk.put("site.geojson", collection(&site));
+    let (Scenario { map, .. }, report) = desk.import(&desk.request(&["site.geojson"]));
+    let [first, second] = [15.0, 35.0].map(|x| area_at(&map, x, 15.0).unwrap());
+    assert_eq!((first.height, first.material), (12.5, Material::Steel));
+    assert!((second.height - 15.24).abs() < 1e-6, "{second:?}");
+    assert_eq!(report.dropped["values of plans that make no sense"], ["feature 4: height \"n/a\""]);
+    assert_eq!(Vec::from_iter(map.exits.iter().map(|exit| &*exit.name)), ["exit", "East gate"]);
+}
+
+#[test]
+fn wkt_may_come_from_postgis_and_be_saved_in_utf16() {
+    let (desk, hall) = (Desk::new(), wkt_box(450_000.0, 5_354_000.0, 450_020.0, 5_354_010.0));
+    desk.put("hall.wkt", utf16(&format!("SRID=32633;{hall}\r\n")));
+    let (Scenario { map, settings, .. }, _) = desk.import(&desk.request(&["hall.wkt"]));
+    assert_eq!(settings.map.projection.as_deref(), Some("EPSG:32633"));
+    assert_eq!(extent(&map).max, dvec2(450_020.0, 5_354_010.0));
+}
+
+#[test]
+fn a_building_may_be_ticked() {
+    let desk = Desk::new();
+    let site = [
+        feature(json!({"building": false}), [0.0, 0.0, 60.0, 40.0]),
+        feature(json!({"building": true}), [10.0, 10.0, 30.0, 30.0]),
+    ];
+    desk.put("site.geojson", collection(&site));
+    let (Scenario { map, .. }, _) = desk.import(&desk.request(&["site.geojson"]));
+    let is_built = |x| area_at(&map, x, 20.5).unwrap().kind == AreaKind::Building;
+    assert!(is_built(20.0) && !is_built(50.5));
 }
 
 #[test]

@@ -63,3 +63,12 @@ fn inputs_past_the_limits_are_refused_before_they_are_read() {
     desk.put("hill.asc", "ncols 900000 nrows 900000 xllcorner 0 yllcorner 0 cellsize 0.02 1 2");
     desk.assert_refused(&desk.request(&["hill.asc"]), &["hill.asc", "over the limit"]);
 }
+
+#[test]
+fn a_place_in_which_no_scenario_runs_is_refused_without_naming_a_file_that_is_gone() {
+    let desk = Desk::new();
+    desk.put("shelf.wkt", wkt_box(0.0, 0.0, 9.0, 0.2));
+    let message = import(&desk.request(&["shelf.wkt"])).unwrap_err().to_string();
+    assert!(message.starts_with("shelf.wkt: no scenario that runs"), "{message}");
+    assert!(!message.contains("scenario.toml") && !message.contains(".import"), "{message}");
+}

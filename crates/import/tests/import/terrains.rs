@@ -24,12 +24,19 @@ pub fn ascii(corner: DVec2, height: impl Fn(DVec2) -> f64) -> String {
 /// Like a tile of SRTM: whole metres in degrees, tied by the middle of a cell, in several strips.
 /// It begins at 11 E, 47.01 N and rises by 10 m with each cell to the east.
 pub fn geotiff(code: u16) -> Vec<u8> {
+    geotiff_with_heights_in(code, 0)
+}
+
+/// A `vertical` system of 0 is none.
+fn geotiff_with_heights_in(code: u16, vertical: u16) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     let mut encoder = TiffEncoder::new(&mut bytes).unwrap();
     let mut image = encoder.new_image::<GrayI16>(30, 20).unwrap();
     image.rows_per_strip(3).unwrap();
-    let (tags, keys) =
-        (image.encoder(), [1, 1, 0, 3, 1024, 0, 1, 2, 1025, 0, 1, 2, 2048, 0, 1, code]);
+    let (tags, keys) = (
+        image.encoder(),
+        [1, 1, 0, 4, 1024, 0, 1, 2, 1025, 0, 1, 2, 2048, 0, 1, code, 4096, 0, 1, vertical],
+    );
     tags.write_tag(Tag::ModelPixelScaleTag, &[0.0005, 0.0005, 0.0][..]).unwrap();
     tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, 11.0, 47.01, 0.0][..]).unwrap();
     tags.write_tag(Tag::GeoKeyDirectoryTag, &keys[..]).unwrap();
@@ -75,6 +82,25 @@ fn a_geotiff_in_degrees_lies_under_a_plan_in_another_projection() {
     assert!(map.bounds().size().abs_diff_eq(DVec2::splat(180.0), 0.01));
     let height_m = map.relief.unwrap().height_at(spot - map.origin);
     assert!((height_m - 72.0).abs() < 0.1, "{height_m}");
+}
+
+#[test]
+fn heights_are_in_the_unit_of_the_vertical_system() {
+    // NAVD88, in metres and in the feet of the United States.
+    let [metres, feet] = [5703, 6360].map(|vertical| {
+        let desk = Desk::new();
+        desk.put("hill.tif", geotiff_with_heights_in(4326, vertical));
+        let map = desk.import(&desk.request(&["hill.tif"])).0.map;
+        map.relief.as_ref().unwrap().height_at(map.bounds().min + 300.0)
+    });
+    assert!(metres > 50.0 && (feet / metres - 0.3048).abs() < 1e-4, "{metres}, {feet}");
+}
+
+#[test]
+fn a_grid_in_metres_is_not_told_to_give_metres() {
+    let desk = Desk::new();
+    desk.put("hill.asc", ascii(DVec2::ZERO, slope)).put("hill.prj", "EPSG:4326");
+    desk.assert_refused(&desk.request(&["hill.asc"]), &["line 5", "its projection is in degrees"]);
 }
 
 #[test]

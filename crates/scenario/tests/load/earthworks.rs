@@ -35,6 +35,15 @@ fn they_reshape_a_terrain_and_keep_its_cells() {
 }
 
 #[test]
+fn they_keep_the_terrain_beyond_the_map() {
+    let grid = "ncols 4 nrows 1 xllcorner 0 yllcorner 0 cellsize 100 0 0 40 90";
+    let dyke = "earthwork = [{ line = [[0, 0, 2], [0, 20, 2]] }]";
+    let set = ["map.terrain=a.asc", "map.cell=10"];
+    let relief = load(&format!("{FIELD}{dyke}"), &[("a.asc", grid)], &set).map.relief.unwrap();
+    assert_eq!(heights(&relief, [[0.0, 10.0], [350.0, 50.0]]), [2.0, 90.0]);
+}
+
+#[test]
 fn faulty_ones_are_refused() {
     let with = |keys: &str, set| try_load(&format!("{FIELD}earthwork = [{{ {keys} }}]"), &[], set);
     let (near, far) = (rectangle(20, 20, 60, 40), rectangle(900, 20, 960, 40));

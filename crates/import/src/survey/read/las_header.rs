@@ -69,10 +69,8 @@ pub fn explain(error: las::Error) -> String {
 pub fn projection(header: &Header) -> Result<Option<Projection>, String> {
     let text = String::from_utf8_lossy(header.get_wkt_crs_bytes().unwrap_or_default());
     let text = text.trim_matches(|it: char| it == '\0' || it == '\'' || it.is_whitespace());
-    if ["LOCAL_CS", "ENGCRS"].iter().any(|unplaced| text.starts_with(unplaced)) {
-        return Ok(None);
-    } else if !text.is_empty() {
-        return Projection::parse(text).map(Some);
+    if !text.is_empty() {
+        return Projection::stated(text);
     }
     let [directory, doubles, text] = GEO_KEY_RECORDS.map(|id| {
         let record = header.all_vlrs().find(|it| it.is_crs() && it.record_id == id);

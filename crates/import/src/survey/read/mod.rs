@@ -10,9 +10,12 @@ mod obj;
 mod placement;
 mod ply;
 
+pub use axes::{Guess, Signs};
+
 use super::mesh::Mesh;
 use super::{Format, Options, Up};
 use crate::{ImportError, Projection, Result};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
@@ -42,6 +45,7 @@ pub fn file(
     path: &Path,
     format: Format,
     options: &Options,
+    guess: Guess,
     take: &mut dyn FnMut(Mesh),
 ) -> Result<Facts> {
     let mut read = || -> Reading<Facts> {
@@ -54,7 +58,7 @@ pub fn file(
         let (named, origin) = placement::of(path)?;
         // Tiles that come with such a file stand as their format does, even those of a cliff.
         let up = options.up.or((named.is_some() && usual == Up::Z).then_some(usual));
-        let facts = axes::stand_up(&mut mesh, up, usual, own_centre.unwrap_or(origin))?;
+        let facts = axes::stand_up(&mut mesh, up, usual, own_centre.unwrap_or(origin), guess)?;
         check_numbers(&mesh)?;
         let mut heights = mesh.points.iter().map(|point| point.at.z);
         match heights.find(|height| height.abs() > HIGHEST_M) {
@@ -72,13 +76,11 @@ pub fn too_high(height: f64) -> String {
     )
 }
 
-/// Past its byte order mark, if it has one.
-fn open_text(path: &Path) -> io::Result<BufReader<File>> {
-    let mut text = BufReader::with_capacity(1 << 16, File::open(path)?);
-    if text.fill_buf()?.starts_with("\u{feff}".as_bytes()) {
-        text.consume(3);
-    }
-    Ok(text)
+/// As it is, unless a byte order mark says otherwise.
+fn open_text(path: &Path) -> io::Result<impl BufRead> {
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    let text = decoder.utf8_passthru(true).strip_bom(true).build(File::open(path)?);
+    Ok(BufReader::with_capacity(1 << 16, text))
 }
 
 fn check_numbers(mesh: &Mesh) -> Reading<()> {

@@ -12,8 +12,11 @@ const GROUP_FACES: usize = 1 << 18;
 const LONGEST_LINE: u64 = 1 << 20;
 const WATERS: [&str; 3] = ["water", "waterbody", "watersurface"];
 
-pub fn read(text: impl BufRead) -> Reading<Mesh> {
-    let mut lines = BufReader::new(Lines::new(text));
+pub fn read(mut text: impl BufRead) -> Reading<Mesh> {
+    let mut start = Vec::new();
+    text.by_ref().take(LONGEST_LINE).read_to_end(&mut start)?;
+    let line_end = if start.contains(&b'\r') && !start.contains(&b'\n') { b'\r' } else { b'\n' };
+    let mut lines = BufReader::new(Lines::new(start.chain(text), line_end));
     let options =
         tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
     let loaded = tobj::load_obj_buf(&mut lines, &options, |_| Err(LoadError::OpenFileFailed));
@@ -63,6 +66,7 @@ fn convert(tobj::Model { mesh: from, name }: tobj::Model) -> Mesh {
 /// The `v` and `f` lines of a file, one for each read, with groups of our own.
 struct Lines<Text> {
     text: Text,
+    line_end: u8,
     line: Vec<u8>,
     ready: Cursor<Vec<u8>>,
     number: usize,
@@ -79,9 +83,10 @@ struct Lines<Text> {
 }
 
 impl<Text: BufRead> Lines<Text> {
-    fn new(text: Text) -> Self {
+    fn new(text: Text, line_end: u8) -> Self {
         Self {
             text,
+            line_end,
             line: Vec::new(),
             ready: Cursor::default(),
             number: 0,
@@ -101,11 +106,11 @@ impl<Text: BufRead> Lines<Text> {
         self.line.clear();
         loop {
             let room = LONGEST_LINE - self.line.len() as u64;
-            if self.text.by_ref().take(room).read_until(b'\n', &mut self.line)? == 0 {
+            if self.text.by_ref().take(room).read_until(self.line_end, &mut self.line)? == 0 {
                 return Ok(!self.line.is_empty());
             }
             self.number += 1;
-            self.ended = self.line.ends_with(b"\n");
+            self.ended = self.line.ends_with(&[self.line_end]);
             if self.line.len() as u64 == LONGEST_LINE {
                 return Err(format!("it is no OBJ file: line {} has no end", self.number).into());
             }
@@ -129,6 +134,8 @@ impl<Text: BufRead> Lines<Text> {
                 self.vertices += 1;
                 let grey = std::iter::repeat(&b"0.7"[..]).take_while(|_| count >= 3);
                 put(out, b'v', words.chain(grey).take(if self.coloured { 6 } else { 3 }));
+                // Some exporters write the decimal comma of their computer's language.
+                out.iter_mut().filter(|byte| **byte == b',').for_each(|byte| *byte = b'.');
             }
             Some(b"f") => {
                 if self.faces.is_multiple_of(GROUP_FACES) {

@@ -36,14 +36,15 @@ fn parse(text: &str) -> Reading<(Option<Projection>, DVec3)> {
         text => DVec3::from(numbers(text)?),
     };
     let projection = match field("SRS") {
-        system if system.is_empty() || system.to_uppercase().starts_with("LOCAL") => None,
+        "" => None,
+        system if system.to_uppercase().starts_with("LOCAL") && !system.contains('[') => None,
         // East, north and up from a latitude and a longitude.
         system if let Some(centre) = system.strip_prefix("ENU:") => {
             let [north, east] = numbers(centre)?;
             let local = format!("+proj=tmerc +lat_0={north} +lon_0={east} +k=1 +datum=WGS84");
             Some(Projection::parse(&local)?)
         }
-        system => Some(Projection::parse(system)?),
+        system => Projection::stated(system)?,
     };
     Ok((projection, origin))
 }

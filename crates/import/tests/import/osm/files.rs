@@ -3,6 +3,8 @@
 use super::*;
 use crate::extent;
 use rescuesim_geometry::AreaKind;
+use rescuesim_import::{Clip, Request};
+use std::io::Read;
 
 #[test]
 fn a_village_imports_without_its_ferry_and_its_long_road() {
@@ -67,4 +69,63 @@ fn broken_and_foreign_xml_is_refused_with_its_cause() {
             &["town.osm", cause],
         );
     }
+}
+
+#[test]
+fn packed_xml_reads_as_plain_and_is_refused_when_it_is_cut_off() {
+    let (desk, text) = (Desk::new(), village().xml());
+    // In two streams, as tools write it that pack on several cores.
+    let (start, end) = text.as_bytes().split_at(text.len() / 2);
+    let bytes = |packer: &mut dyn Read| {
+        let mut bytes = Vec::new();
+        packer.read_to_end(&mut bytes).map(|_| bytes).unwrap()
+    };
+    let gzip = |part| bytes(&mut flate2::read::GzEncoder::new(part, Default::default()));
+    let bzip2 = |part| bytes(&mut bzip2::read::BzEncoder::new(part, Default::default()));
+    let packed = [[gzip(start), gzip(end)].concat(), [bzip2(start), bzip2(end)].concat()];
+    for (name, packed) in ["town.osm.gz", "town.OSM.BZ2"].into_iter().zip(packed) {
+        let request = Request { overwrite: true, ..desk.request(&[name]) };
+        desk.put(name, &packed[..packed.len() - 3]).assert_refused(&request, &[name, "cut off"]);
+        let (_, report) = desk.put(name, packed).import(&request);
+        assert!(report.summary().contains("1 of 1 buildings"), "{}", report.summary());
+    }
+}
+
+#[test]
+fn a_league_folder_has_the_credit() {
+    let (desk, town) = (Desk::new(), village().square(3, (50, 10), 10, "building=yes"));
+    desk.put("town.osm", town.xml());
+    desk.import(&Request { league: true, ..desk.request(&["town.osm"]) });
+    assert!(std::fs::read_to_string(desk.path("out/league/NOTICE.txt")).unwrap().contains("ODbL"));
+}
+
+#[test]
+fn a_clipped_town_has_exits_only_where_its_ways_leave_the_map() {
+    // Two networks, each with streets that end in the middle.
+    let half = |town: Drawing, side: i32| {
+        let id = i64::from(10 + 5 * side);
+        let town = town.way(
+            id,
+            &[(400 * side, 0), (100 * side, 0), (40 * side, 0)],
+            "highway=residential",
+        );
+        let town = town.way(
+            id + 1,
+            &[(100 * side, -400), (100 * side, 0), (100 * side, 60)],
+            "highway=residential",
+        );
+        town.square(id + 2, (150 * side, 10), 10, "building=yes")
+    };
+    let north = half(half(Drawing::default(), -1), 1).square(30, (95, 145), 10, "building=yes");
+    let (desk, window) =
+        (Desk::new(), Bounds { min: dvec2(-200.0, -150.0), max: dvec2(200.0, 150.0) });
+    desk.put("town.osm", north.xml());
+    let clip = Some(Clip(Bounds { min: ORIGIN + window.min, max: ORIGIN + window.max }));
+    let projection = Projection::from_epsg(32631).ok();
+    let map = desk.import(&Request { clip, projection, ..desk.request(&["town.osm"]) }).0.map;
+    let places =
+        Vec::from_iter(map.exits.iter().map(|it| it.shape.centroid() + map.origin - ORIGIN));
+    let ends = [[-200.0, 0.0], [200.0, 0.0], [-100.0, -150.0], [100.0, -150.0]];
+    let has_exit = |end: &[f64; 2]| places.iter().any(|at| at.distance((*end).into()) < 2.0);
+    assert!(places.len() == 4 && ends.iter().all(has_exit), "{places:?}");
 }

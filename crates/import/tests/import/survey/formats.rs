@@ -2,7 +2,7 @@
 
 use super::made::{Made, las_header, las_header_in, yard};
 use super::{Found, open};
-use crate::{Desk, area_at};
+use crate::{Desk, area_at, utf16};
 use glam::{DVec2, DVec3, dvec2, dvec3};
 use rescuesim_geometry::AreaKind;
 use rescuesim_import::survey::{Options, Up};
@@ -27,6 +27,14 @@ fn an_obj_far_from_the_origin_reads_as_people_save_it() {
 }
 
 #[test]
+fn an_obj_may_have_old_line_ends_decimal_commas_or_utf16() {
+    let text = yard().obj();
+    for file in [text.replace('\n', "\r").into(), text.replace('.', ",").into(), utf16(&text)] {
+        Found::in_file("yard.obj", file).assert_is_yard();
+    }
+}
+
+#[test]
 fn an_obj_with_y_up_is_recognised_and_the_option_overrules_that() {
     let desk = Desk::new();
     desk.put("yard.obj", yard().y_up().obj());
@@ -35,6 +43,22 @@ fn an_obj_with_y_up_is_recognised_and_the_option_overrules_that() {
     assert!(found.report.summary().contains("1 meshes that looked Y up"));
     let kept = open(&desk, "yard.obj", &Options { up: Some(Up::Z), ..Options::default() });
     assert_eq!(kept.unwrap().coverage.bounds.min.y, 20.0);
+}
+
+#[test]
+fn a_tile_that_is_all_facade_stands_as_the_others_do() {
+    // Alone, its 5 m of wall would pass for the ground.
+    let facade =
+        Made::field([10, 5], 0.5, |_| 0.0).moved(|at| dvec3(10.0 + at.x, 6.2, 21.0 + at.y));
+    let tiles = [yard(), facade].map(|tile| tile.moved(|at| at + dvec3(0.0, 20_000.0, 0.0)));
+    for (tiles, turned) in [(tiles.clone(), 0), (tiles.map(Made::y_up), 2)] {
+        let (desk, names) = (Desk::new(), ["yard.obj", "facade.obj"]);
+        desk.put(names[0], tiles[0].obj()).put(names[1], tiles[1].obj());
+        let found = Found::on(&desk, &names, &Options::default(), dvec2(0.0, 20_000.0));
+        found.assert_is_yard();
+        let notes = found.report.repaired.iter().filter(|(what, _)| what.contains("Y up"));
+        assert_eq!(notes.flat_map(|(_, files)| files).count(), turned);
+    }
 }
 
 #[test]
@@ -106,7 +130,7 @@ fn a_tile_on_the_globe_lands_at_its_longitude_and_latitude() {
 #[test]
 fn tiles_of_drone_software_are_placed_by_their_metadata() {
     let desk = Desk::new();
-    let metadata = "<ModelMetadata version=\"1\"><SRS>EPSG:32633</SRS>\
+    let metadata = "<ModelMetadata version=\"1\"><SRS>EPSG:32633+5773</SRS>\
                     <SRSOrigin>412000,5654000,100</SRSOrigin></ModelMetadata>";
     desk.put("site/metadata.xml", metadata).put("site/Data/Tile_0/Tile_0.obj", yard().obj());
     let (scenario, report) = desk.import(&desk.request(&["site"]));

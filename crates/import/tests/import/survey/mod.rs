@@ -1,6 +1,7 @@
 //! Made surveys, whose truth is known.
 
 mod faults;
+mod folders;
 mod formats;
 mod made;
 mod shapes;
@@ -13,13 +14,19 @@ use rescuesim_import::survey::{Format, Options, Reconstruction, Scan, reconstruc
 use rescuesim_import::{Frame, Report, Result};
 
 fn open(desk: &Desk, name: &str, options: &Options) -> Result<Scan> {
-    let format = match name.rsplit('.').next() {
+    Ok(open_all(desk, &[name], options)?.remove(0))
+}
+
+fn open_all(desk: &Desk, names: &[&str], options: &Options) -> Result<Vec<Scan>> {
+    let format = |name: &str| match name.rsplit('.').next() {
         Some("obj") => Format::Obj,
         Some("ply") => Format::Ply,
         Some("las" | "laz") => Format::Las,
         _ => Format::Gltf,
     };
-    Scan::open(&desk.path(name), format, options)
+    let paths = Vec::from_iter(names.iter().map(|name| desk.path(name)));
+    let files = paths.iter().zip(names).map(|(path, name)| (path.as_path(), format(name)));
+    Scan::open_all(&Vec::from_iter(files), options)
 }
 
 /// What is found in some files, counted from the origin of their coordinates unless told otherwise.
@@ -39,9 +46,9 @@ impl Found {
     }
 
     fn within(desk: &Desk, names: &[&str], options: &Options, frame: &Frame) -> Self {
-        let scans = names.iter().map(|name| open(desk, name, options).unwrap()).collect();
+        let scans = open_all(desk, names, options).unwrap();
         let mut report = Report::default();
-        Self { all: reconstruct(scans, frame, &mut report).unwrap(), report }
+        Self { all: reconstruct(&scans, frame, &mut report).unwrap().unwrap(), report }
     }
 
     /// The RMS error of the ground.

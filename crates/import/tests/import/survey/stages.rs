@@ -70,6 +70,29 @@ fn specks_and_spikes_reach_neither_the_ground_nor_the_scenery() {
 }
 
 #[test]
+fn a_sliver_at_the_edge_of_a_tile_is_no_spike() {
+    let mut made = yard();
+    made.points.push(dvec3(20.0, -4.0, 21.0));
+    let tip = made.points.len() as u32 - 1;
+    made.triangles.extend((38..42).map(|base| [base + 1, base, tip]));
+    let found = Found::in_file("yard.obj", made.obj());
+    assert!(!found.report.summary().contains("spikes"), "{}", found.report.summary());
+}
+
+#[test]
+fn a_spike_on_a_seam_is_flattened_in_both_tiles_and_counted_once() {
+    let (desk, names) = (Desk::new(), ["west.obj", "east.obj"]);
+    let height = |at: DVec2| yard_top(at) + if at == dvec2(20.0, 25.0) { 15.0 } else { 0.0 };
+    for (name, west) in names.into_iter().zip([0.0, 20.0]) {
+        let tile = Made::field([20, 30], 0.5, |at| height(at + dvec2(west, 0.0)));
+        desk.put(name, tile.moved(|at| at + dvec3(west, 0.0, 0.0)).obj());
+    }
+    let found = Found::on(&desk, &names, &Options::default(), DVec2::ZERO);
+    assert!(found.report.summary().contains(" 1 spikes"), "{}", found.report.summary());
+    assert!(found.scenery().0.max[1] < 27.2);
+}
+
+#[test]
 fn a_far_stray_does_not_stretch_a_cloud() {
     let mut made = yard();
     made.points.push(dvec3(-90_000.0, 70_000.0, 0.0));
