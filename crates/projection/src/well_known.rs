@@ -7,12 +7,14 @@ use proj4rs::{Proj, adaptors::transform_xy};
 
 /// The parser recurses for each bracket.
 const MAX_BRACKETS: usize = 500;
+const VERTICAL: [&str; 3] = ["VERT_CS[", "VERTCS[", "VERTCRS["];
 const CODES: std::ops::Range<u16> = 2000..32767;
 
 pub fn parse(text: &str) -> Result<Projection, String> {
     if text.matches('[').count() > MAX_BRACKETS {
         return Err("it is too long".into());
     }
+    let (stated_unit_m, text) = (height_unit_m(text), map_part(text).unwrap_or(text));
     let definition = proj4wkt::wkt_to_projstring(text).map_err(|error| error.to_string());
     let own = definition.and_then(|definition| Projection::from_definition(&definition));
     let coded = own_code(text).and_then(|code| Projection::from_epsg(code).ok());
@@ -20,7 +22,20 @@ pub fn parse(text: &str) -> Result<Projection, String> {
         Some(coded) => coded,
         None => own.map(|own| twin_of(&own, text).unwrap_or(own))?,
     };
-    Ok(Projection { height_unit_m: height_unit_m(text).unwrap_or(found.height_unit_m), ..found })
+    Ok(Projection { height_unit_m: stated_unit_m.unwrap_or(found.height_unit_m), ..found })
+}
+
+/// Without the system for heights, which ESRI puts after it and others beside it in a compound.
+fn map_part(text: &str) -> Option<&str> {
+    let nodes = ["PROJCS[", "GEOGCS[", "PROJCRS[", "GEOGCRS[", "BOUNDCRS["];
+    let start = nodes.iter().filter_map(|node| text.find(node)).min();
+    let rest = &text[start.filter(|_| VERTICAL.iter().any(|node| text.contains(node)))?..];
+    let mut depth = 0;
+    let (end, _) = rest.match_indices(['[', ']']).find(|&(_, bracket)| {
+        depth += if bracket == "[" { 1 } else { -1 };
+        depth == 0
+    })?;
+    Some(&rest[..=end])
 }
 
 /// Of a site's own grid.
@@ -48,7 +63,7 @@ fn own_code(text: &str) -> Option<u32> {
 }
 
 fn height_unit_m(text: &str) -> Option<f64> {
-    let vertical = ["VERT_CS[", "VERTCS[", "VERTCRS["].iter().find_map(|it| text.split_once(it))?.1;
+    let vertical = VERTICAL.iter().find_map(|it| text.split_once(it))?.1;
     first_unit_m(vertical)
 }
 

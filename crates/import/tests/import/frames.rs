@@ -36,11 +36,13 @@ fn projections_agree_with_proj_and_only_true_metres_make_a_frame() {
 #[test]
 fn a_compound_system_has_the_map_of_its_first_code_and_the_heights_of_its_second() {
     let feet = 1200.0 / 3937.0;
+    let esri = format!(r#"{DUTCH_GRID},VERTCS["NAP",VDATUM["Peil"],UNIT["Foot",0.3048]]"#);
     for (name, code, unit_m) in [
         ("EPSG:32633+5773", 32633, 1.0),
         ("epsg:26918 + epsg:6360", 26918, feet),
         ("EPSG:2263+5703", 2263, 1.0),
         ("urn:ogc:def:crs,crs:EPSG::26918,crs:EPSG::6360", 26918, feet),
+        (&esri, 28992, 0.3048),
         ("+init=epsg:32633", 32633, 1.0),
     ] {
         let found = Projection::parse(name).unwrap();
