@@ -41,6 +41,11 @@ pub fn intersection(one: &Polygon, other: &Polygon) -> Vec<Polygon> {
     combine(std::slice::from_ref(one), std::slice::from_ref(other), OverlayRule::Intersect)
 }
 
+/// What lies outside `cut` and what lies inside. The two have the same corners along their border.
+pub fn divide(whole: &[Polygon], cut: &[Polygon]) -> [Vec<Polygon>; 2] {
+    [OverlayRule::Difference, OverlayRule::Intersect].map(|rule| combine(whole, cut, rule))
+}
+
 /// All within `margin_m` of the shape, up to a twentieth of the grid's reach. Its arcs are drawn
 /// with chords that stray no more than `flatness_m`.
 pub fn widened(shape: &Polygon, margin_m: f64, flatness_m: f64) -> Vec<Polygon> {

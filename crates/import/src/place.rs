@@ -4,7 +4,7 @@ use crate::features::Footprint;
 use crate::inputs::{Inputs, OUTSIDE};
 use crate::reach::Reach;
 use crate::{Features, Frame, ImportError, Report, Result, exits, layout, osm, survey, terrain};
-use rescuesim_geometry::{AreaKind, Boxes, Map, Polygon, overlay};
+use rescuesim_geometry::{AreaKind, Boxes, Map, Polygon, Travel, overlay};
 use rescuesim_raster::Raster;
 
 const OSM_CREDIT: &str =
@@ -98,8 +98,11 @@ fn lay_out_land(
 ) -> Result<Map> {
     let land = ground.map(|ground| terrain::outline(ground, frame.origin, report));
     if !features.buildings.is_empty() {
-        features.grounds =
-            land.unwrap_or(vec![Polygon::rectangle(frame.window.min, frame.window.max)]);
+        // This ground becomes pieces of road, in which the mesh would look for no cliffs.
+        let relief = ground.map(|ground| ground.clone().into_relief(glam::DVec2::ZERO));
+        let cliffs = relief.map(|relief| relief.cliffs(frame.window, Travel::OnFoot));
+        let land = land.unwrap_or(vec![Polygon::rectangle(frame.window.min, frame.window.max)]);
+        features.grounds = overlay::difference(&land, &cliffs.unwrap_or_default());
         return layout::lay_out(features, frame, report);
     }
     // As a plan it stays whole, and is not cut into a million pieces. But its edge is no wall.

@@ -19,6 +19,9 @@ pub(crate) struct Goals<'a> {
     pub site: &'a Site,
     /// Indexed like the column `goal`: first those with any exit or refuge, then those of each exit.
     components: Vec<Components>,
+    /// The same for the parts that cliffs leave, and the part of each cell.
+    terraces: Vec<Components>,
+    terrace_of: Vec<u32>,
 }
 
 /// What a body needs a way to.
@@ -33,15 +36,25 @@ pub(crate) struct Aim {
 impl<'a> Goals<'a> {
     pub fn new(site: &'a Site) -> Self {
         let Site { map, mesh, .. } = site;
-        let of_cells = |cells: Vec<CellId>| cells.into_iter().map(|cell| mesh.component(cell));
-        let refuges = mesh.cells().filter(|&cell| site.area_of(cell).refuge);
-        let mut components: Vec<Components> = vec![of_cells(refuges.collect()).collect()];
+        let mut cells =
+            vec![Vec::from_iter(mesh.cells().filter(|&cell| site.area_of(cell).refuge))];
         for exit in &map.exits {
-            let own: Components = of_cells(mesh.cells_touching(&exit.shape, exit.level)).collect();
-            components[0].extend(&own);
-            components.push(own);
+            let own = mesh.cells_touching(&exit.shape, exit.level);
+            cells[0].extend(&own);
+            cells.push(own);
         }
-        Self { site, components }
+        let parts = |part_of: &dyn Fn(&CellId) -> u32| {
+            Vec::from_iter(cells.iter().map(|cells| cells.iter().map(part_of).collect()))
+        };
+        let terrace_of = mesh.terraces();
+        let components = parts(&|&cell| mesh.component(cell));
+        Self { site, components, terraces: parts(&|cell| terrace_of[cell.0 as usize]), terrace_of }
+    }
+
+    /// Whether its way to the aim's goal crosses no cliff.
+    pub fn has_gentle_way(&self, cell: CellId, aim: Aim) -> bool {
+        let terrace = &self.terrace_of[cell.0 as usize];
+        aim.goal.is_none_or(|goal| self.terraces[goal as usize].contains(terrace))
     }
 
     pub fn exists(&self, goal: u32) -> bool {

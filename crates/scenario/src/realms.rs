@@ -1,7 +1,7 @@
 //! The parts of a map that walkers, vehicles and swimmers keep to, each as a map of its own.
 
 use crate::site::Site;
-use rescuesim_geometry::{Area, AreaKind, Map, NavMesh};
+use rescuesim_geometry::{Area, AreaKind, Map, Mesher, Travel};
 use rescuesim_settings::{Moves, Settings};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -33,8 +33,11 @@ impl Medium {
     /// Its edges are walls. It has all the exits, so that they keep their numbers.
     pub fn part_of(self, whole: &Map) -> Site {
         let areas = whole.areas.iter().filter(|area| self.has(area)).cloned().collect();
-        let map = Map { origin: whole.origin, areas, exits: whole.exits.clone(), ..Map::default() };
-        let mesh = NavMesh::new(&map).expect("these areas have been meshed before");
+        let (exits, relief) = (whole.exits.clone(), whole.relief.clone());
+        let map = Map { origin: whole.origin, areas, exits, relief, ..Map::default() };
+        let travel = if self == Self::Road { Travel::OnWheels } else { Travel::OnFoot };
+        let mesh =
+            Mesher::for_travel(&map, travel).expect("these areas have been meshed before").mesh();
         Site { medium: self, ..Site::new(map, mesh) }
     }
 

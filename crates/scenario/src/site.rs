@@ -61,6 +61,9 @@ impl Site {
         plan.build_on(&mut site, document, settings)?;
         heights.map_or(Ok(()), |heights| heights.lay_under(&mut site, document))?;
         crate::earthworks::shape(&mut site, document, settings)?;
+        if site.map.relief.is_some() {
+            site.mesh = NavMesh::new(&site.map).expect("only the cliffs are new");
+        }
         refuges::choose(&mut site, document, &settings.map)?;
         site.add_exits(document, settings)?;
         site.add_hydrants(document, settings)?;
@@ -175,9 +178,19 @@ impl Site {
     /// The cell under a point, or else the problem and its remedy.
     pub fn locate_on(&self, point: DVec2, level: i32) -> Result<CellId, (String, String)> {
         self.mesh.locate(point, level).ok_or_else(|| {
+            let holds = |area: &Area| area.level == level && area.shape.contains(point);
+            if self.medium == Medium::Road && self.map.areas.iter().any(holds) {
+                return self.too_steep(&self.shown(point));
+            }
             let problem = format!("{} is {}", self.shown(point), self.outside(level));
             (problem, format!("move it onto {}; {}", self.medium.ground(), self.extent()))
         })
+    }
+
+    /// The problem and its remedy.
+    pub fn too_steep(&self, what: &str) -> (String, String) {
+        let remedy = "move it to gentler ground, or lay a road there as a [[zone]] under 30 m wide";
+        (format!("{what} is on ground that is too steep"), remedy.into())
     }
 
     /// On the nearest level that has the point.

@@ -67,6 +67,8 @@ impl Starter<'_> {
         if !self.goals.reaches(cell, aim) {
             let (from, to) = (site.shown(point), self.goals.describe(aim, Some(cell)));
             Err((format!("there is no way from {from} to {to}"), CONNECT.into()))
+        } else if site.mesh.is_cliff(cell) {
+            Err(site.too_steep(&site.shown(point)))
         } else if !self.build.fits(site.area_of(cell)) {
             Err(self.too_shallow())
         } else if role.kind == OBJECT
@@ -143,11 +145,23 @@ impl Starter<'_> {
     }
 
     /// With the area of those that have no way.
-    fn usable(&self, pieces: Vec<Piece>, key: &str, from: &str) -> Result<(Rc<Region>, f64)> {
-        let (kept, cut_off): (Vec<_>, Vec<_>) =
+    fn usable(&self, mut pieces: Vec<Piece>, key: &str, from: &str) -> Result<(Rc<Region>, f64)> {
+        let site = self.goals.site;
+        if pieces.extract_if(.., |piece| site.mesh.is_cliff(piece.0)).count() > 0
+            && pieces.is_empty()
+        {
+            let (problem, remedy) = site.too_steep(&format!("all of {from}"));
+            return Err(self.document.refuse(key, problem, remedy));
+        }
+        let (mut kept, mut cut_off): (Vec<_>, Vec<_>) =
             pieces.into_iter().partition(|piece| self.goals.reaches(piece.0, self.aim));
+        // Nobody starts behind a cliff, unless the party has no other ground.
+        let is_gentle = |piece: &Piece| self.goals.has_gentle_way(piece.0, self.aim);
+        if kept.iter().any(is_gentle) {
+            cut_off.extend(kept.extract_if(.., |piece| !is_gentle(piece)));
+        }
         let has_way = !kept.is_empty();
-        let fits = |piece: &Piece| self.build.fits(self.goals.site.area_of(piece.0));
+        let fits = |piece: &Piece| self.build.fits(site.area_of(piece.0));
         let region: Region = kept.into_iter().filter(fits).collect();
         if region.area_m2() > 0.0 {
             Ok((Rc::new(region), Region::from_iter(cut_off).area_m2()))

@@ -6,7 +6,7 @@ use glam::{DVec2, Vec2};
 use rescuesim_sim_sdk::Result;
 use rescuesim_sim_sdk::anyhow::{bail, ensure};
 use rescuesim_sim_sdk::geometry::{
-    Area, AreaId, AreaKind, Bounds, CellId, Exit, Map, Mesher, NavMesh, Segment, Target,
+    Area, AreaId, Bounds, CellId, Exit, Map, Mesher, NavMesh, Segment, Target, Travel,
 };
 use rescuesim_sim_sdk::settings::Moves;
 use rescuesim_sim_sdk::world::standard::shape_of;
@@ -47,8 +47,7 @@ pub struct Floor {
     /// Of the floor's plane at the origin.
     z_m: f64,
     pub slope: DVec2,
-    /// Its kind, if it is the ground itself and outdoors.
-    pub open_ground: Option<AreaKind>,
+    pub lies_on_terrain: bool,
     pub height_m: f32,
     /// What its weight adds to each metre, beyond the lightest area of the map.
     pub surcharge: f64,
@@ -72,7 +71,7 @@ impl Floor {
 }
 
 impl Ground {
-    pub fn new(map: Map) -> Result<Self> {
+    pub fn new(map: Map, travel: Travel) -> Result<Self> {
         let bounds @ Bounds { min, max } = map.bounds();
         ensure!(
             map.areas.is_empty() || min.abs().max(max.abs()).max_element() <= MAX_EXTENT_M,
@@ -84,7 +83,7 @@ impl Ground {
                 "area {id} is at a height of {z_m} m: keep within {MAX_HEIGHT_M} m of the ground"
             );
         }
-        let mut mesher = Mesher::new(&map)?;
+        let mut mesher = Mesher::for_travel(&map, travel)?;
         let mesh = Arc::new(mesher.mesh());
         let refuges =
             Vec::from_iter(map.areas.iter().filter(|area| area.refuge).map(|area| area.id));
@@ -238,9 +237,7 @@ fn floors(map: &Map, mesh: &NavMesh, refuges: &[AreaId], buildings: &Buildings) 
         building: buildings.row_at(area, || mesh.middle(cell)),
         z_m: area.floor_at(DVec2::ZERO),
         slope: area.slope,
-        open_ground: Some(area.kind).filter(|kind| {
-            kind.is_open_ground() && (area.level, area.floor_z, area.slope) == (0, 0.0, DVec2::ZERO)
-        }),
+        lies_on_terrain: area.lies_on_terrain(),
         height_m: area.height as f32,
         surcharge: area.weight / lightest - 1.0,
         one_way: area.one_way,

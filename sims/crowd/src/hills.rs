@@ -3,7 +3,7 @@
 use crate::ground::Ground;
 use crate::walker::Walker;
 use glam::{DVec2, FloatExt, UVec2, Vec2};
-use rescuesim_sim_sdk::geometry::{AreaKind, CellId, Relief, Segment};
+use rescuesim_sim_sdk::geometry::{CellId, Relief, Segment, Surface};
 
 /// Tobler's hiking function (1993): the speed goes with exp(-3.5 |gradient + 0.05|).
 const STEEPNESS: f64 = 3.5;
@@ -64,11 +64,11 @@ impl Ground {
     /// Floors, bridges and the insides of buildings are level, whatever lies under them.
     #[inline]
     fn hillside(&self, cell: CellId) -> Option<Hillside<'_>> {
-        let relief = self.map.relief.as_ref()?;
+        let relief = self.map.relief.as_ref().filter(|_| self.floor(cell).lies_on_terrain)?;
         Some(Hillside {
             relief,
             last: relief.size() - 1,
-            is_road: self.floor(cell).open_ground? == AreaKind::Road,
+            is_road: self.mesh.surface(cell) == Surface::Made,
         })
     }
 
@@ -81,7 +81,7 @@ impl Ground {
         })
     }
 
-    /// How much further one would get on the level, in the time that this line takes.
+    /// How much further one would get on the level, in the time that this line takes; and far more on a cliff.
     #[inline]
     pub fn hill_toll_m(&self, cell: CellId, Segment { from, to }: Segment) -> f64 {
         let Some(hillside) = self.hillside(cell).filter(|_| from != to) else { return 0.0 };
@@ -93,6 +93,6 @@ impl Ground {
             let rise_m = height_m - std::mem::replace(&mut last_m, height_m);
             step_m * (1.0 / hillside.share(rise_m / step_m, gradient) - 1.0)
         };
-        (1..=parts).map(toll_m).sum()
+        (1..=parts).map(toll_m).sum::<f64>() + self.mesh.cliff_toll_m(cell, Segment { from, to })
     }
 }

@@ -49,6 +49,7 @@ use glam::Vec2;
 use ground::{Ground, Obstacles};
 use orders::Orders;
 use population::Population;
+use rescuesim_sim_sdk::geometry::Travel;
 use rescuesim_sim_sdk::proto::{ColumnName, Registration, Schema, Stage, Subscription};
 use rescuesim_sim_sdk::settings::{Moves, Response, Settings};
 use rescuesim_sim_sdk::world::World;
@@ -69,7 +70,7 @@ pub struct Crowd {
 
 impl Crowd {
     pub fn new(setup: Setup, simd: SimdLevel) -> Result<Self> {
-        let solver = Solver::new(Ground::new(setup.map)?, &setup.settings, simd)?;
+        let solver = Solver::new(Ground::new(setup.map, Travel::OnFoot)?, &setup.settings, simd)?;
         Ok(Self { settings: setup.settings, solver })
     }
 

@@ -26,12 +26,18 @@ pub enum Beyond {
 /// A convex cell, anticlockwise, not yet linked to other areas.
 pub struct Outline {
     pub sides: Vec<(Segment, Beyond)>,
+    pub is_cliff: bool,
 }
 
 /// An error reads on from the area's name.
 pub fn cut(area: &Area) -> Result<Vec<Outline>, String> {
-    let (triangles, boundary) = triangulate(area)?;
-    let (mut rings, mut ring_of_face) = inner_triangles(&triangles, &boundary);
+    cut_with_cliffs(area, usize::MAX)
+}
+
+/// The area's edges from this index on enclose cliffs, which are open to the rest where they adjoin it.
+pub(super) fn cut_with_cliffs(area: &Area, first_brink: usize) -> Result<Vec<Outline>, String> {
+    let (triangles, boundary) = triangulate(area, first_brink)?;
+    let (mut rings, mut ring_of_face, is_cliff) = inner_triangles(&triangles, &boundary);
     merge(&triangles, &boundary, &mut rings, &mut ring_of_face);
     rings.retain(|ring| !ring.is_empty());
     if rings.is_empty() {
@@ -43,9 +49,14 @@ pub fn cut(area: &Area) -> Result<Vec<Outline>, String> {
     let side = |&edge: &HalfEdge| {
         let inner = ring_of_face[face(&triangles, edge.rev())];
         let across = inner.map_or(Beyond::Wall, Beyond::Cell);
-        (segment(&triangles, edge), boundary.get(&key(edge)).map_or(across, |edge| edge.beyond))
+        let outer =
+            boundary.get(&key(edge)).filter(|it| it.parts_inside_from_outside || !it.is_brink);
+        (segment(&triangles, edge), outer.map_or(across, |edge| edge.beyond))
     };
-    let outline = |ring: &Vec<HalfEdge>| Outline { sides: ring.iter().map(side).collect() };
+    let outline = |ring: &Vec<HalfEdge>| Outline {
+        sides: ring.iter().map(side).collect(),
+        is_cliff: is_cliff[face(&triangles, ring[0])],
+    };
     Ok(rings.iter().map(outline).collect())
 }
 
@@ -53,6 +64,8 @@ struct BoundaryEdge {
     beyond: Beyond,
     /// False where two rings, or two parts of one, run along each other.
     parts_inside_from_outside: bool,
+    /// With a cliff on one side alone.
+    is_brink: bool,
 }
 
 type Boundary = BTreeMap<usize, BoundaryEdge>;
@@ -70,7 +83,7 @@ fn segment(triangles: &Triangles, edge: HalfEdge) -> Segment {
     Segment { from, to }
 }
 
-fn triangulate(area: &Area) -> Result<(Triangles, Boundary), String> {
+fn triangulate(area: &Area, first_brink: usize) -> Result<(Triangles, Boundary), String> {
     let mut triangles = Triangles::new();
     let mut insert = |corner: DVec2| -> Result<FixedVertexHandle, String> {
         let point = spade::mitigate_underflow(Point2::new(corner.x, corner.y));
@@ -79,11 +92,16 @@ fn triangulate(area: &Area) -> Result<(Triangles, Boundary), String> {
         vertex.ok_or_else(|| format!("has a corner at {corner}: keep within {MAX_COORDINATE_M} m"))
     };
     let mut edges = Vec::new();
-    for edge in area.edges() {
-        edges.push((insert(edge.segment.from)?, insert(edge.segment.to)?, edge));
+    for (index, edge) in area.edges().enumerate() {
+        edges.push((
+            insert(edge.segment.from)?,
+            insert(edge.segment.to)?,
+            edge,
+            index >= first_brink,
+        ));
     }
     let mut boundary = Boundary::new();
-    for (from, to, edge) in edges.into_iter().filter(|(from, to, _)| from != to) {
+    for (from, to, edge, is_brink) in edges.into_iter().filter(|(from, to, ..)| from != to) {
         let parts = triangles.try_add_constraint(from, to);
         if parts.is_empty() {
             let Segment { from, to } = edge.segment;
@@ -93,37 +111,40 @@ fn triangulate(area: &Area) -> Result<(Triangles, Boundary), String> {
         }
         let beyond = edge.neighbour.map_or(Beyond::Wall, Beyond::Area);
         for part in parts {
-            boundary
-                .entry(key(part))
-                .and_modify(|edge| edge.parts_inside_from_outside ^= true)
-                .or_insert(BoundaryEdge { beyond, parts_inside_from_outside: true });
+            let unseen = BoundaryEdge { beyond, parts_inside_from_outside: false, is_brink: false };
+            let edge = boundary.entry(key(part)).or_insert(unseen);
+            edge.parts_inside_from_outside ^= true;
+            edge.is_brink ^= is_brink;
         }
     }
     Ok((triangles, boundary))
 }
 
 /// The triangles that one reaches from outside by crossing the boundary an odd number of times.
+/// Also says by face which are cliffs.
 fn inner_triangles(
     triangles: &Triangles,
     boundary: &Boundary,
-) -> (Vec<Vec<HalfEdge>>, Vec<Option<usize>>) {
+) -> (Vec<Vec<HalfEdge>>, Vec<Option<usize>>, Vec<bool>) {
     let (mut rings, mut ring_of_face) = (Vec::new(), vec![None; triangles.num_all_faces()]);
     let mut seen = vec![false; triangles.num_all_faces()];
-    let mut open: Vec<_> = triangles.convex_hull().map(|edge| (edge.rev(), false)).collect();
-    while let Some((entry, was_inside)) = open.pop() {
+    let mut is_cliff = seen.clone();
+    let mut open: Vec<_> = triangles.convex_hull().map(|edge| (edge.rev(), false, false)).collect();
+    while let Some((entry, was_inside, was_cliff)) = open.pop() {
         let face = entry.face().fix().index();
         if entry.face().is_outer() || std::mem::replace(&mut seen[face], true) {
             continue;
         }
         let crossed = boundary.get(&key(entry.fix()));
         let inside = was_inside ^ crossed.is_some_and(|edge| edge.parts_inside_from_outside);
+        is_cliff[face] = was_cliff ^ crossed.is_some_and(|edge| edge.is_brink);
         if inside {
             ring_of_face[face] = Some(rings.len());
             rings.push(vec![entry.fix(), entry.next().fix(), entry.prev().fix()]);
         }
-        open.extend([(entry.next().rev(), inside), (entry.prev().rev(), inside)]);
+        open.extend([entry.next(), entry.prev()].map(|edge| (edge.rev(), inside, is_cliff[face])));
     }
-    (rings, ring_of_face)
+    (rings, ring_of_face, is_cliff)
 }
 
 /// Removes long diagonals first, which leaves cells that meet across the narrows.

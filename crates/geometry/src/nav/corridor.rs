@@ -4,12 +4,12 @@ use super::{CellId, Field, NavMesh, SideId, Target, Tolls};
 use crate::{AreaId, Segment};
 use glam::DVec2;
 
-/// A factor on the length in each cell.
-struct Factors<F>(F);
+/// A factor on the length in each cell, beside the toll of cliffs.
+struct Factors<'a, F>(F, &'a NavMesh);
 
-impl<F: Fn(CellId) -> f64> Tolls for Factors<F> {
+impl<F: Fn(CellId) -> f64> Tolls for Factors<'_, F> {
     fn along(&self, cell: CellId, line: Segment) -> f64 {
-        (self.0(cell).max(1.0) - 1.0) * line.length()
+        (self.0(cell).max(1.0) - 1.0) * line.length() + self.1.cliff_toll_m(cell, line)
     }
 }
 
@@ -32,9 +32,9 @@ impl NavMesh {
         if self.component(from.0) != self.component(to.0) {
             return None;
         }
-        let tolls = Factors(|cell| if cell == from.0 { 1.0 } else { cost_factor(cell) });
+        let tolls = Factors(|cell| if cell == from.0 { 1.0 } else { cost_factor(cell) }, self);
         let field = Field::search(self, vec![Target::point(to.0, to.1)], Some(from), &tolls);
-        let way = field.way_from(self, from, &(), |_| 0.0)?;
+        let way = field.way_from(self, from, &tolls, |_| 0.0)?;
         Some(field.crossings(way).map(|(side, _)| side).collect())
     }
 }

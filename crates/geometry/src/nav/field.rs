@@ -157,7 +157,8 @@ impl Field {
             }
             let (way, cell) = (Way(index), field.cell_of(mesh, Way(index)));
             if let Some((_, point)) = start.filter(|start| start.0 == cell) {
-                best_total = best_total.min(field.cost_from(way, point));
+                let toll_m = tolls.along(cell, field.first_line(way, point));
+                best_total = best_total.min(field.cost_from(way, point) + toll_m);
             }
             let came_by = field.legs[index as usize].onward.map(|(side, _)| side);
             let sides = mesh.cell(cell).sides.clone().map(SideId);
@@ -257,8 +258,12 @@ impl Field {
             && priced[index].0 < best.0
         {
             let (cost_m, way) = priced.remove(index);
-            let extra_m = tolls.along(cell, self.first_line(way, point))
-                + reluctance(self.view_reaching(way, point).apex);
+            // Whoever has strayed onto a cliff is a step from its edge, but maybe far from a gate's middle.
+            let line = match mesh.is_cliff(cell) {
+                true => Segment { from: point, to: self.next_line(mesh, way).nearest_to(point) },
+                false => self.first_line(way, point),
+            };
+            let extra_m = tolls.along(cell, line) + reluctance(self.view_reaching(way, point).apex);
             if cost_m + extra_m < best.0 {
                 best = (cost_m + extra_m, Some(way));
             }

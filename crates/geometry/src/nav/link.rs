@@ -86,7 +86,8 @@ pub fn join(
                 });
             }
             let (area, level, sides) = (patch.area, patch.level, first_side..sides.len() as u32);
-            cells.push(Cell { area, level, sides, component: 0, offcut: None });
+            let surface = patch.surfaces[ring[0].cell];
+            cells.push(Cell { area, level, surface, sides, component: 0, offcut: None });
         }
     }
     (cells, sides, may_pinch)

@@ -2,9 +2,9 @@
 
 use super::link::Meeting;
 use super::locate::{Boxes, boxed};
-use super::patch::Patch;
+use super::patch::{Lie, Patch};
 use super::{NavError, NavMesh, link};
-use crate::{Area, Map, Polygon};
+use crate::{Area, Map, Polygon, Travel};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -14,6 +14,7 @@ pub struct Mesher {
     /// In the order of the map's areas: each as drawn, and as its obstacles leave it.
     whole: Vec<Arc<Patch>>,
     current: Vec<Arc<Patch>>,
+    lies: Arc<[Lie]>,
     /// By area: where it meets those that it names, and the indices of those that name it.
     meetings: Vec<Vec<Meeting>>,
     named_by: Vec<BTreeSet<usize>>,
@@ -24,10 +25,18 @@ pub struct Mesher {
 
 impl Mesher {
     pub fn new(map: &Map) -> Result<Self, NavError> {
-        let patch = |area: &Area| {
-            Patch::new(area).map(Arc::new).map_err(|problem| NavError { area: area.id, problem })
+        Self::for_travel(map, Travel::OnFoot)
+    }
+
+    pub fn for_travel(map: &Map, travel: Travel) -> Result<Self, NavError> {
+        let lie = |area| Lie::of(area, map.relief.as_ref(), travel);
+        let lies: Arc<[Lie]> = map.areas.iter().map(lie).collect();
+        let patch = |(area, lie): (&Area, &Lie)| {
+            Patch::new(area, lie)
+                .map(Arc::new)
+                .map_err(|problem| NavError { area: area.id, problem })
         };
-        let whole: Vec<_> = map.areas.iter().map(patch).collect::<Result<_, _>>()?;
+        let whole: Vec<_> = map.areas.iter().zip(&*lies).map(patch).collect::<Result<_, _>>()?;
         let boxes = map.areas.iter().enumerate().map(|(index, a)| boxed(a.shape.bounds(), index));
         let mut named_by = vec![BTreeSet::new(); whole.len()];
         for (index, area) in map.areas.iter().enumerate() {
@@ -42,6 +51,7 @@ impl Mesher {
             stale: BTreeSet::new(),
             current: whole.clone(),
             whole,
+            lies,
             areas: Arc::new(Boxes::bulk_load(boxes.collect())),
         })
     }
@@ -51,7 +61,7 @@ impl Mesher {
         let index = self.whole.partition_point(|patch| patch.area < area.id);
         self.current[index] = match obstacles {
             [] => self.whole[index].clone(),
-            _ => Arc::new(self.whole[index].without(area, obstacles)),
+            _ => Arc::new(self.whole[index].without(area, &self.lies[index], obstacles)),
         };
         self.stale.extend(self.named_by[index].iter().chain([&index]));
     }
@@ -68,7 +78,8 @@ impl Mesher {
         let (patches, areas) = (self.current.clone(), self.areas.clone());
         let mut mesh = NavMesh { cells, sides, patches, first_cells, areas, ..NavMesh::default() };
         mesh.seal_gaps(&may_pinch);
-        mesh.number_components();
+        let components = mesh.parts(|_, _| true);
+        mesh.cells.iter_mut().zip(components).for_each(|(cell, number)| cell.component = number);
         mesh.number_gates();
         mesh.rooms.resize(mesh.sides.len(), Default::default());
         mesh

@@ -13,6 +13,7 @@ mod mesher;
 mod narrows;
 mod patch;
 mod seal;
+mod steeps;
 #[cfg(test)]
 mod tests;
 mod walls;
@@ -23,7 +24,7 @@ pub use mesher::Mesher;
 pub use seal::LEAST_GAP_M;
 pub use walls::{Room, Walk};
 
-use crate::{AreaId, Map, Segment};
+use crate::{AreaId, Map, Segment, Surface};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -80,6 +81,7 @@ impl Tolls for () {}
 struct Cell {
     area: AreaId,
     level: i32,
+    surface: Surface,
     sides: Range<u32>,
     component: u32,
     /// The next of the cells that sealing has cut off this one.
@@ -170,17 +172,20 @@ impl NavMesh {
         SideId(sides.start + index as u32)
     }
 
-    fn number_components(&mut self) {
-        let (mut is_numbered, mut open, mut count) = (vec![false; self.cells.len()], Vec::new(), 0);
+    /// By cell, a number that those share which hang together by openings that `joins` allows.
+    fn parts(&self, joins: impl Fn(CellId, CellId) -> bool) -> Vec<u32> {
+        let (mut numbers, mut open, mut count) = (vec![u32::MAX; self.cells.len()], Vec::new(), 0);
         for first in self.cells() {
-            count += u32::from(!is_numbered[first.0 as usize]);
+            count += u32::from(numbers[first.0 as usize] == u32::MAX);
             open.push(first);
             while let Some(cell) = open.pop() {
-                if !std::mem::replace(&mut is_numbered[cell.0 as usize], true) {
-                    self.cells[cell.0 as usize].component = count - 1;
-                    open.extend(self.sides_of(cell).iter().filter_map(|side| self.beyond(side)));
+                if numbers[cell.0 as usize] == u32::MAX {
+                    numbers[cell.0 as usize] = count - 1;
+                    let next = self.sides_of(cell).iter().filter_map(|side| self.beyond(side));
+                    open.extend(next.filter(|&next| joins(cell, next)));
                 }
             }
         }
+        numbers
     }
 }

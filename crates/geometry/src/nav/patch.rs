@@ -4,7 +4,7 @@ use super::convex::{self, Beyond, Outline};
 use super::link::TOLERANCE_M;
 use super::locate::{Boxes, boxed, envelope};
 use super::seal::LEAST_GAP_M;
-use crate::{Area, AreaId, Bounds, Polygon, Segment, overlay};
+use crate::{Area, AreaId, Bounds, Polygon, Relief, Segment, Surface, Travel, overlay};
 use glam::DVec2;
 
 /// Obstacles grow by this, so that rounding leaves no slivers between them and the kerb.
@@ -19,6 +19,25 @@ pub struct Patch {
     pub cells: Boxes<usize>,
     /// The index of each side on the area's edge.
     rim: Boxes<usize>,
+    /// By cell.
+    pub surfaces: Vec<Surface>,
+}
+
+/// The terrain under one area.
+pub struct Lie {
+    /// Of all but the cliffs.
+    surface: Surface,
+    cliffs: Vec<Polygon>,
+    travel: Travel,
+}
+
+impl Lie {
+    pub fn of(area: &Area, relief: Option<&Relief>, travel: Travel) -> Self {
+        let relief = relief.filter(|_| area.is_natural());
+        let cliffs = relief.map(|relief| relief.cliffs(area.shape.bounds(), travel));
+        let surface = if cliffs.is_some() { Surface::Natural } else { Surface::Made };
+        Self { surface, cliffs: cliffs.unwrap_or_default(), travel }
+    }
 }
 
 pub struct DrawnSide {
@@ -32,22 +51,30 @@ pub struct DrawnSide {
 }
 
 impl Patch {
-    pub fn new(area: &Area) -> Result<Self, String> {
-        convex::cut(area).map(|outlines| Self::of(area, outlines))
+    pub fn new(area: &Area, lie: &Lie) -> Result<Self, String> {
+        let plain = Self::of(area, lie, convex::cut(area)?);
+        Ok(if lie.cliffs.is_empty() { plain } else { plain.without(area, lie, &[]) })
     }
 
     /// What `obstacles` leave of the area, whose whole patch this is.
-    pub fn without(&self, area: &Area, obstacles: &[Polygon]) -> Self {
+    pub fn without(&self, area: &Area, lie: &Lie, obstacles: &[Polygon]) -> Self {
         let grown: Vec<_> =
             obstacles.iter().filter(|shape| shape.rings[0].len() > 2).map(grown).collect();
-        let pieces = overlay::difference(std::slice::from_ref(&area.shape), &grown);
+        let (mut pieces, mut cliffs) =
+            (overlay::difference(std::slice::from_ref(&area.shape), &grown), Vec::new());
+        if !lie.cliffs.is_empty() {
+            [pieces, cliffs] = overlay::divide(&pieces, &lie.cliffs);
+        }
+        let first_brink = pieces.iter().flat_map(|piece| &piece.rings).map(Vec::len).sum();
+        pieces.extend(cliffs.into_iter().filter(|_| lie.travel == Travel::OnFoot));
         let shape = Polygon { rings: pieces.into_iter().flat_map(|piece| piece.rings).collect() };
         let neighbours = shape.edges().map(|edge| self.neighbour_along(edge)).collect();
         // Rings from an overlay never cross, so the only failure is that no ground is left.
-        Self::of(area, convex::cut(&Area { shape, neighbours, ..*area }).unwrap_or_default())
+        let outlines = convex::cut_with_cliffs(&Area { shape, neighbours, ..*area }, first_brink);
+        Self::of(area, lie, outlines.unwrap_or_default())
     }
 
-    fn of(area: &Area, outlines: Vec<Outline>) -> Self {
+    fn of(area: &Area, lie: &Lie, outlines: Vec<Outline>) -> Self {
         let (mut cells, mut sides, mut firsts) = (Vec::new(), Vec::new(), Vec::new());
         for (cell, outline) in outlines.iter().enumerate() {
             cells.push(boxed(Bounds::around(outline.sides.iter().map(|side| side.0.from)), cell));
@@ -64,8 +91,10 @@ impl Patch {
         let outer = sides.iter().enumerate().filter(|(_, s)| !matches!(s.beyond, Beyond::Cell(_)));
         let rim =
             Boxes::bulk_load(outer.map(|(index, s)| boxed(around(s.segment), index)).collect());
-        let mut patch =
-            Self { area: area.id, level: area.level, sides, cells: Boxes::bulk_load(cells), rim };
+        let surface =
+            |outline: &Outline| if outline.is_cliff { Surface::Cliff } else { lie.surface };
+        let (cells, surfaces) = (Boxes::bulk_load(cells), outlines.iter().map(surface).collect());
+        let mut patch = Self { area: area.id, level: area.level, sides, cells, rim, surfaces };
         for index in 0..patch.sides.len() {
             let DrawnSide { segment, beyond, .. } = patch.sides[index];
             if let Beyond::Cell(other) = beyond {

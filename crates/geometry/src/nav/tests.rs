@@ -1,5 +1,5 @@
 use super::*;
-use crate::{Area, AreaKind, Polygon};
+use crate::{Area, AreaKind, Polygon, Relief, Travel};
 use glam::dvec2;
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 
@@ -245,4 +245,60 @@ fn a_near_corner_beyond_a_hairpin_is_not_the_first_bend() {
     let gaps = [gap([0.0, 12.0], [0.5, 8.0]), gap([6.0, -1.0], [3.0, 2.0])];
     let bend = first_bend([0.25, 0.0].into(), gaps.into_iter(), || [5.0, -2.0].into());
     assert_eq!(bend.corner, [0.5, 8.0].into());
+}
+
+/// A yard on cells of 2 m.
+fn yard_on(mut yard: Area, height: impl Fn(DVec2) -> f64) -> Map {
+    let node = |index: u32| dvec2((index % 101).into(), (index / 101).into()) * 2.0;
+    let heights = (0..101 * 101).map(|index| height(node(index)) as f32).collect();
+    let relief = Some(Relief { first: DVec2::ZERO, cell_m: 2.0, columns: 101, heights });
+    yard.kind = AreaKind::Ground;
+    Map { areas: vec![yard], relief, ..Map::default() }
+}
+
+#[test]
+fn a_step_between_two_heights_of_the_grid_has_no_gap_at_any_angle() {
+    for turn in 0..24 {
+        let way = DVec2::from_angle(f64::from(turn) * 0.13);
+        let step = |at: DVec2| if (at - 100.0).dot(way) > 0.3 { 5.0 } else { 0.0 };
+        let mesh = NavMesh::new(&yard_on(room(1, [0.0; 2], [200.0; 2]), step)).unwrap();
+        let [low, high] = [-20.0, 20.0].map(|m| mesh.locate(way * m + 100.0, 0).unwrap());
+        let terraces = mesh.terraces();
+        assert_ne!(terraces[low.0 as usize], terraces[high.0 as usize], "{way}");
+        assert_eq!(mesh.component(low), mesh.component(high));
+    }
+}
+
+#[test]
+fn cliffs_take_no_ground_from_walkers_and_all_of_theirs_from_wheels() {
+    for seed in 0..6 {
+        let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+        let waves = dvec2(rng.random_range(0.05..0.2), rng.random_range(0.05..0.2));
+        let hills = |at: DVec2| 12.0 * libm::sin(at.x * waves.x) * libm::sin(at.y * waves.y);
+        let map = yard_on(yard(rng), hills);
+        let size_m2 = |mesh: &NavMesh| -> f64 {
+            mesh.cells().map(|cell| Polygon { rings: vec![mesh.corners(cell)] }.area_m2()).sum()
+        };
+        let mesh = NavMesh::new(&map).unwrap();
+        assert!((size_m2(&mesh) - map.areas[0].shape.area_m2()).abs() < 1.0);
+        assert!(mesh.cells().any(|cell| mesh.is_cliff(cell)));
+        let wheels = Mesher::for_travel(&map, Travel::OnWheels).unwrap().mesh();
+        assert!(size_m2(&wheels) < size_m2(&mesh) && !wheels.cells().any(|it| wheels.is_cliff(it)));
+        for (cell, at) in std::iter::repeat_with(|| spot(&mesh, rng)).take(200) {
+            let slope = map.relief.as_ref().unwrap().slope(at, 1.0).length();
+            assert!(slope < 1.1 || mesh.is_cliff(cell), "{slope} at {at}");
+        }
+    }
+}
+
+#[test]
+fn a_path_goes_round_a_crag() {
+    let crag = |at: DVec2| (80.0 - 2.0 * at.distance(DVec2::splat(100.0))).clamp(0.0, 20.0);
+    let mesh = NavMesh::new(&yard_on(room(1, [0.0; 2], [200.0; 2]), crag)).unwrap();
+    let [from, to] =
+        [20.0, 180.0].map(|x| dvec2(x, 100.0)).map(|at| (mesh.locate(at, 0).unwrap(), at));
+    let points = [vec![from.1], mesh.path(from, to, |_| 1.0).unwrap()].concat();
+    let legs = points.array_windows().map(|&[from, to]| Segment { from, to });
+    let nearest_m = legs.map(|leg| leg.distance_to(DVec2::splat(100.0))).fold(f64::MAX, f64::min);
+    assert!((39.0..45.0).contains(&nearest_m), "{nearest_m}");
 }

@@ -8,13 +8,15 @@ use std::f64::consts::PI;
 
 /// More room than this beside a corner makes no difference to anybody.
 const MAX_ROOM_M: f64 = 20.0;
+/// What counts as the room beside a cliff's corner, whose outline has a margin already.
+const BRINK_ROOM_M: f64 = 3.0;
 /// A wall that bends by less is straight, rad.
 const LEAST_BEND: f64 = 0.01;
 /// A wall that is nearer to a corner is part of it.
 const OWN_WALL_M: f64 = 1e-4;
 /// A wall that ends this near to its nearest point is a post, if there is ground past its end.
 const POST_M: f64 = 1.0;
-const MAX_CELLS_AT_A_CORNER: usize = 256;
+pub(super) const MAX_CELLS_AT_A_CORNER: usize = 256;
 /// A point that is nearer to a side's line lies on it.
 const ON_LINE_M: f64 = 1e-6;
 /// Sealing can leave a cell a hair short of convex, so that a tiny side's line runs through it. A
@@ -79,9 +81,20 @@ impl NavMesh {
 
     /// Goes straight from a point of `cell` towards `to`, as far as the walls allow.
     pub fn walk(&self, start: CellId, from: DVec2, to: DVec2) -> Walk {
+        self.walk_over(start, from, to, |_| true)
+    }
+
+    /// A cell that it may not enter is as a wall.
+    pub(super) fn walk_over(
+        &self,
+        start: CellId,
+        from: DVec2,
+        to: DVec2,
+        may_enter: impl Fn(CellId) -> bool,
+    ) -> Walk {
         let (mut cell, mut landmark, mut steps) = (start, start, 0_usize);
         while let Some((side, point)) = self.way_out(cell, from, to) {
-            match self.beyond(side) {
+            match self.beyond(side).filter(|&next| may_enter(next)) {
                 // A line enters no cell twice, unless it ends in the crack between two areas.
                 Some(next) if next == landmark => return Walk { cell, point, wall: None },
                 Some(next) => (cell, steps) = (next, steps + 1),
@@ -106,7 +119,7 @@ impl NavMesh {
         met.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, side, point)| (side, point))
     }
 
-    /// Beside the side's start, if walls jut out there.
+    /// Beside the side's start, if walls jut out there or a cliff does.
     #[inline]
     pub(super) fn room(&self, side: SideId) -> Option<Room> {
         let before = |wall: Segment| {
@@ -123,7 +136,9 @@ impl NavMesh {
         };
         let open = Room { width_m: MAX_ROOM_M, is_shared: true };
         let measure = || self.wall_facing(side, 0.0, MAX_ROOM_M).map_or(open, before);
-        *self.rooms[side.0 as usize].get_or_init(|| self.juts_out(side).then(measure))
+        let brink = || self.starts_at_cliff(side).then_some(Room { width_m: BRINK_ROOM_M, ..open });
+        *self.rooms[side.0 as usize]
+            .get_or_init(|| self.juts_out(side).then(measure).or_else(brink))
     }
 
     /// The nearest wall that the side's start stands in front of, further away than the

@@ -16,7 +16,7 @@ use crate::ways::hindrances::News;
 use glam::{DVec2, Vec2, dvec2};
 use rescuesim_sim_sdk::Result;
 use rescuesim_sim_sdk::anyhow::Context;
-use rescuesim_sim_sdk::geometry::{AreaId, AreaKind, Map};
+use rescuesim_sim_sdk::geometry::{AreaId, AreaKind, Map, Travel};
 use rescuesim_sim_sdk::settings::{Kind, Moves, Settings};
 use serde::{Deserialize, Serialize};
 
@@ -43,7 +43,7 @@ impl Roads {
         roads.areas.retain(|area| area.kind == AreaKind::Road);
         let neighbours = roads.areas.iter_mut().flat_map(|area| &mut area.neighbours);
         neighbours.for_each(|neighbour| *neighbour = neighbour.filter(is_road));
-        let ground = Ground::new(roads)?;
+        let ground = Ground::new(roads, Travel::OnWheels)?;
         Ok(Some(Self { goals: Goals::new(&ground, settings, true)?, ground }))
     }
 

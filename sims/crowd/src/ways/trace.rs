@@ -94,8 +94,7 @@ impl Navigator<'_> {
         if straight_m <= here.distance(end) {
             return None;
         }
-        let is_in_sight =
-            |&point: &DVec2| self.ground.mesh.walk(walker.cell, here, point).wall.is_none();
+        let is_in_sight = |&point: &DVec2| self.ground.mesh.is_passable(walker.cell, here, point);
         let flanks = danger(here, end).into_iter().flat_map(|(_, middle)| {
             [1.0, -1.0].into_iter().flat_map(move |hand| {
                 let beside = move |aside_m: f64| middle + line.perp().normalize() * hand * aside_m;
