@@ -44,10 +44,14 @@ fn thickness(rig: &Rig, x: f64, y: f64) -> f64 {
     rig.level(LANDSLIDE, [x, y, 0.0])
 }
 
+fn sweeps(rig: &Rig) -> impl Iterator<Item = Sweep> {
+    let batches = rig.notices.iter().map(|notice| &notice.1).filter(|batch| batch.name == SWEEP);
+    batches.flat_map(Sweep::all_in)
+}
+
 /// The mean level speed along x of the earth within two cells of a point.
 fn speed_near(rig: &Rig, point: DVec2, time_s: f32) -> f64 {
-    let batches = rig.notices.iter().map(|notice| &notice.1).filter(|batch| batch.name == SWEEP);
-    let rows = batches.flat_map(Sweep::all_in).filter(|row| row.square.from_s == time_s);
+    let rows = sweeps(rig).filter(|row| row.square.from_s == time_s);
     let near = rows.filter(|row| {
         row.square.middle.as_dvec2().distance(point) < f64::from(2.0 * row.square.side_m)
     });
@@ -57,12 +61,14 @@ fn speed_near(rig: &Rig, point: DVec2, time_s: f32) -> f64 {
 
 #[test]
 fn a_layer_rests_just_below_the_angle_of_friction_and_slides_just_above_it() {
-    // Its edges are cliffs, which slump.
+    // Its foot lies over a drop and comes loose, so that friction alone must hold the rest.
     let scenario = slide([0.0, 200.0, 100.0], "thickness = 1, friction = 0.4");
-    let mut resting = on_plane(&scenario, 0.4 * 0.96);
+    let ledge = hillside(&scenario, |x| -0.4 * 0.96 * x - (x - 190.0).clamp(0.0, 20.0));
+    let mut resting = Rig::on(ledge, &[], SLIDES);
     resting.run(20.0);
     assert_near(thickness(&resting, 50.0, 0.0), 1.0, 0.02);
-    assert!((1..10).all(|time_s| speed_near(&resting, dvec2(80.0, 0.0), time_s as f32) == 0.0));
+    let is_in_middle = |row: Sweep| row.square.middle.as_dvec2().distance(dvec2(80.0, 0.0)) < 20.0;
+    assert!(sweeps(&resting).count() > 0 && !sweeps(&resting).any(is_in_middle));
     let mut sliding = on_plane(&scenario, 0.4 * 1.04);
     sliding.run(20.0);
     assert_near(

@@ -1,11 +1,12 @@
-//! Whether each landslide lies on the terrain.
+//! Whether each landslide lies on open terrain.
 
 use crate::document::Document;
 use crate::shapes;
 use crate::site::Site;
 use crate::source::Result;
-use rescuesim_geometry::{Polygon, overlay};
+use rescuesim_geometry::{Bounds, Polygon, Solids, overlay};
 use rescuesim_settings::{Settings, Shape};
+use std::cell::LazyCell;
 
 const MAX_CORNERS: usize = 10_000;
 const MAX_OUTLINE_M: f64 = 1e6;
@@ -13,13 +14,20 @@ const LEAST_AREA_M2: f64 = 4.0;
 
 /// Replaces each `area` with the part of it that is on the terrain.
 pub(crate) fn place(document: &Document, settings: &mut Settings, site: &Site) -> Result<()> {
+    let solids = LazyCell::new(|| Solids::of(&site.map));
     for (index, slide) in settings.landslides.iter_mut().enumerate() {
-        slide.area = read_area(document, site, &format!("landslide.{index}.area"), &slide.area)?;
+        slide.area =
+            read_area(document, (site, &solids), &format!("landslide.{index}.area"), &slide.area)?;
     }
     Ok(())
 }
 
-fn read_area(document: &Document, site: &Site, key: &str, shape: &Shape) -> Result<Shape> {
+fn read_area(
+    document: &Document,
+    (site, solids): (&Site, &Solids),
+    key: &str,
+    shape: &Shape,
+) -> Result<Shape> {
     let Some(relief) = &site.map.relief else {
         let remedy = "give the ground's heights, as in map.terrain = \"hill.asc\"";
         return Err(document.refuse(key, "this landslide has no slope to run down", remedy));
@@ -42,6 +50,13 @@ fn read_area(document: &Document, site: &Site, key: &str, shape: &Shape) -> Resu
     if area_m2 < LEAST_AREA_M2 {
         let problem = format!("this landslide covers {area_m2:.2} m2 of the terrain");
         let remedy = format!("draw at least {LEAST_AREA_M2} m2, in metres and not in degrees");
+        return Err(document.refuse(key, problem, remedy));
+    }
+    let near = solids.near(Bounds::around(parts.iter().flat_map(|part| part.rings[0].clone())));
+    let open = overlay::difference(&parts, &Vec::from_iter(near.map(|solid| solid.shape.clone())));
+    if open.iter().map(Polygon::area_m2).sum::<f64>() < LEAST_AREA_M2 {
+        let problem = "this landslide lies under a building or a wall, where the ground stays";
+        let remedy = format!("let it cover at least {LEAST_AREA_M2} m2 of open ground");
         return Err(document.refuse(key, problem, remedy));
     }
     Ok(Shape::of(&shapes::all_to_local(parts, -origin)))

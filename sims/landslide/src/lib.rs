@@ -119,8 +119,8 @@ impl Landslides {
         for (index, release) in self.releases.iter().enumerate() {
             if release.start_s <= time_s && !accounts.contains_key(&index) {
                 let flow = release.flow(bed, release.count);
-                let warnings =
-                    out.is_accepted(AVOID).then(|| notices::warnings(release, bed, self.simd));
+                let warnings = (out.is_accepted(AVOID) && !release.holds)
+                    .then(|| notices::warnings(release, bed, self.simd));
                 let (time_s, warnings) = (release.start_s, warnings.unwrap_or_default());
                 accounts.insert(index, Account::open(&flow, bed));
                 moving.insert(index, Moving { flow, time_s, warnings, sweeps: Vec::new() });
@@ -135,22 +135,24 @@ impl Landslides {
         let (bed, before) = (&self.bed, moving.len());
         layers.begin_frame();
         moving.retain(|&index, slide| {
-            let (Release { settings, start_s, .. }, flow) =
+            let (Release { settings, start_s, holds, .. }, flow) =
                 (&self.releases[index], &mut slide.flow);
             let account = accounts.entry(index).or_default();
-            flow.advance(
-                bed,
-                self.simd,
-                (time_s - std::mem::replace(&mut slide.time_s, time_s)) as f32,
-            );
+            if !holds {
+                let span_s = time_s - std::mem::replace(&mut slide.time_s, time_s);
+                flow.advance(bed, self.simd, span_s as f32);
+            }
             account.follow(flow);
             let age_s = time_s - start_s;
-            let stops = age_s >= FRAME_S && flow.has_stopped() || age_s >= LONGEST_S;
+            let stops = *holds || age_s >= FRAME_S && flow.has_stopped() || age_s >= LONGEST_S;
             if stops {
                 flow.halt();
             }
             let picture = Picture::of(flow, bed, self.cell_m);
             layers.add(&picture, stops);
+            let is_told = out.is_accepted(SWEEP) || stops;
+            let loose = is_told.then(|| Picture::of_loose(flow, bed, self.cell_m)).flatten();
+            let picture = loose.unwrap_or(picture);
             if out.is_accepted(SWEEP) {
                 slide.sweeps.extend(notices::sweeps(&picture, settings, bed, time_s));
             }

@@ -8,6 +8,8 @@ use rescuesim_sim_sdk::world::standard;
 use serde::{Deserialize, Serialize};
 
 pub const GRAVITY: f32 = standard::GRAVITY as f32;
+/// Earth is loose once it has come this far. Our own guess.
+const LOOSENING_M: f32 = 1.0;
 
 /// Voellmy's law: the bed resists by mu times the weight on it, plus g u2 / (xi h).
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -44,9 +46,15 @@ pub struct Particle {
     pub bending: f32,
     /// No wall is nearer than this.
     pub clearance_m: f32,
+    pub travelled_m: f32,
 }
 
 impl Particle {
+    /// Earth that lies where it always did is ground like any other.
+    pub fn is_loose(&self) -> bool {
+        self.travelled_m >= LOOSENING_M
+    }
+
     /// What it adds to the thickness, summed over the map's plane, m3.
     pub fn mass(&self) -> f32 {
         self.volume_m3 * self.normal.z
@@ -76,6 +84,7 @@ impl Particle {
         let shift = self.velocity.truncate() * time_s;
         let (from, length_m) = (self.position, shift.length());
         self.position += shift.as_dvec2();
+        self.travelled_m += length_m;
         if self.clearance_m < length_m + margin_m {
             self.clearance_m = bed.clearance_m(from);
         }

@@ -32,11 +32,21 @@ struct Stamp {
 }
 
 impl Picture {
-    /// Each particle's whole volume lands on cells that no wall parts from it.
     pub fn of(flow: &Flow, bed: &Bed, cell_m: f64) -> Self {
+        Self::of_some(flow, bed, cell_m, |_| true)
+    }
+
+    /// `None` if that is all of it.
+    pub fn of_loose(flow: &Flow, bed: &Bed, cell_m: f64) -> Option<Self> {
+        let is_all = flow.particles.iter().all(Particle::is_loose);
+        (!is_all).then(|| Self::of_some(flow, bed, cell_m, Particle::is_loose))
+    }
+
+    /// Each particle's whole volume lands on cells that no wall parts from it.
+    fn of_some(flow: &Flow, bed: &Bed, cell_m: f64, is_drawn: fn(&Particle) -> bool) -> Self {
         let reach_m = (REACH_SHARE * f64::from(flow.radius_m)).max(LEAST_REACH_CELLS * cell_m);
         let (mut picture, mut stamp) = (Self { cell_m, sheets: BTreeMap::new() }, Stamp::default());
-        for particle in &flow.particles {
+        for particle in flow.particles.iter().filter(|particle| is_drawn(particle)) {
             stamp.shape(particle.position / cell_m, reach_m / cell_m);
             if f64::from(particle.clearance_m) < reach_m {
                 stamp.mask(particle, bed, reach_m, cell_m);

@@ -24,6 +24,8 @@ pub struct Release {
     /// Infinite if nothing sets it off.
     pub start_s: f64,
     pub count: f64,
+    /// Whether friction keeps all of it in place.
+    pub holds: bool,
     parts: Vec<Polygon>,
     area_m2: f64,
 }
@@ -38,13 +40,26 @@ impl Release {
         let usual = count_at((SPACING_CELLS * bed.relief.cell_m).max(USUAL_SPACING_M));
         let usual = usual.clamp(USUAL_COUNT.0, USUAL_COUNT.1).min(share);
         let most = count_at((LEAST_SPACING_THICKNESSES * slide.thickness).max(LEAST_SPACING_M));
-        Ok(Self {
+        let mut release = Self {
             settings: slide.clone(),
             start_s: slide.start_s(&settings.quakes).unwrap_or(f64::INFINITY),
             count: slide.particles.map_or(usual, f64::from).min(most.max(LEAST_COUNT)),
+            holds: false,
             parts,
             area_m2,
-        })
+        };
+        release.holds = release.steepest(bed) < slide.friction;
+        Ok(release)
+    }
+
+    /// The most that its surface slopes, as a heap that thins out from its middle. The flow would let its
+    /// upright edges slump on any slope, but earth that has always lain there has no such edges.
+    fn steepest(&self, bed: &Bed) -> f64 {
+        let rim_m: f64 = self.parts.iter().flat_map(Polygon::edges).map(|edge| edge.length()).sum();
+        let particles = self.flow(bed, self.count).particles;
+        let slopes = particles.iter().map(|it| it.normal.truncate().length() / it.normal.z);
+        f64::from(slopes.fold(0.0, f32::max))
+            + self.settings.thickness * rim_m / (2.0 * self.area_m2)
     }
 
     pub fn spacing_m(&self, count: f64) -> f64 {
@@ -69,6 +84,7 @@ impl Release {
                 thickness_m,
                 bending: 0.0,
                 clearance_m: bed.clearance_m(position),
+                travelled_m: 0.0,
             }
         };
         let loose = points.into_iter().filter(|&point| !bed.is_built_on(point));

@@ -57,3 +57,44 @@ fn the_sample_team_clears_a_way_and_digs_people_out() {
     assert!(count(&film, "health", "dug_out") >= 3.0, "{:#}", film.summary);
     assert!(count(&film, "collapse", "cleared_m2") > 20.0);
 }
+
+/// Those of `HILLSIDE` stand on its release.
+fn on_the_release() -> String {
+    HILLSIDE.replace("84 40, 115 40, 115 120, 84 120, 84 40", "24 60, 50 60, 50 100, 24 100, 24 60")
+}
+
+#[test]
+fn earth_that_friction_holds_harms_nobody_and_blocks_nothing() {
+    let film = Film::of(&on_the_release(), "landslide.0.friction=0.9 group.0.response=flee");
+    assert_eq!([count(&film, "crowd", "swept"), count(&film, "collapse", "rubble_m2")], [0.0; 2]);
+    assert!((0..PEOPLE).all(|row| length_m(&film.path(row)) < 0.5));
+    assert!(count(&Film::of(&on_the_release(), ""), "crowd", "swept") >= 35.0);
+}
+
+#[test]
+fn the_part_of_a_release_that_stays_put_leaves_no_debris() {
+    // It reaches from a plateau over its edge, at x = 60.
+    let plateau = HILLSIDE.replace(
+        "0 0, 20 0, 20 160, 0 160, 0 0))\", height = 49",
+        "0 0, 60 0, 60 160, 0 160, 0 0))\", height = 20",
+    );
+    let release = plateau
+        .replace("24 60, 50 60, 50 100, 24 100, 24 60", "10 60, 75 60, 75 100, 10 100, 10 60");
+    let film = Film::of(&release, "landslide.0.thickness=1");
+    let heaps = film.last.column(OBSTACLE_POSITION).unwrap();
+    assert!(!heaps.is_empty() && heaps.iter().all(|heap| heap.x > 50.0), "{heaps:?}");
+}
+
+#[test]
+fn the_sample_team_finds_a_deposit_that_is_out_of_sight_and_searches_it() {
+    let team = ["police", "fire-brigade"].map(|kind| {
+        format!("[[agent]]\nkind = '{kind}'\nat = [[580, 10], [580, 20], [580, 30]]\n")
+    });
+    let wide = HILLSIDE.replace("0 0, 200 0, 200 160", "0 0, 600 0, 600 160") + &team.concat();
+    let sets = "duration=40min cycle=10s landslide.0.buriedness=2 group.0.count=10 map.cell=2";
+    for seed in 1..=2 {
+        let film = Film::of(&wide, &format!("{sets} seed={seed}"));
+        let [dug, buried] = ["dug_out", "ever_buried"].map(|name| count(&film, "health", name));
+        assert!(buried >= 3.0 && dug >= 0.75 * buried, "{dug} of {buried}");
+    }
+}

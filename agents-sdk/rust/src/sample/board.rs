@@ -1,6 +1,6 @@
 //! What one agent knows of the work to be done, by its own eyes and by radio.
 
-use super::radio::{Job, Note, Outbox, Patient, REPEATS};
+use super::radio::{Job, Note, Outbox, Patient, Plot, REPEATS};
 use crate::{Id, Perception, Row, WorldModel};
 use glam::{DVec2, Vec2};
 use rescuesim_geometry::AreaId;
@@ -18,6 +18,10 @@ const PLAIN_SIGHT_M: f32 = 2.0;
 pub struct Board {
     pub suspects: BTreeSet<u32>,
     pub searched: BTreeSet<u32>,
+    /// The plots that a landslide has reached, with whether each has been combed since.
+    pub deposits: BTreeMap<Plot, bool>,
+    /// When anybody last looked over each plot.
+    pub combed_s: BTreeMap<Plot, f64>,
     pub patients: BTreeMap<u32, Patient>,
     /// With when each became known.
     pub fires: BTreeMap<u32, f64>,
@@ -41,6 +45,11 @@ impl Board {
                 self.suspects.remove(&building);
                 self.searched.insert(building);
             }
+            Note::Deposit(plot) => _ = self.deposits.entry(plot).or_default(),
+            Note::Combed(plot) => {
+                self.deposits.entry(plot).and_modify(|is_combed| *is_combed = true);
+                self.combed_s.insert(plot, now.time_s);
+            }
             Note::Patient(body, patient) => _ = self.patients.insert(body, patient),
             Note::Fire(building) => _ = self.fires.entry(building).or_insert(now.time_s),
             Note::Helped(body) => _ = self.patients.remove(&body),
@@ -61,6 +70,15 @@ impl Board {
         match note {
             Note::Claim(..) | Note::Blocked(..) => self.outbox.push_front((note, 1)),
             _ => self.outbox.push_back((note, REPEATS)),
+        }
+    }
+
+    /// Whether the place of a search needs no further look.
+    pub fn is_searched(&self, job: Job) -> bool {
+        match job {
+            Job::Search(building) => self.searched.contains(&building),
+            Job::Comb(plot) => self.deposits.get(&plot) == Some(&true),
+            _ => false,
         }
     }
 

@@ -5,6 +5,7 @@
 mod ambulance;
 mod board;
 mod brigade;
+mod deposits;
 mod police;
 mod radio;
 mod roam;

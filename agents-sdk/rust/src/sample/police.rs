@@ -1,4 +1,5 @@
-//! Police free the teammates who call for them, and open the way into each broken building.
+//! Police free the teammates who call for them, and open the way into each broken building
+//! and each deposit.
 
 use super::radio::Job;
 use super::search::Search;
@@ -53,7 +54,7 @@ impl Police {
         let here = turn.now.position();
         self.job.take_if(|(job, places)| {
             places.pop_if(|place| place.distance(here) < NEAR_M);
-            let is_done = matches!(job, Job::Search(id) if turn.board.searched.contains(id));
+            let is_done = turn.board.is_searched(*job);
             let weight = places.last().and_then(|&place| turn.weigh(*job, place));
             is_done || weight.is_none_or(|(_, ahead)| ahead > 0)
         });

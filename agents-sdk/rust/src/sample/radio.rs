@@ -26,15 +26,22 @@ pub enum Note {
     Claim(Job, u8),
     /// The sender stands at rubble here, on its way there.
     Blocked(Vec2, Vec2),
+    /// A plot that a landslide has reached, and one that somebody has looked over.
+    Deposit(Plot),
+    Combed(Plot),
 }
 
-/// Each with the id of a body or of a building.
+/// A square of the map, by its column and its row.
+pub type Plot = [i32; 2];
+
+/// Each with the id of a body or of a building, or with a plot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Job {
     Search(u32),
     Dig(u32),
     Carry(u32),
     Unblock(u32),
+    Comb(Plot),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

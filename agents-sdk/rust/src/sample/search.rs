@@ -1,5 +1,6 @@
-//! Splits the buildings among the agents of one kind, and picks the next one to look into.
+//! Splits the buildings among the agents of one kind, and picks the next place to look into.
 
+use super::deposits::Deposits;
 use super::radio::{Job, Note};
 use super::turn::{Turn, cheapest};
 use crate::command::Command;
@@ -21,6 +22,7 @@ const FEW: usize = 200;
 
 pub struct Search {
     pub has_disaster: bool,
+    deposits: Option<Deposits>,
     sector: BTreeSet<AreaId>,
     /// Where to watch each building of the sector from, if there can be fires.
     rounds: Places,
@@ -62,7 +64,8 @@ impl Search {
         let is_seen = |name| common.schema.columns.iter().any(|column| column.name == name);
         let is_at_risk = is_seen(BROKENNESS.name) || is_seen(FIERYNESS.name);
         let buildings = Vec::from_iter(common.buildings.all().take_while(|_| is_at_risk));
-        let has_disaster = !buildings.is_empty();
+        let deposits = Deposits::new(model);
+        let has_disaster = !buildings.is_empty() || deposits.is_some();
         let kind = common.teammates().find(|agent| agent.id() == me).map(|own| own.value(KIND));
         let peers = common.teammates().filter(|agent| Some(agent.value(KIND)) == kind);
         let peers = peers.map(|agent| (agent.id(), agent.value(POSITION).as_dvec2()));
@@ -70,7 +73,7 @@ impl Search {
         let watched = sector.iter().take_while(|_| common.limit(EXTINGUISH, "reach_m").is_some());
         let rounds = watched.filter_map(|&id| Some((id, common.street_near(id)?.0))).collect();
         let (building_count, seen_s) = (common.buildings.all().count(), BTreeMap::new());
-        Self { has_disaster, sector, rounds, last_few: None, building_count, seen_s }
+        Self { has_disaster, deposits, sector, rounds, last_few: None, building_count, seen_s }
     }
 
     /// Ticks off the buildings that are whole, and the one that the agent has looked into.
@@ -87,6 +90,7 @@ impl Search {
             }
             self.seen_s.insert(AreaId(id), now.time_s);
         }
+        self.deposits.iter_mut().for_each(|deposits| deposits.look(turn));
         let searched = &turn.board.searched;
         if self.building_count < searched.len() + FEW {
             let few = self.last_few.get_or_insert_with(|| common.buildings.all().collect());
@@ -118,16 +122,29 @@ impl Search {
         }
     }
 
-    /// Fires grow fast, so it has a look at each building of its sector before it enters any.
-    pub fn go_on(&self, turn: &mut Turn) -> Option<Command> {
+    /// A deposit comes first. Fires grow fast, so it then has a look at each building of its sector
+    /// before it enters any.
+    pub fn go_on(&mut self, turn: &mut Turn) -> Option<Command> {
+        if let Some((_, job, place)) = self.deposits.as_ref().and_then(|it| it.next(turn)) {
+            turn.claim(job, place);
+            return Some(turn.go(place));
+        }
         let walks = turn.now.own.value(KIND) != DRONE;
-        let enter = || walks.then(|| self.next(turn)).flatten().map(|(_, _, place)| place);
-        let place = self.patrol(turn, 0.0).or_else(enter).or_else(|| self.patrol(turn, f64::MAX));
+        let enter = || walks.then(|| self.next_building(turn)).flatten().map(|(_, _, place)| place);
+        let place = self.patrol(turn, 0.0).or_else(enter);
+        let place = place.or_else(|| self.deposits.as_mut()?.scout(turn, 0.0));
+        let place = place.or_else(|| self.patrol(turn, f64::MAX));
+        let place = place.or_else(|| self.deposits.as_mut()?.scout(turn, f64::MAX));
         place.map(|place| turn.go(place))
     }
 
-    /// The nearest building that nobody has searched and no police make for, and its cost, min.
+    /// The next place to search, and its cost, min.
     pub fn next(&self, turn: &Turn) -> Option<(f64, Job, DVec2)> {
+        self.deposits.as_ref().and_then(|it| it.next(turn)).or_else(|| self.next_building(turn))
+    }
+
+    /// The nearest that nobody has searched and no police make for.
+    fn next_building(&self, turn: &Turn) -> Option<(f64, Job, DVec2)> {
         let (common, board) = (&turn.model.common, &turn.board);
         let suspects = board.suspects.iter().map(|&id| AreaId(id));
         let suspects = suspects.filter_map(|id| Some((id, common.heart_of(id)?)));

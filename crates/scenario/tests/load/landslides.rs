@@ -51,3 +51,21 @@ fn a_slide_that_no_quake_sets_off_is_noted() {
     let toml = with_area(600_010, 600_020) + "shaking = 4\n[[quake]]\nacceleration = 3";
     assert!(load(&toml, &[GRID], &[]).notes.iter().any(|note| note.contains("never starts")));
 }
+
+#[test]
+fn a_slide_under_a_building_is_refused() {
+    let house = |to_x| {
+        format!(
+            "[[building]]\nid = 1\narea = {}\ndoors = [{{ at = [600005, 15] }}]\n",
+            rectangle(600_005, 5, to_x, 25)
+        )
+    };
+    let toml = |to_x| with_area(600_010, 600_020) + &house(to_x);
+    assert_refused(
+        try_load(&toml(600_025), &[GRID], &[]),
+        "scene.toml:5:",
+        "under a building",
+        "open ground",
+    );
+    load(&toml(600_015), &[GRID], &[]);
+}
