@@ -16,7 +16,7 @@ import shapely
 from rasterio.enums import ColorInterp
 from rasterio.transform import Affine
 
-from binary import BINARY, rescuesim, simulate
+from binary import BINARY, Run, rescuesim, simulate
 from imported import Imported
 
 TOWNS = ["osm/jku_linz_campus.osm", "osm/berlin_neukoelln.osm", "osm/helsinki_centre.osm.pbf"]
@@ -47,6 +47,16 @@ def test_a_real_file_imports_passes_check_and_runs(
         reached, buildings = map(int, re.findall(r"refuge: (\d+) of (\d+)", report)[0])
         assert reached >= 0.95 * buildings
         assert "ODbL" in scenario.read_text()
+
+
+def test_in_an_imported_town_the_team_saves_lives(reference: Path, tmp_path: Path) -> None:
+    rescuesim("import", reference / "data/scenes" / TOWNS[0], "--out", tmp_path)
+    dead = {}
+    for team in ["sample", "none"]:
+        options = ["--team", team, "--in-process", "--no-record", "--out", tmp_path / team]
+        rescuesim("run", tmp_path / "scenario.toml", *options)
+        dead[team] = Run(tmp_path / team).summary["people"]["dead"]
+    assert dead["sample"] < 0.85 * dead["none"], dead
 
 
 def test_an_imported_storey_is_evacuated(reference: Path, tmp_path: Path) -> None:

@@ -8,6 +8,8 @@ import pytest
 
 from binary import rescuesim, simulate
 
+NO_QUAKE = ("--set", "quake=[]")
+
 
 def without_exits(scenario: Path) -> Path:
     scenario.write_text(re.sub(r"\[\[exit\]\]\n(.+\n)+", "", scenario.read_text()))
@@ -41,12 +43,12 @@ def test_people_cross_a_river_to_the_only_refuge(tmp_path: Path, span: str, leve
     assert {feature["properties"].get("level", 0) for feature in features} == {0, level}
     scenario = without_exits(tmp_path / "scenario.toml")
     assert scenario.read_text().count("beds =") == 1
-    run = simulate(scenario, tmp_path / "run")
+    run = simulate(scenario, tmp_path / "run", *NO_QUAKE)
     assert run.summary["people"]["total"] >= 10 and run.left_behind == 0
 
 
 def test_everybody_in_berlin_reaches_the_refuge(reference: Path, tmp_path: Path) -> None:
     rescuesim("import", reference / "data/scenes/osm/berlin_neukoelln.osm", "--out", tmp_path)
     few = ["--set", "group.0.count=150", "--set", "group.1.count=50"]
-    run = simulate(without_exits(tmp_path / "scenario.toml"), tmp_path / "run", *few)
+    run = simulate(without_exits(tmp_path / "scenario.toml"), tmp_path / "run", *few, *NO_QUAKE)
     assert run.summary["people"]["total"] == 200 and run.left_behind == 0

@@ -1,6 +1,8 @@
 //! Which parts of a map hang together, and from which a refuge or an exit can be reached.
 
-use rescuesim_geometry::{Area, AreaId, AreaKind, Map, NavMesh, Polygon};
+use glam::DVec2;
+use rescuesim_geometry::{Area, AreaId, AreaKind, CellId, Map, NavMesh, Polygon};
+use rescuesim_raster::Raster;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Parts of the mesh with no way between them, by number.
@@ -71,4 +73,20 @@ impl Reach {
         let dry = map.areas.iter().filter(|area| area.kind != AreaKind::Water);
         dry.filter(|area| !has_way(self, area)).map(|area| area.id).collect()
     }
+}
+
+/// The open ground from which no cliff bars the way to a refuge or an exit.
+pub(crate) fn gentle_m2(map: &Map, ground: &Raster) -> f64 {
+    let map = Map { relief: Some(ground.clone().into_relief(DVec2::ZERO)), ..map.clone() };
+    let mesh = NavMesh::new(&map).expect("only the cliffs are new");
+    let terraces = mesh.terraces();
+    let terrace = |cell: CellId| terraces[cell.0 as usize];
+    let exits = map.exits.iter().flat_map(|exit| mesh.cells_touching(&exit.shape, exit.level));
+    let cells_of = |is_wanted: fn(&Area) -> bool| {
+        map.areas.iter().filter(move |area| is_wanted(area)).flat_map(|area| mesh.cells_of(area.id))
+    };
+    let with_goal = Components::from_iter(exits.chain(cells_of(|area| area.refuge)).map(terrace));
+    let usable =
+        cells_of(is_open).filter(|&it| !mesh.is_cliff(it) && with_goal.contains(&terrace(it)));
+    usable.map(|cell| Polygon { rings: vec![mesh.corners(cell)] }.area_m2()).sum()
 }

@@ -37,7 +37,8 @@ fn geojson_says_what_each_polygon_is() {
         json!({"type": "Feature", "properties": {}, "geometry": {"type": "Point", "coordinates": [1, 1]}}),
     ];
     desk.put("site.geojson", collection(&site));
-    let (Scenario { map, .. }, report) = desk.import(&desk.request(&["site.geojson"]));
+    let (Scenario { map, settings, .. }, report) = desk.import(&desk.request(&["site.geojson"]));
+    assert_eq!((settings.quakes.len(), settings.duration.0), (1, 5.0 * 3600.0));
     let house = area_at(&map, 20.0, 20.0).unwrap();
     assert_eq!((house.kind, house.height), (AreaKind::Building, 12.0));
     assert!(area_at(&map, 50.5, 15.0).is_none() && area_at(&map, 52.0, 15.0).is_some());

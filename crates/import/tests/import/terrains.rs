@@ -111,3 +111,36 @@ fn a_scenario_takes_no_geotiff_in_degrees() {
         rescuesim_scenario::load(desk.path("scene.toml").to_str().unwrap(), &[]).unwrap_err();
     assert!(error.to_string().contains("EPSG:4326, is not in true metres"), "{error}");
 }
+
+#[test]
+fn imported_land_has_cliffs() {
+    let desk = Desk::new();
+    desk.put(
+        "crag.asc",
+        ascii(DVec2::ZERO, |at| (60.0 - 2.0 * at.distance(dvec2(100.0, 100.0))).max(0.0)),
+    );
+    let is_walkable = |files: &[&str]| {
+        let (Scenario { map, .. }, _) =
+            desk.import(&Request { overwrite: true, ..desk.request(files) });
+        let mesh = rescuesim_geometry::NavMesh::new(&map).unwrap();
+        [dvec2(115.0, 101.0), dvec2(150.0, 101.0)]
+            .map(|at| mesh.locate(at, 0).is_some_and(|cell| !mesh.is_cliff(cell)))
+    };
+    assert_eq!(is_walkable(&["crag.asc"]), [false, true]);
+    let hut = |at: i32| {
+        let ring = [[at, at], [at + 10, at], [at + 10, at + 10], [at, at + 10], [at, at]];
+        let geometry = serde_json::json!({"type": "Polygon", "coordinates": [ring]});
+        serde_json::json!({"type": "Feature", "properties": {"kind": "building"}, "geometry": geometry})
+    };
+    let huts = serde_json::json!({"type": "FeatureCollection", "features": [hut(20), hut(170)]});
+    desk.put("huts.geojson", huts.to_string());
+    assert_eq!(is_walkable(&["crag.asc", "huts.geojson"]), [false, true]);
+}
+
+#[test]
+fn a_rock_face_imports_without_people() {
+    let desk = Desk::new();
+    desk.put("face.asc", ascii(DVec2::ZERO, |at| 2.0 * (at.x + at.y)));
+    let (Scenario { settings, .. }, _) = desk.import(&desk.request(&["face.asc"]));
+    assert!(settings.groups.is_empty() && settings.agents.is_empty());
+}
