@@ -41,14 +41,22 @@ pub fn canteen(lab: &Lab) -> Result<Vec<Table>> {
     let mut table =
         Table::new(title, &[&headings, &Played::EGRESS, &["Paper, s"], &Played::COSTS[..2]]);
     let rooms = [("unchanging", "quake=[] door=[]"), ("changing", "")];
-    let methods =
-        [("Extrusion", "crowd.path=funnel extrusion.0.start=0s"), ("Variable-Rotation", "")];
+    // The paper's two differ in the front and in the way, so the two between them are controls.
+    let methods = [
+        ("Extrusion", "funnel", true),
+        ("Control: no front, shortest way", "funnel", false),
+        ("Control: front, Variable-Rotation", "variable-rotation", true),
+        ("Variable-Rotation", "variable-rotation", false),
+    ];
     for (count, paper_s) in SIZES.into_iter().zip(["30 to 40", "110 to 200"]) {
         for (room, changes) in rooms {
-            for (method, keys) in methods {
+            for (method, path, has_front) in methods {
+                let (front, start) =
+                    if has_front { ("-front", "extrusion.0.start=0s") } else { ("", "") };
+                let keys = format!("crowd.path={path} {start}");
                 let played = lab.time(&Trial {
                     scenario: "canteen",
-                    label: format!("{count}-{room}-{}", method.to_lowercase()),
+                    label: format!("{count}-{room}-{path}{front}"),
                     sets: format!("group.0.count={count} group.1.count={count} {changes} {keys}"),
                 })?;
                 let what = [count.to_string(), room.into(), method.into()];

@@ -46,20 +46,39 @@ fn on_the_campus_variable_rotation_finds_the_idle_gate() {
     }
 }
 
-#[test]
-fn extrusion_does_well_in_an_unchanging_room_and_variable_rotation_better_once_it_changes() {
-    for seed in seeds() {
-        let both = |room: &str| {
-            ["crowd.path=funnel extrusion.0.start=0s", ""]
-                .map(|method| Film::of(CANTEEN, &format!("{seed} duration=120s {room} {method}")))
-        };
-        let [extruded, varied] = both("quake=[] door=[]");
-        assert_within(extruded.egress_s() / varied.egress_s(), 0.9..1.12);
-        assert_eq!(extruded.hurt(), 0);
+/// Extrusion; the shortest way without a front; Variable-Rotation ahead of one; and Variable-Rotation.
+fn canteen(keys: &str) -> [Film; 4] {
+    ["crowd.path=funnel extrusion.0.start=0s", "crowd.path=funnel", "extrusion.0.start=0s", ""]
+        .map(|method| Film::of(CANTEEN, &format!("{keys} duration=120s {method}")))
+}
 
-        let [extruded, varied] = both("");
-        assert_eq!(varied.people("evacuated"), varied.people("alive"));
-        assert!(extruded.people("evacuated") + 10 < varied.people("evacuated"));
+#[test]
+fn extrusion_does_as_well_as_the_rest_in_an_unchanging_room() {
+    for seed in seeds() {
+        let films = canteen(&format!("{seed} quake=[] door=[]"));
+        for film in &films {
+            assert_within(film.egress_s() / films[3].egress_s(), 0.9..1.12);
+            assert_eq!(film.hurt(), 0);
+        }
+    }
+}
+
+#[test]
+fn once_the_room_changes_extrusion_loses_people_to_its_front_and_not_to_its_way() {
+    for seed in seeds() {
+        let [extruded, shortest, varied_with_front, varied] = canteen(&seed);
+        for free in [&shortest, &varied] {
+            assert_eq!(free.people("evacuated"), free.people("alive"));
+            for driven in [&extruded, &varied_with_front] {
+                assert!(driven.people("evacuated") + 10 < free.people("evacuated"));
+            }
+        }
+        for driven in [&extruded, &varied_with_front] {
+            let left = driven.people("total") - driven.people("evacuated");
+            assert_within(figure(driven, "overtaken") as f32 / left as f32, 0.9..1.1);
+        }
+        let [shortest_s, varied_s] = [&shortest, &varied].map(|it| it.frames.len() as f32);
+        assert_within(varied_s / shortest_s, 0.85..1.05);
         let shifts = varied.at(0.0, 0..500).into_iter().zip(varied.at(4.0, 0..500));
         assert!(shifts.filter(|(from, to)| from.distance(*to) > 0.02).count() > 400);
         assert!(figure(&varied, "fallen_objects") > 50.0 && varied.hurt() > 0);
