@@ -90,11 +90,14 @@ fn the_sample_team_finds_a_deposit_that_is_out_of_sight_and_searches_it() {
     let team = ["police", "fire-brigade"].map(|kind| {
         format!("[[agent]]\nkind = '{kind}'\nat = [[580, 10], [580, 20], [580, 30]]\n")
     });
-    let wide = HILLSIDE.replace("0 0, 200 0, 200 160", "0 0, 600 0, 600 160") + &team.concat();
-    let sets = "duration=40min cycle=10s landslide.0.buriedness=2 group.0.count=10 map.cell=2";
+    let house = "[[building]]\nid = 1\ndoors = [{ at = [560, 110] }]\n\
+        area = 'POLYGON ((560 100, 580 100, 580 120, 560 120, 560 100))'\n";
+    let wide =
+        HILLSIDE.replace("0 0, 200 0, 200 160", "0 0, 600 0, 600 160") + &team.concat() + house;
+    let sets = "duration=90min cycle=10s landslide.0.buriedness=2 group.0.count=10 map.cell=2";
     for seed in 1..=2 {
         let film = Film::of(&wide, &format!("{sets} seed={seed}"));
         let [dug, buried] = ["dug_out", "ever_buried"].map(|name| count(&film, "health", name));
-        assert!(buried >= 3.0 && dug >= 0.75 * buried, "{dug} of {buried}");
+        assert!(buried >= 3.0 && dug == buried, "{dug} of {buried}");
     }
 }

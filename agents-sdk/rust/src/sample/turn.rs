@@ -1,11 +1,11 @@
 //! One agent's turn: what it has to go on, and the steps that every kind shares.
 
 use super::board::Board;
-use super::radio::{Job, Note};
+use super::radio::{Job, Note, Patient};
 use crate::command::{self, Command, Outcome};
 use crate::{Id, Perception, Places, Row, WorldModel};
 use glam::DVec2;
-use rescuesim_geometry::AreaId;
+use rescuesim_geometry::{AreaId, AreaKind};
 use rescuesim_world::standard::*;
 
 /// A way through rubble is this much longer than a straight line.
@@ -116,7 +116,13 @@ impl<'a> Turn<'a> {
         let (place, here) = (self.board.destination, self.now.position());
         let is_walled_off =
             self.outcome(MOVE).is_some_and(|o| o.reason.starts_with("there is no way"));
-        let needs_police = self.is_blocked() && self.now.own.value(KIND) != POLICE;
+        // Somebody at the edge of the rubble is helped from where it has stopped the agent.
+        let is_in_reach = |(&id, patient): (_, &Patient)| {
+            patient.position.as_dvec2() == place && self.at_hand(id).is_some()
+        };
+        let needs_police = self.is_blocked()
+            && self.now.own.value(KIND) != POLICE
+            && !self.board.patients.iter().any(is_in_reach);
         if is_walled_off {
             self.board.shunned.push((place, 0.0, f64::INFINITY));
         } else if needs_police {
@@ -147,9 +153,22 @@ impl<'a> Turn<'a> {
     pub fn at_hand(&self, id: u32) -> Option<Row<'_>> {
         let reach_m = self.limit(RESCUE, "reach_m")?;
         self.now.seen(BODIES).find(|body| body.id().0 == id).filter(|body| {
-            body.value(AREA) == self.now.area().0
+            self.reaches_into(AreaId(body.value(AREA)))
                 && body.value(POSITION).as_dvec2().distance(self.now.position()) < reach_m
         })
+    }
+
+    /// Its own area, or over an open edge of plain ground. Rubble may keep it from stepping across.
+    fn reaches_into(&self, area: AreaId) -> bool {
+        let map = &self.model.common.map;
+        let (Some(here), Some(there)) = (map.area(self.now.area()), map.area(area)) else {
+            return false;
+        };
+        let kinds = [here.kind, there.kind];
+        here.id == area
+            || here.neighbours.contains(&Some(area))
+                && kinds.contains(&AreaKind::Ground)
+                && !kinds.contains(&AreaKind::Building)
     }
 }
 
