@@ -1,11 +1,11 @@
 //! Covers a cloud, or any cells of a grid, with a few circles.
 
-use crate::inhaled::indoors_at;
+use crate::indoors::IndoorLevels;
 use crate::{Breathers, Glimpse, MOST_WARNINGS, Warning};
 use glam::{IVec2, ivec2};
 use rescuesim_geometry::{Bounds, Solid};
-use rescuesim_world::standard::{BUILDINGS, indoor_column_name, indoor_ends_name};
-use rescuesim_world::{Column, Id, Layer, TILE_SIDE, World};
+use rescuesim_world::standard::BUILDINGS;
+use rescuesim_world::{Id, Layer, TILE_SIDE, World};
 use std::f32::consts::PI;
 
 /// That of a harmful level.
@@ -41,10 +41,9 @@ impl Cloud {
         let name = glimpse.map_or(substance, |glimpse| &glimpse.layer);
         let Some(layer) = world.layer(name) else { return Vec::new() };
         let (levels, airborne) = (self.levels(), Warning { airborne: 1.0, ..Warning::default() });
-        let name = indoor_column_name(substance);
-        let indoors = world.column(Column::<f32>::new(BUILDINGS, &name, "")).unwrap_or_default();
+        let (indoors, part) = (IndoorLevels::of(world, substance), glimpse.map(|it| it.part));
         let filled = |solid: &Solid| {
-            let inside = *indoors.get(world.row_of(BUILDINGS, Id(solid.building?.0))?)?;
+            let inside = indoors.at(world.row_of(BUILDINGS, Id(solid.building?.0))?, part);
             (inside > 0.0).then(|| (solid.shape.bounds(), inside))
         };
         let near = |bounds| breathers.solids.iter().flat_map(move |solids| solids.near(bounds));
@@ -56,10 +55,8 @@ impl Cloud {
             Warning { danger, noticed_m, ..airborne }
                 .over_cells(high.collect(), layer.spec.cell_m as f32)
         });
-        let ends = world.column(Column::new(BUILDINGS, &indoor_ends_name(substance), ""));
-        let buildings = indoors.iter().enumerate().filter_map(|(row, &mean)| {
-            let then = |(it, ends): (&Glimpse, &[_])| indoors_at(it.share as f32, mean, ends[row]);
-            let found = glimpse.zip(ends).map_or(mean, then);
+        let buildings = (0..indoors.means.len()).filter_map(|row| {
+            let found = indoors.at(row, part);
             let &(_, danger) = levels.iter().rfind(|&&(level, _)| found >= level)?;
             Some(Warning { building: (row + 1) as f32, danger, ..airborne })
         });

@@ -16,8 +16,6 @@ pub struct Exposed<'a> {
     pub parts: usize,
     /// Shorter than `parts` if the body was evacuated on the way.
     track: &'a [Vec2],
-    /// At the end of a cycle that is too short for a track, and otherwise zero.
-    velocity: Vec2,
     feet_z: f32,
 }
 
@@ -28,12 +26,10 @@ impl Exposed<'_> {
     }
 
     /// Where it was in the middle of one of `count` equal parts of the cycle, unless it had left.
-    pub(crate) fn point_in(&self, part: usize, count: usize, cycle_s: f32) -> Option<Vec2> {
+    pub(crate) fn point_in(&self, part: usize, count: usize) -> Option<Vec2> {
         let place = ((2 * part + 1) * self.parts) as f32 / (2 * count) as f32;
         let nearest = *self.track.get(place as usize)?;
-        let Some(last_leg) = self.track.len().checked_sub(2) else {
-            return Some(nearest - self.velocity * (1.0 - place) * cycle_s);
-        };
+        let Some(last_leg) = self.track.len().checked_sub(2) else { return Some(nearest) };
         let leg = ((place - 0.5) as usize).min(last_leg);
         let step = self.track[leg + 1] - self.track[leg];
         Some(nearest + step * (place.fract() - 0.5))
@@ -62,7 +58,6 @@ pub fn exposed(world: &World) -> Result<impl Iterator<Item = Exposed<'_>>> {
     let tracks = world.column(TRACK).unwrap_or(positions);
     let (parts, hit_points) = (tracks.len() / ids.len().max(1), hit_points(world));
     let kinds = required(world, KIND)?;
-    let velocities = world.column(VELOCITY).filter(|_| parts == 1).unwrap_or_default();
     Ok((0..ids.len()).filter(|&row| !THINGS.contains(&kinds[row])).filter_map(move |row| {
         let track = &tracks[row * parts..][..parts];
         let on_map = match status[row] {
@@ -71,9 +66,8 @@ pub fn exposed(world: &World) -> Result<impl Iterator<Item = Exposed<'_>>> {
             EVACUATED => track.iter().take_while(|&&point| point != positions[row]).count(),
             _ => 0,
         };
-        let (track, velocity) =
-            (&track[..on_map], velocities.get(row).copied().unwrap_or_default());
-        let body = Exposed { id: ids[row], row, parts, track, velocity, feet_z: feet_z[row] };
+        let body =
+            Exposed { id: ids[row], row, parts, track: &track[..on_map], feet_z: feet_z[row] };
         (on_map > 0 && hit_points(row) > 0.0).then_some(body)
     }))
 }
@@ -99,12 +93,11 @@ impl Breathers {
     /// What [`Self::all_in`] and [`crate::Inhaled`] need a subscription to.
     pub fn columns<S: AsRef<str>>(&self, substances: impl Iterator<Item = S>) -> Vec<ColumnName> {
         let indoors = |name: S| {
-            [indoor_column_name, indoor_ends_name]
+            [indoor_column_name, indoor_parts_name]
                 .map(|of| Column::<f32>::new(BUILDINGS, &of(name.as_ref()), "").full_name())
         };
         let area = (!self.waters.is_empty()).then(|| AREA.full_name());
-        let own = [VELOCITY.full_name()].into_iter().chain(area);
-        exposure_columns().into_iter().chain(own).chain(substances.flat_map(indoors)).collect()
+        exposure_columns().into_iter().chain(area).chain(substances.flat_map(indoors)).collect()
     }
 
     /// The [`exposed`] who are not under water.

@@ -1,10 +1,10 @@
 //! What a person breathes of one substance, along their track.
 
-use crate::{Breathers, Exposed};
+use crate::indoors::IndoorLevels;
+use crate::{Breathers, Exposed, SLACK_S};
 use glam::{DVec3, Vec2, ivec2};
 use rescuesim_geometry::{Bounds, Solids};
-use rescuesim_world::standard::{BUILDINGS, indoor_column_name, indoor_ends_name};
-use rescuesim_world::{Column, Layer, TILE_SIDE, World};
+use rescuesim_world::{Layer, TILE_SIDE, World};
 
 /// A cloud can pass a walker within a few seconds, so the mean over a longer time hides its peak.
 const LONGEST_PART_S: f64 = 1.0;
@@ -17,8 +17,12 @@ pub fn steady_layers(substance: &str) -> Vec<String> {
 
 /// For each of some equal parts of a cycle, the layers that may add up to the rest.
 pub fn part_layers(substance: &str, cycle_s: f64) -> impl Iterator<Item = Vec<String>> {
-    let parts = 1..=(cycle_s / LONGEST_PART_S).ceil() as usize;
-    parts.map(move |part| at_every_scale(format!("{substance}.part{part}")))
+    (1..=part_count(cycle_s)).map(move |part| at_every_scale(format!("{substance}.part{part}")))
+}
+
+/// How many equal parts of a cycle doses follow.
+pub fn part_count(cycle_s: f64) -> usize {
+    ((cycle_s - SLACK_S) / LONGEST_PART_S).ceil().max(1.0) as usize
 }
 
 fn at_every_scale(coarsest: String) -> Vec<String> {
@@ -58,54 +62,38 @@ pub struct Inhaled<'a> {
     parts: Vec<Vec<Patch<'a>>>,
     /// `None` if the map has no buildings.
     indoors: Option<Indoors<'a>>,
-    cycle_s: f32,
 }
 
 struct Indoors<'a> {
     solids: &'a Solids,
-    /// By row of `buildings`, mg/m3.
-    levels: Vec<f32>,
-    /// The means that the air gave, and its levels at the start and the end of the cycle.
-    swings: Option<(&'a [f32], &'a [Vec2])>,
-    /// Whether the layers count indoors too, because the air does not say what is there.
-    is_open: bool,
+    levels: IndoorLevels<'a>,
+    /// What the air does not know of, by row of `buildings`, mg/m3.
+    added: Vec<f32>,
     /// Round the buildings that hold any.
     reach: Option<Bounds>,
 }
 
-/// The level in a building at some share of the cycle, from its mean and its first and last levels.
-pub(crate) fn indoors_at(time: f32, mean: f32, Vec2 { x: first, y: last }: Vec2) -> f32 {
-    match (last - mean) / (last - first) {
-        jump @ 0.0..=1.0 if time < jump => first,
-        0.0..=1.0 => last,
-        _ => mean,
-    }
-}
-
 impl Indoors<'_> {
+    fn at(&self, row: usize, part: Option<usize>) -> f32 {
+        self.levels.at(row, part) + self.added.get(row).unwrap_or(&0.0)
+    }
+
     fn find_reach(&mut self) {
-        let filled = self.solids.all.iter().zip(&self.levels).filter(|(_, level)| **level > 0.0);
-        let mut corners = filled.flat_map(|(solid, _)| &solid.shape.rings[0]).copied().peekable();
+        let filled =
+            self.solids.all.iter().enumerate().filter(|&(row, _)| self.at(row, None) > 0.0);
+        let mut corners = filled.flat_map(|(_, solid)| &solid.shape.rings[0]).copied().peekable();
         self.reach = corners.peek().is_some().then(|| Bounds::around(corners));
     }
 
-    /// How far a building is above its mean, at some share of the cycle.
-    fn swing(&self, row: usize, time: f32) -> f32 {
-        self.swings
-            .map_or(0.0, |(means, ends)| indoors_at(time, means[row], ends[row]) - means[row])
-    }
-
-    /// At a point where the layers hold `outdoors`.
-    fn level(&self, nose: DVec3, time: f32, outdoors: f32) -> f32 {
+    /// At a point where the layers hold `outdoors`, which counts indoors too unless the air says
+    /// what is there.
+    fn level(&self, nose: DVec3, part: usize, outdoors: f32) -> f32 {
         // Most people are far from all gas, and are spared the search for their building.
-        let let_in = if self.is_open { outdoors } else { 0.0 };
+        let let_in = if self.levels.means.is_empty() { outdoors } else { 0.0 };
         if let_in == outdoors && !self.reach.is_some_and(|reach| reach.contains(nose.truncate())) {
             return outdoors;
         }
-        let row = self.solids.building_at(nose);
-        row.map_or(outdoors, |row| {
-            let_in + self.levels.get(row).unwrap_or(&0.0) + self.swing(row, time)
-        })
+        self.solids.building_at(nose).map_or(outdoors, |row| let_in + self.at(row, Some(part)))
     }
 }
 
@@ -127,26 +115,20 @@ impl<'a> Inhaled<'a> {
         }
         let steady: Vec<_> = patches(steady_layers(substance)).unwrap_or_default();
         parts.iter_mut().for_each(|part| part.extend(&steady));
-        let levels = world.column(Column::new(BUILDINGS, &indoor_column_name(substance), ""));
-        let ends = world.column(Column::new(BUILDINGS, &indoor_ends_name(substance), ""));
-        let mut indoors = breathers.solids.as_ref().map(|solids| Indoors {
-            solids,
-            levels: levels.unwrap_or_default().into(),
-            swings: levels.zip(ends),
-            is_open: levels.is_none(),
-            reach: None,
-        });
+        let levels = IndoorLevels::of(world, substance);
+        let inside = |solids| Indoors { solids, levels, added: Vec::new(), reach: None };
+        let mut indoors = breathers.solids.as_ref().map(inside);
         indoors.iter_mut().for_each(Indoors::find_reach);
         let is_indoors = indoors.as_ref().is_some_and(|indoors| indoors.reach.is_some());
         let is_outdoors = parts.iter().any(|part| !part.is_empty());
-        (is_indoors || is_outdoors).then_some(Self { parts, indoors, cycle_s: cycle_s as f32 })
+        (is_indoors || is_outdoors).then_some(Self { parts, indoors })
     }
 
     /// Adds mg/m3 that the air does not know of to some rows of `buildings`.
     pub fn add_indoors(&mut self, levels: impl Iterator<Item = (usize, f32)>) {
         if let Some(indoors) = &mut self.indoors {
-            indoors.levels.resize(indoors.solids.all.len(), 0.0);
-            levels.for_each(|(row, level)| indoors.levels[row] += level);
+            indoors.added.resize(indoors.solids.all.len(), 0.0);
+            levels.for_each(|(row, level)| indoors.added[row] += level);
             indoors.find_reach();
         }
     }
@@ -159,13 +141,12 @@ impl<'a> Inhaled<'a> {
             let near =
                 self.parts[part].iter().filter(|patch| patch.reach.contains(nose.truncate()));
             let outdoors: f32 = near.map(|patch| patch.layer.sample(nose)).sum();
-            let time = (part as f32 + 0.5) / self.parts.len() as f32;
-            let level = self.indoors.as_ref().map_or(outdoors, |it| it.level(nose, time, outdoors));
+            let level = self.indoors.as_ref().map_or(outdoors, |it| it.level(nose, part, outdoors));
             if level > 0.0 { effect(level.into()) } else { 0.0 }
         };
         let (mut sum, mut last, mut value) = (0.0, None, 0.0);
         for sample in 0..samples {
-            let Some(point) = body.point_in(sample, samples, self.cycle_s) else { break };
+            let Some(point) = body.point_in(sample, samples) else { break };
             // Many lie still all through a long cycle.
             let here = (point, (2 * sample + 1) * self.parts.len() / (2 * samples));
             if last.replace(here) != Some(here) {

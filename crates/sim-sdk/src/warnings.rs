@@ -62,14 +62,12 @@ impl Warner {
         &mut self,
         cause: &str,
         glimpses: &[Glimpse],
-        step: &Step,
         out: &mut Output,
         find: impl Fn(&Glimpse) -> Vec<Warning>,
     ) {
         for glimpse in glimpses {
-            let from_s = step.time_s + glimpse.share * step.cycle_s;
-            if out.is_accepted(AVOID) && self.take_up(find(glimpse), from_s) {
-                out.avoid_from(from_s as f32, cause, &self.sent);
+            if out.is_accepted(AVOID) && self.take_up(find(glimpse), glimpse.time_s) {
+                out.avoid_from(glimpse.time_s as f32, cause, &self.sent);
             }
         }
     }

@@ -5,16 +5,16 @@ use crate::draw::{Grid, add_resampled, rounded_to, sort, sum_roughly};
 use crate::houses::Footprints;
 use crate::indoors::{Airing, Indoors};
 use crate::open::{Plumes, Puff};
+use crate::parts::{Part, add_share, sift_steady};
 use crate::sensors::{Readings, SENSOR_DETAIL};
 use crate::species::{INDOOR_BITS, Species};
 use crate::streets::{self, CELLS_M, Flows, Setting, Streets};
 use crate::{Scene, Transport};
-use glam::Vec2;
 use rayon::prelude::*;
 use rescuesim_sim_sdk::world::{Layer, Tiles};
-use rescuesim_sim_sdk::{Emission, Output, Step};
+use rescuesim_sim_sdk::{Emission, Output, Step, glimpses};
 use serde::{Deserialize, Serialize};
-use std::{iter, mem, ops::Range};
+use std::{iter, mem};
 
 pub struct Cloud {
     pub species: Species,
@@ -29,14 +29,22 @@ pub struct Cloud {
 #[derive(Serialize, Deserialize)]
 pub struct Saved(Plumes, streets::Saved, Indoors, f64);
 
-/// The means in the cells among buildings, with a set of tiles for each nest.
-#[derive(Default)]
-struct AmongBuildings {
-    whole: Vec<Tiles>,
-    /// For each part of the cycle that doses come from.
-    parts: Vec<Vec<Tiles>>,
-    /// For each glimpse.
-    glimpses: Vec<Vec<Tiles>>,
+/// The means over one part of a cycle.
+struct Means {
+    outdoors: Tiles,
+    /// By row of `buildings`.
+    indoors: Vec<f32>,
+    /// What doses come from: the steady and the other puffs, and the cells of each nest.
+    puffs: [Vec<Puff>; 2],
+    cells: Vec<Tiles>,
+}
+
+/// What all parts of a cycle work with.
+struct Workings<'a> {
+    scene: &'a Scene,
+    step: &'a Step<'a>,
+    flows: &'a mut Flows,
+    readings: Readings<'a>,
 }
 
 impl Cloud {
@@ -60,97 +68,86 @@ impl Cloud {
         }
     }
 
+    /// Each part goes just as a cycle of its length would, so that warnings and doses are the same.
     pub fn step(
         &mut self,
-        emissions: Vec<Emission>,
+        emissions: &[Emission],
         step: &Step,
         scene: &Scene,
         flows: &mut Flows,
         out: &mut Output,
     ) {
-        let (times_s, air) =
-            (step.time_s..step.time_s + step.cycle_s, scene.transport(self.species.matter));
-        let change_rate = &scene.houses.change_rates(step.world);
-        let cut_off = self.species.grid.cut_off;
-        let airing =
-            Airing { houses: &scene.houses, change_rate, air, cycle_s: step.cycle_s, cut_off };
         self.emitted_kg +=
             emissions.iter().map(|emission| f64::from(emission.mass_kg)).sum::<f64>();
-        for emission in self.indoors.let_out(emissions, &airing) {
-            self.plumes.add(&emission, step.time_s, air);
+        let (count, glimpses) = (self.species.part_count(), glimpses(&self.species.glimpses, step));
+        let mut workings = Workings { scene, step, flows, readings: Readings::new(&scene.sensors) };
+        let (mut outdoors, mut indoors) = (Tiles::new(), vec![0.0; count * scene.houses.all.len()]);
+        let (mut puffs, mut cells) = (Vec::new(), Vec::new());
+        for (index, part) in Part::all_of(step.time_s, step.cycle_s, count).enumerate() {
+            let means = self.advance(emissions, &part, &mut workings);
+            let slots = indoors.iter_mut().skip(index).step_by(count);
+            slots.zip(&means.indoors).for_each(|(slot, &level)| *slot = level);
+            add_share(&mut outdoors, &means.outdoors, (count as f32).recip());
+            if let Some(glimpse) = glimpses.iter().find(|glimpse| glimpse.part == index) {
+                let tiles = self.finished(means.outdoors, &means.indoors, scene);
+                out.write_layer(&glimpse.layer, &tiles);
+            }
+            puffs.push(means.puffs);
+            cells.push(means.cells);
         }
-
-        let detail = self.species.detail(&self.species.grid);
-        let puffs_in = |times_s: &_| self.plumes.mean_puffs(times_s, air, detail);
-        let (puffs, parts) = (puffs_in(&times_s), self.species.glimpsed_parts());
-        let glimpsed = parts.map(|part| puffs_in(&self.species.part_of(&times_s, part))).collect();
-        let dose_puffs = self.dose_puffs(&times_s, air);
-        let mut readings = Readings::of_puffs(&scene.sensors, || {
-            self.plumes.mean_puffs(&times_s, air, SENSOR_DETAIL)
-        });
-        let cells = self.carry_among_buildings(&times_s, scene, flows, &mut readings);
-
-        let outdoors = Layer::new(self.species.layer.clone(), self.sum_whole(puffs, &cells.whole));
-        let mut indoors = vec![0.0; scene.houses.all.len()];
-        let mut ends = vec![Vec2::ZERO; indoors.len()];
-        for (row, levels) in self.indoors.let_in(&outdoors, &airing) {
-            let [mean, first, last] = levels.map(|level| rounded_to(INDOOR_BITS, level as f32));
-            (indoors[row], ends[row]) = (mean, Vec2::new(first, last));
+        if self.is_empty() {
+            let unused = &self.species.glimpses[glimpses.len()..];
+            unused.iter().for_each(|name| out.write_layer(name, &Tiles::new()));
         }
-        let whole = self.finished(outdoors.into_tiles(), &indoors, scene);
-        out.write_layer(&self.species.layer.name, &whole);
-        self.publish_glimpses(glimpsed, cells.glimpses, &indoors, scene, out);
-        self.publish_doses(dose_puffs, cells.parts, out);
-        if !scene.sensors.is_empty() {
-            out.write(self.species.readings(), &readings.finish(&indoors));
-        }
-        if !indoors.is_empty() {
-            out.write(self.species.indoors(), &indoors);
-            self.species.indoor_ends().into_iter().for_each(|column| out.write(column, &ends));
-        }
-        self.budget(times_s.end, air).report(&self.species.layer.name, out);
+        self.publish_means(outdoors, &indoors, workings, out);
+        self.publish_doses(sift_steady(puffs), cells, out);
+        let air = scene.transport(self.species.matter);
+        self.budget(step.time_s + step.cycle_s, air).report(&self.species.layer.name, out);
     }
 
-    fn dose_puffs(&self, times_s: &Range<f64>, air: Transport) -> Vec<Vec<Puff>> {
+    fn advance(&mut self, emissions: &[Emission], part: &Part, workings: &mut Workings) -> Means {
+        let (houses, times_s) = (&workings.scene.houses, &part.times_s);
+        let air = workings.scene.transport(self.species.matter);
+        let change_rate = &houses.change_rates(workings.step.world);
+        let (length_s, cut_off) = (part.length_s(), self.species.grid.cut_off);
+        let airing = Airing { houses, change_rate, air, length_s, cut_off };
+        let shares = emissions.iter().filter_map(|emission| part.share_of(emission));
+        for emission in self.indoors.let_out(shares.collect(), &airing) {
+            self.plumes.add(&emission, times_s.start, air);
+        }
+
         let (species, plumes) = (&self.species, &self.plumes);
-        let of = |finest| {
-            plumes.steady_and_parts(times_s, species.parts.len(), air, species.detail(finest))
-        };
-        species.scales.last().map_or(Vec::new(), of)
+        let drawn = plumes.mean_puffs(times_s, air, species.detail(&species.grid));
+        let inhaled = |finest| plumes.steady_and_rest(times_s, air, species.detail(finest));
+        let puffs = species.scales.last().map(inhaled).unwrap_or_default();
+        let share = length_s / workings.step.cycle_s;
+        workings.readings.add_puffs(share, || plumes.mean_puffs(times_s, air, SENSOR_DETAIL));
+        let [drawn_cells, cells] = self.carry_among_buildings(part, workings);
+
+        let outdoors = Layer::new(self.species.layer.clone(), self.sum_whole(drawn, &drawn_cells));
+        let levels = self.indoors.let_in(&outdoors, &airing).into_iter();
+        let indoors = levels.map(|level| rounded_to(INDOOR_BITS, level)).collect();
+        Means { outdoors: outdoors.into_tiles(), indoors, puffs, cells }
     }
 
-    fn carry_among_buildings(
-        &mut self,
-        times_s: &Range<f64>,
-        scene: &Scene,
-        flows: &mut Flows,
-        readings: &mut Readings,
-    ) -> AmongBuildings {
-        let (species, mut means) = (&self.species, AmongBuildings::default());
-        let arrivals = self.plumes.retire(times_s.end, scene.transport(species.matter));
+    /// Returns the means in each nest, at the heights of the layer and at those of doses.
+    fn carry_among_buildings(&mut self, part: &Part, workings: &mut Workings) -> [Vec<Tiles>; 2] {
+        let (species, end_s) = (&self.species, part.times_s.end);
+        let Workings { scene, step, flows, readings } = workings;
+        let arrivals = self.plumes.retire(end_s, scene.transport(species.matter));
         let setting =
             setting(species, scene).filter(|_| !(arrivals.is_empty() && self.streets.is_empty()));
-        let Some(setting) = setting else { return means };
-        self.streets.expect(arrivals, times_s.end, setting);
-        let (parts, cycle_s) = (species.parts.len().max(1), times_s.end - times_s.start);
-        let per_s = parts as f64 / cycle_s;
-        means.whole = vec![Tiles::new(); CELLS_M.len()];
-        for part in 0..parts {
-            let part_s = species.part_of(times_s, part);
-            self.streets.advance(part_s.clone(), part + 1 == parts, setting, flows);
-            self.streets.add_sums(&species.grid.heights_m, cycle_s.recip(), &mut means.whole);
-            let means_on = |grid: &Grid| {
-                let mut tiles = vec![Tiles::new(); CELLS_M.len()];
-                self.streets.add_sums(&grid.heights_m, per_s, &mut tiles);
-                tiles
-            };
-            means.parts.extend(species.scales.first().map(means_on));
-            let glimpses = species.glimpsed_parts().filter(|&shown| shown == part);
-            means.glimpses.extend(glimpses.map(|_| means_on(&species.grid)));
-            readings.add_streets(&self.streets, cycle_s);
-            self.streets.tidy(part_s.end, setting, flows);
-        }
-        means
+        let Some(setting) = setting else { return Default::default() };
+        self.streets.expect(arrivals, end_s, setting);
+        self.streets.advance(part.times_s.clone(), setting, flows);
+        let means_on = |grid: &Grid| self.streets.sums(&grid.heights_m, part.length_s().recip());
+        let drawn = means_on(&species.grid);
+        let inhaled = species.scales.first().map_or(Vec::new(), |grid| {
+            if grid.heights_m == species.grid.heights_m { drawn.clone() } else { means_on(grid) }
+        });
+        readings.add_streets(&self.streets, step.cycle_s);
+        self.streets.tidy(end_s, setting, flows);
+        [drawn, inhaled]
     }
 
     fn sum_whole(&self, puffs: Vec<Puff>, cells: &[Tiles]) -> Tiles {
@@ -173,25 +170,33 @@ impl Cloud {
         species.grid.rounded(tiles)
     }
 
-    fn publish_glimpses(
+    /// `in_parts` has each building's level in every part.
+    fn publish_means(
         &mut self,
-        puffs: Vec<Vec<Puff>>,
-        cells: Vec<Vec<Tiles>>,
-        indoors: &[f32],
-        scene: &Scene,
+        outdoors: Tiles,
+        in_parts: &[f32],
+        Workings { scene, readings, .. }: Workings,
         out: &mut Output,
     ) {
-        for (index, puffs) in puffs.into_iter().enumerate() {
-            let outdoors = self.sum_whole(puffs, cells.get(index).map_or(&[], Vec::as_slice));
-            let tiles = self.finished(outdoors, indoors, scene);
-            out.write_layer(&self.species.glimpses[index].layer, &tiles);
+        let count = self.species.part_count();
+        let mean = |levels: &[f32]| levels.iter().sum::<f32>() / count as f32;
+        let means = in_parts.chunks(count).map(|levels| rounded_to(INDOOR_BITS, mean(levels)));
+        let indoors: Vec<_> = means.collect();
+        let whole = self.finished(outdoors, &indoors, scene);
+        out.write_layer(&self.species.layer.name, &whole);
+        if !scene.sensors.is_empty() {
+            out.write(self.species.readings(), &readings.finish(&indoors));
+        }
+        if !indoors.is_empty() {
+            out.write(self.species.indoors(), &indoors);
+            self.species.indoor_parts().into_iter().for_each(|column| out.write(column, in_parts));
         }
     }
 
     /// `puffs` has the steady ones first.
     fn publish_doses(&self, puffs: Vec<Vec<Puff>>, cells: Vec<Vec<Tiles>>, out: &mut Output) {
         let species = &self.species;
-        let cells = iter::once(Vec::new()).chain(cells).chain(iter::repeat(Vec::new()));
+        let cells = iter::once(Vec::new()).chain(cells);
         let layers = species.dose_layers().zip(species.rations());
         for (((names, ration), puffs), mut cells) in layers.zip(puffs).zip(cells) {
             let sorted = sort(puffs, &species.scales, ration);

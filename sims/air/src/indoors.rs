@@ -21,8 +21,7 @@ struct Room {
     /// From outside, mg/m3.
     seeped: f64,
     held_kg: f64,
-    /// What was held at the start of the present cycle, and the mean over it.
-    first_kg: f64,
+    /// What was held on average over the present part of a cycle.
     mean_kg: f64,
 }
 
@@ -33,13 +32,13 @@ pub struct Indoors {
     closed: Budget,
 }
 
-/// One cycle of one substance.
+/// One part of a cycle, for one substance.
 pub struct Airing<'a> {
     pub houses: &'a Houses,
     /// Of a row of `buildings`, 1/s.
     pub change_rate: &'a dyn Fn(usize) -> f64,
     pub air: Transport<'a>,
-    pub cycle_s: f64,
+    pub length_s: f64,
     /// The lowest published level, mg/m3.
     pub cut_off: f64,
 }
@@ -70,7 +69,6 @@ impl Indoors {
         let density = airing.air.matter.density(&airing.air.atmosphere.weather);
         for (&row, room) in &mut self.rooms {
             let (house, changing) = (&airing.houses.all[row], (airing.change_rate)(row));
-            room.first_kg = room.held_kg;
             let mut lots = vec![(0.0, room.held_kg)];
             for emission in inside.remove(&row).unwrap_or_default() {
                 // What is more than would fill it pushes as much out.
@@ -81,17 +79,17 @@ impl Indoors {
                 room.held_kg += kept_kg;
             }
             room.mean_kg = 0.0;
-            let (mut gone_kg, mut from_s) = (0.0, airing.cycle_s);
+            let (mut gone_kg, mut from_s) = (0.0, airing.length_s);
             for (time_s, mass_kg) in lots.into_iter().filter(|lot| lot.1 > 0.0) {
-                let (gone, stay_s) = fade(changing + decay, (airing.cycle_s - time_s).max(0.0));
+                let (gone, stay_s) = fade(changing + decay, (airing.length_s - time_s).max(0.0));
                 (gone_kg, from_s) = (gone_kg + gone * mass_kg, from_s.min(time_s));
-                room.mean_kg += mass_kg * stay_s / airing.cycle_s;
+                room.mean_kg += mass_kg * stay_s / airing.length_s;
             }
             if gone_kg > 0.0 {
                 let is_trace = level(room.held_kg - gone_kg, house) < LAST_TRACE * airing.cut_off;
                 gone_kg = if is_trace { room.held_kg } else { gone_kg };
                 let aired_kg = gone_kg * changing / (changing + decay);
-                let (start_s, duration_s) = (from_s as f32, (airing.cycle_s - from_s) as f32);
+                let (start_s, duration_s) = (from_s as f32, (airing.length_s - from_s) as f32);
                 let times = Emission { start_s, duration_s, ..Emission::default() };
                 outside.push(house.outflow(aired_kg, &times));
                 self.closed.decayed_kg += gone_kg - aired_kg;
@@ -101,23 +99,20 @@ impl Indoors {
         outside
     }
 
-    /// Lets the cycle's outdoor air in. For each building that has any it returns the mean, and the
-    /// levels at the cycle's start and end, mg/m3.
-    pub fn let_in(&mut self, outdoors: &Layer, airing: &Airing) -> Vec<(usize, [f64; 3])> {
+    /// Lets the outdoor air in, and returns the mean in each building, mg/m3.
+    pub fn let_in(&mut self, outdoors: &Layer, airing: &Airing) -> Vec<f32> {
         let reached = airing.houses.rows_under(outdoors, airing.air);
         reached.for_each(|row| _ = self.rooms.entry(row).or_default());
         let decay = LN_2 / airing.air.matter.half_life_s;
-        let mut means = Vec::new();
+        let mut means = vec![0.0; airing.houses.all.len()];
         self.rooms.retain(|&row, room| {
             let (house, changing) = (&airing.houses.all[row], (airing.change_rate)(row));
             let outside = house.air_round(outdoors, airing.air);
             let balance = outside * changing / (changing + decay).max(f64::MIN_POSITIVE);
-            let (gone, stay_s) = fade(changing + decay, airing.cycle_s);
-            let mean = balance + (room.seeped - balance) * stay_s / airing.cycle_s;
-            let first = room.seeped + level(room.first_kg, house);
+            let (gone, stay_s) = fade(changing + decay, airing.length_s);
+            let mean = balance + (room.seeped - balance) * stay_s / airing.length_s;
             room.seeped += (balance - room.seeped) * gone;
-            let last = room.seeped + level(room.held_kg, house);
-            means.push((row, [mean.max(0.0) + level(room.mean_kg, house), first, last]));
+            means[row] = (mean.max(0.0) + level(room.mean_kg, house)) as f32;
             room.held_kg > 0.0 || room.seeped.max(outside) > LAST_TRACE * airing.cut_off
         });
         means

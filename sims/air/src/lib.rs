@@ -7,6 +7,7 @@ mod draw;
 mod houses;
 mod indoors;
 mod open;
+mod parts;
 mod sensors;
 mod species;
 mod streets;
@@ -113,10 +114,11 @@ impl Simulator for Air {
         let housed = species.clone().filter(|_| !self.scene.houses.all.is_empty());
         let levels =
             species.clone().map(Species::readings).chain(housed.clone().map(Species::indoors));
-        let ends = housed.filter_map(Species::indoor_ends).map(|column| column.spec());
+        let in_parts =
+            housed.filter_map(|kind| Some(kind.indoor_parts()?.spec_repeated(kind.part_count())));
         let schema = Schema {
             tables: Vec::from_iter(self.owns_sensors.then(|| TableSpec::new(SENSORS))),
-            columns: levels.map(|column| column.spec()).chain(ends).collect(),
+            columns: levels.map(|column| column.spec()).chain(in_parts).collect(),
             layers: species.clone().flat_map(Species::layer_specs).collect(),
             contributions: vec![emit_spec(species.map(|kind| kind.layer.name.clone()).collect())],
             ..Schema::default()
@@ -147,7 +149,7 @@ impl Simulator for Air {
             let emissions: Vec<_> = batches.flat_map(Emission::all_in).collect();
             // The step that finds the air empty clears the layers and the sensors.
             is_clean &= emissions.is_empty() && cloud.is_empty();
-            cloud.step(emissions, step, &self.scene, &mut self.flows, out);
+            cloud.step(&emissions, step, &self.scene, &mut self.flows, out);
         }
         if is_clean {
             out.sleep_until(f64::INFINITY);

@@ -34,12 +34,18 @@ pub struct Readings<'a> {
 }
 
 impl<'a> Readings<'a> {
-    pub fn of_puffs(sensors: &'a [Sensor], puffs: impl FnOnce() -> Vec<Puff>) -> Self {
-        let puffs = if sensors.is_empty() { Vec::new() } else { puffs() };
-        let level = |sensor: &Sensor| {
-            MG_PER_KG * puffs.iter().fold(0.0, |sum, puff| sum + puff.concentration(sensor.point))
-        };
-        Self { sensors, levels: sensors.par_iter().with_min_len(64).map(level).collect() }
+    pub fn new(sensors: &'a [Sensor]) -> Self {
+        Self { sensors, levels: vec![0.0; sensors.len()] }
+    }
+
+    /// For a `share` of the cycle.
+    pub fn add_puffs(&mut self, share: f64, puffs: impl FnOnce() -> Vec<Puff>) {
+        let puffs = if self.sensors.is_empty() { return } else { puffs() };
+        let pairs = self.levels.par_iter_mut().zip(self.sensors).with_min_len(64);
+        pairs.for_each(|(level, sensor)| {
+            let kg_m3 = puffs.iter().fold(0.0, |sum, puff| sum + puff.concentration(sensor.point));
+            *level += share * MG_PER_KG * kg_m3;
+        });
     }
 
     pub fn add_streets(&mut self, streets: &Streets, cycle_s: f64) {

@@ -3,16 +3,16 @@
 use crate::draw::{CELL_MEAN, Grid, LEAST_SIGMA, Ration, for_interpolation};
 use crate::open::{Detail, Matter};
 use crate::streets::{Allowance, CELLS_M};
-use glam::{DVec2, Vec2};
+use glam::DVec2;
 use rescuesim_sim_sdk::geometry::Map;
 use rescuesim_sim_sdk::proto::LayerSpec;
 use rescuesim_sim_sdk::settings::{SOOT, Settings};
 use rescuesim_sim_sdk::world::Column;
 use rescuesim_sim_sdk::world::standard::{
-    BUILDINGS, HEAD_HEIGHT_M, SENSORS, indoor_column_name, indoor_ends_name,
+    BUILDINGS, HEAD_HEIGHT_M, SENSORS, indoor_column_name, indoor_parts_name,
 };
-use rescuesim_sim_sdk::{Glimpse, Result, Setup, glimpses, part_layers, steady_layers};
-use std::{iter, ops::Range};
+use rescuesim_sim_sdk::{Result, Setup, glimpse_layers, part_layers, steady_layers};
+use std::iter;
 
 const UNIT: &str = "mg/m3";
 /// The smoke of a flame takes away 8,700 m2/kg of light (Mulholland and Croarkin 2000).
@@ -63,10 +63,10 @@ pub struct Species {
     pub parts: Vec<Vec<String>>,
     /// Likewise, for what is the same in all parts.
     pub steady: Vec<String>,
-    pub glimpses: Vec<Glimpse>,
+    pub glimpses: Vec<String>,
     pub matter: Matter,
     indoor_column: String,
-    ends_column: String,
+    parts_column: String,
 }
 
 impl Species {
@@ -99,10 +99,10 @@ impl Species {
         };
         let parts: Vec<_> = part_layers(&layer.name, settings.cycle.0).take(part_count).collect();
         let glimpses =
-            if parts.len() > 1 { glimpses(&layer.name, settings.cycle.0) } else { vec![] };
+            if parts.len() > 1 { glimpse_layers(&layer.name, settings.cycle.0) } else { vec![] };
         let steady = steady_layers(&layer.name);
-        let (indoor_column, ends_column) =
-            (indoor_column_name(&layer.name), indoor_ends_name(&layer.name));
+        let (indoor_column, parts_column) =
+            (indoor_column_name(&layer.name), indoor_parts_name(&layer.name));
         Ok(Self {
             layer,
             grid,
@@ -113,7 +113,7 @@ impl Species {
             glimpses,
             matter,
             indoor_column,
-            ends_column,
+            parts_column,
         })
     }
 
@@ -126,8 +126,8 @@ impl Species {
     }
 
     /// Only where doses come from several parts of a cycle.
-    pub fn indoor_ends(&self) -> Option<Column<'_, Vec2>> {
-        (self.parts.len() > 1).then(|| Column::new(BUILDINGS, &self.ends_column, UNIT))
+    pub fn indoor_parts(&self) -> Option<Column<'_, f32>> {
+        (self.parts.len() > 1).then(|| Column::new(BUILDINGS, &self.parts_column, UNIT))
     }
 
     pub fn allowance(&self) -> Allowance {
@@ -145,17 +145,9 @@ impl Species {
         [&self.steady].into_iter().chain(&self.parts)
     }
 
-    /// When one of the parts of a cycle lies. Without any it is one part.
-    pub fn part_of(&self, cycle_s: &Range<f64>, part: usize) -> Range<f64> {
-        let part_s = (cycle_s.end - cycle_s.start) / self.parts.len().max(1) as f64;
-        let from_s = cycle_s.start + part_s * part as f64;
-        from_s..from_s + part_s
-    }
-
-    /// For each of the glimpses, the part of the cycle that it shows.
-    pub fn glimpsed_parts(&self) -> impl Iterator<Item = usize> {
-        let part = |it: &Glimpse| (it.share * self.parts.len() as f64).round() as usize - 1;
-        self.glimpses.iter().map(part)
+    /// A cycle that no doses come from is one part.
+    pub fn part_count(&self) -> usize {
+        self.parts.len().max(1)
     }
 
     /// For each of the [`Self::dose_layers`].
@@ -163,7 +155,7 @@ impl Species {
         let poison = |puffs| Ration { puffs, ..POISON_RATION };
         let [steady, part] = match self.is_rough {
             true => [SMOKE_RATION; 2],
-            false => [usize::MAX, POISON_RATION.puffs / self.parts.len().max(1)].map(poison),
+            false => [usize::MAX, POISON_RATION.puffs / self.part_count()].map(poison),
         };
         iter::once(steady).chain(iter::repeat(part))
     }
@@ -171,7 +163,7 @@ impl Species {
     pub fn layer_specs(&self) -> impl Iterator<Item = LayerSpec> {
         // Agents perceive the whole cycle only, so these are neither smelt nor seen.
         let parts = self.dose_layers().flat_map(|names| names.iter().zip(&self.scales));
-        let glimpses = self.glimpses.iter().map(|glimpse| (&glimpse.layer, &self.grid));
+        let glimpses = self.glimpses.iter().map(|name| (name, &self.grid));
         let parts = parts.chain(glimpses).map(|(name, grid)| LayerSpec {
             name: name.clone(),
             unit: UNIT.into(),

@@ -116,14 +116,15 @@ impl Crowd {
         let (clock, columns) = (self.solver.clock, &step.world.schema().columns);
         let is_read =
             columns.iter().any(|c| c.table == BODIES && c.name == TRACK.name && c.subscribed);
-        let samples = if is_read { clock.track_samples as usize } else { 0 };
+        let samples = if is_read { clock.track_samples() } else { 0 };
         let mut track = vec![Vec2::ZERO; samples * step.world.ids(BODIES).len()];
+        let mut before = Vec::from_iter(self.solver.shown.positions().take(track.len()));
         for round in 0..clock.rounds {
             self.solver.run_round(step.world, step.time_s + f64::from(round) * clock.round_s);
-            if !track.is_empty() && round % 2 == 0 {
+            if !track.is_empty() {
                 self.solver.show_awake();
-                let slots = track[round as usize / 2..].iter_mut().step_by(samples);
-                slots.zip(self.solver.shown.positions()).for_each(|(slot, here)| *slot = here);
+                let slots = track[round as usize..].iter_mut().step_by(samples);
+                slots.zip(self.solver.shown.halfway(&mut before)).for_each(|(slot, at)| *slot = at);
             }
         }
         self.solver.show_awake();
@@ -136,7 +137,7 @@ impl Simulator for Crowd {
     fn register(&self) -> Registration {
         let mut columns = vec![STATUS.spec(), POSITION.spec(), Z.spec(), AREA.spec()];
         columns.extend([VELOCITY.spec(), PRESSURE.spec(), CARRIER.spec(), TRAPPED.spec()]);
-        let samples = self.solver.clock.track_samples as usize;
+        let samples = self.solver.clock.track_samples();
         columns.extend((samples > 0).then(|| TRACK.spec_repeated(samples)));
         let (commands, mut contributions) = (
             vec![move_spec(self.settings.crowd.agent_speed * self.settings.cycle.0), stop_spec()],

@@ -94,6 +94,14 @@ impl Shown {
         self.rows.iter().map(|row| row.position)
     }
 
+    /// From the positions `before`, which it brings up to date. The evacuated stay where they left.
+    pub fn halfway(&self, before: &mut [Vec2]) -> impl Iterator<Item = Vec2> {
+        self.rows.iter().zip(before).map(|(row, before)| {
+            let from = std::mem::replace(before, row.position);
+            if row.status == EVACUATED { row.position } else { from.midpoint(row.position) }
+        })
+    }
+
     pub fn publish(&self, out: &mut Output) {
         out.write(STATUS, &self.column(|row| row.status));
         out.write(POSITION, &self.column(|row| row.position));

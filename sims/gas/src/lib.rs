@@ -11,14 +11,16 @@ use rescuesim_sim_sdk::settings::CARBON_MONOXIDE;
 use rescuesim_sim_sdk::world::World;
 use rescuesim_sim_sdk::world::standard::{BODIES, HEAT_RELEASE};
 use rescuesim_sim_sdk::{Breathers, Casualties, Output, Result, Setup, Simulator, Step, Warner};
-use rescuesim_sim_sdk::{decode_state, encode_state, inhaled_layers};
+use rescuesim_sim_sdk::{decode_state, encode_state, glimpses, inhaled_layers};
 use std::collections::BTreeMap;
 use vessels::Vessels;
 
 /// However ill, the living keep this share of their speed. Our own guess.
 const CRAWL: f64 = 0.1;
-/// Symptoms set in at whole minutes, so that a walker's load does not hang on the cycle's length.
+/// Symptoms set in at whole minutes and in grades, so that a walker's way and load do not hang on the
+/// cycle's length.
 const ONSET_S: f64 = 60.0;
+const GRADES: f64 = 20.0;
 
 pub struct Gas {
     /// By substance.
@@ -79,7 +81,7 @@ impl Gas {
         for (poison, warner) in self.poisons.iter().zip(&mut self.warners) {
             if poison.is_foreseen(step.world) {
                 let find = |it: &_| poison.warnings(step.world, Some(it), &self.breathers);
-                warner.warn_ahead(&poison.name, &poison.glimpses, step, out, find);
+                warner.warn_ahead(&poison.name, &glimpses(&poison.glimpse_layers, step), out, find);
             }
         }
     }
@@ -94,8 +96,7 @@ impl Gas {
             self.casualties.hurt(&poison.name, &injuries, out);
         }
         if step.completes(ONSET_S) {
-            // Our own guess: half speed at a quarter of the lethal load.
-            self.casualties.slow("gas", |_, injury| (1.0 - injury.sqrt()).max(CRAWL), out);
+            self.casualties.slow("gas", |_, injury| vigour(injury), out);
         }
         if self.casualties.count() > 0 {
             out.report("gas.exposed_people", self.casualties.count() as f64);
@@ -121,7 +122,7 @@ impl Simulator for Gas {
         let mut columns = self.breathers.columns(self.poisons.iter().map(|poison| &*poison.name));
         columns.extend(self.vessels.as_ref().map(|_| HEAT_RELEASE.full_name()));
         let layers = self.poisons.iter().flat_map(|gas| inhaled_layers(&gas.name, self.cycle_s));
-        let glimpses = self.poisons.iter().flat_map(|gas| &gas.glimpses);
+        let glimpses = self.poisons.iter().flat_map(|gas| &gas.glimpse_layers);
         let notice = glimpses.clone().next().map(|_| Stage::Notice);
         let stages = [Stage::Sources].into_iter().chain(notice).chain([Stage::Exposure]);
         Registration {
@@ -129,7 +130,7 @@ impl Simulator for Gas {
             stages: stages.map(Into::into).collect(),
             subscription: Some(Subscription {
                 columns,
-                layers: layers.chain(glimpses.map(|it| it.layer.clone())).collect(),
+                layers: layers.chain(glimpses.cloned()).collect(),
                 ..Subscription::default()
             }),
         }
@@ -166,6 +167,12 @@ impl Simulator for Gas {
         }
         Ok(())
     }
+}
+
+/// The share of their speed that a share of the lethal load leaves people. Our own guess: half at a
+/// quarter.
+fn vigour(injury: f64) -> f64 {
+    (1.0 - (injury.sqrt() * GRADES).round() / GRADES).max(CRAWL)
 }
 
 fn earliest(times_s: impl Iterator<Item = f64>) -> f64 {

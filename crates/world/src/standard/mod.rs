@@ -119,14 +119,14 @@ pub fn indoor_column_name(substance: &str) -> String {
     format!("indoor.{substance}")
 }
 
+/// Likewise, for that level in each part of the cycle.
+pub fn indoor_parts_name(substance: &str) -> String {
+    format!("indoor_parts.{substance}")
+}
+
 /// The name of the column of `bodies` that holds what each agent has left of a pheromone.
 pub fn budget_column_name(pheromone: &str) -> String {
     format!("budget.{pheromone}")
-}
-
-/// Likewise, for that level at the start and the end of the cycle.
-pub fn indoor_ends_name(substance: &str) -> String {
-    format!("indoor_ends.{substance}")
 }
 
 pub fn harm_spec() -> ContributionSpec {

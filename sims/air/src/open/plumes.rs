@@ -37,11 +37,11 @@ impl Plumes {
         self.sources.is_empty()
     }
 
-    pub fn add(&mut self, emission: &Emission, cycle_start_s: f64, air: Transport) {
+    pub fn add(&mut self, emission: &Emission, start_s: f64, air: Transport) {
         if emission.mass_kg == 0.0 {
             return;
         }
-        let from_s = cycle_start_s + f64::from(emission.start_s);
+        let from_s = start_s + f64::from(emission.start_s);
         let first = self.sources.partition_point(|source| place(&source.first) < place(emission));
         let end = self.sources.partition_point(|source| place(&source.first) <= place(emission));
         let known =
@@ -60,33 +60,22 @@ impl Plumes {
         self.sources.iter().flat_map(puffs).collect()
     }
 
-    /// The puffs that stay the same all through `times_s`, then the others for each equal part.
-    pub fn steady_and_parts(
+    /// The puffs that stay the same all through `times_s`, and the others.
+    pub fn steady_and_rest(
         &self,
         times_s: &Range<f64>,
-        parts: usize,
         air: Transport,
         detail: Detail,
-    ) -> Vec<Vec<Puff>> {
-        let length_s = times_s.end - times_s.start;
-        let part_s = length_s / parts as f64;
-        let mut puffs = vec![Vec::new(); 1 + parts];
+    ) -> [Vec<Puff>; 2] {
+        let [mut steady, mut rest] = [Vec::new(), Vec::new()];
         let held_s = (times_s.start / HOLD_S).floor() * HOLD_S;
+        let then_s = held_s..held_s + (times_s.end - times_s.start);
         for source in &self.sources {
             let age_s = source.steady_age_s(&(held_s..times_s.end), air, detail);
-            puffs[0].extend(source.mean_puffs(
-                &(held_s..held_s + length_s),
-                0.0..age_s,
-                air,
-                detail,
-            ));
-            for (index, part) in puffs[1..].iter_mut().enumerate() {
-                let from_s = times_s.start + part_s * index as f64;
-                let times_s = from_s..from_s + part_s;
-                part.extend(source.mean_puffs(&times_s, age_s..f64::INFINITY, air, detail));
-            }
+            steady.extend(source.mean_puffs(&then_s, 0.0..age_s, air, detail));
+            rest.extend(source.mean_puffs(times_s, age_s..f64::INFINITY, air, detail));
         }
-        puffs
+        [steady, rest]
     }
 
     /// Forgets what has come to the end of its course, and returns the part of it that has landed.

@@ -65,7 +65,7 @@ pub struct Saved([Contents; NESTS], Totals);
 pub struct Streets {
     /// Coarsest first.
     nests: [Nest; NESTS],
-    /// For each nest, what comes in this cycle.
+    /// For each nest, what comes in this part of a cycle.
     pours: [Vec<Pour>; NESTS],
     totals: Totals,
 }
@@ -126,22 +126,15 @@ impl Streets {
         }
     }
 
-    /// Adds to the sums of each cell over time. The last part of a cycle pours all that is left.
-    pub fn advance(
-        &mut self,
-        times_s: Range<f64>,
-        is_last: bool,
-        setting: Setting,
-        flows: &mut Flows,
-    ) {
+    /// Adds to the sums of each cell over time. The last slice pours all that is left.
+    pub fn advance(&mut self, times_s: Range<f64>, setting: Setting, flows: &mut Flows) {
         let gravity = GRAVITY * self.totals.excess / (MG_PER_KG * setting.air.atmosphere.density());
         let slices =
             ((times_s.end - times_s.start) / setting.allowance.slice_s - 1e-9).ceil().max(1.0);
         for slice in 0..slices as u32 {
             let [from_s, to_s] = [slice, slice + 1]
                 .map(|end| times_s.start + (times_s.end - times_s.start) * f64::from(end) / slices);
-            let until_s =
-                if is_last && f64::from(slice + 1) == slices { f64::INFINITY } else { to_s };
+            let until_s = if f64::from(slice + 1) == slices { f64::INFINITY } else { to_s };
             self.advance_slice(from_s..to_s, until_s, gravity, setting, flows);
         }
     }
@@ -181,11 +174,9 @@ impl Streets {
         self.lose(&lots);
     }
 
-    /// Adds the sums at each height, times a factor, to the tiles of each nest.
-    pub fn add_sums(&self, heights_m: &[f64], factor: f64, tiles: &mut [Tiles]) {
-        for (nest, tiles) in self.nests.iter().zip(tiles) {
-            reading::add_sums(nest, heights_m, factor, tiles);
-        }
+    /// For each nest, the sums at each height, times a factor.
+    pub fn sums(&self, heights_m: &[f64], factor: f64) -> Vec<Tiles> {
+        self.nests.iter().map(|nest| reading::sums(nest, heights_m, factor)).collect()
     }
 
     /// The sum at a point that has a tap for each nest, mg s/m3.

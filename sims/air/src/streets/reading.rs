@@ -58,9 +58,10 @@ fn levels_at(height_m: f64, levels: usize) -> Option<[(usize, f32); 2]> {
     (height_m <= TOPS_M[levels - 1]).then_some([(above - 1, 1.0 - share), (above, share)])
 }
 
-/// Adds the sums at each height, times a factor. A solid cell gets the air that is next to it, so
+/// The sums at each height, times a factor. A solid cell gets the air that is next to it, so
 /// that a reader who interpolates finds no less gas beside a wall.
-pub fn add_sums(nest: &Nest, heights_m: &[f64], factor: f64, tiles: &mut Tiles) {
+pub fn sums(nest: &Nest, heights_m: &[f64], factor: f64) -> Tiles {
+    let mut tiles = Tiles::new();
     for (&key, patch) in &nest.patches {
         let beside = |side| nest.patches.get(&key.beside(side)).map(|other| other.sums.as_slice());
         let around = Around { own: &patch.sums, sides: SIDES.map(beside) };
@@ -88,6 +89,7 @@ pub fn add_sums(nest: &Nest, heights_m: &[f64], factor: f64, tiles: &mut Tiles) 
             }
         }
     }
+    tiles
 }
 
 impl Nest {

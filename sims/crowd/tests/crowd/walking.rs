@@ -129,13 +129,16 @@ fn free_speeds_follow_the_settings() {
 #[test]
 fn a_long_cycle_has_a_track() {
     let scene = corridor().with([person(1.0, 1.0)]).with_everybody_at(1.0);
-    assert!(scene.clone().in_cycles_of(2.0).start().world.column(TRACK).is_none());
+    assert!(scene.clone().in_cycles_of(0.25).start().world.column(TRACK).is_none());
     let (mut fine, mut run) = (scene.clone().start(), scene.in_cycles_of(10.0).start());
     run.run_to(20.0);
-    assert_eq!(run.column(TRACK).len(), 5);
-    for (point, time_s) in run.column(TRACK).iter().zip([11.0, 13.0, 15.0, 17.0, 19.0]) {
-        fine.run_to(time_s);
-        assert!(point.distance(fine.positions()[0]) < 0.01 && point.x > time_s as f32);
+    assert_eq!(run.column(TRACK).len(), 10);
+    for (point, time_s) in run.column(TRACK).iter().zip((10..).map(f64::from)) {
+        let [from, to] = [time_s, time_s + 1.0].map(|time_s| {
+            fine.run_to(time_s);
+            fine.positions()[0]
+        });
+        assert!(point.distance(from.midpoint(to)) < 0.01 && point.x > time_s as f32);
     }
 }
 

@@ -6,9 +6,6 @@ use glam::DVec3;
 use rescuesim_sim_sdk::Emission;
 use std::ops::Range;
 
-/// Ticks share an emission while their rates differ by less than this share.
-const EVEN: f64 = 0.01;
-
 pub struct Stream {
     at: DVec3,
     cycle_s: Range<f64>,
@@ -34,9 +31,7 @@ impl Stream {
         }
         let mass_kg = vapour.mass_kg * (times_s.end - times_s.start) / TICK_S;
         let goes_on = |Span { times_s: before_s, first_tick, .. }: &Span| {
-            times_s.start - before_s.end < TICK_S / 2.0
-                && *first_tick == Vapour { mass_kg: first_tick.mass_kg, ..vapour }
-                && (vapour.mass_kg / first_tick.mass_kg - 1.0).abs() < EVEN
+            times_s.start - before_s.end < TICK_S / 2.0 && *first_tick == vapour
         };
         match self.spans.last_mut().filter(|span| goes_on(span)) {
             Some(span) => (span.times_s.end, span.mass_kg) = (times_s.end, span.mass_kg + mass_kg),
