@@ -27,6 +27,10 @@ fn danger(rig: &Rig, cause: &str, point: Vec2) -> f32 {
         .fold(0.0, |most, it| it.danger.max(most))
 }
 
+fn is_all_clear(warning: Warning) -> bool {
+    warning == Warning { from_s: warning.from_s, ..Warning::default() }
+}
+
 #[test]
 fn a_plume_is_covered_by_few_circles_that_are_seldom_sent_and_then_lifted() {
     let mut rig =
@@ -47,7 +51,7 @@ fn a_plume_is_covered_by_few_circles_that_are_seldom_sent_and_then_lifted() {
     assert!(all.windows(2).all(|pair| pair[1].0 - pair[0].0 >= 5.0));
     let while_steady = all.iter().filter(|(time_s, _)| (1200.0..1500.0).contains(time_s)).count();
     assert!(while_steady == 0 && all.len() < 135, "{while_steady} of {}", all.len());
-    assert_eq!(all.last().unwrap().1, [Warning::default()]);
+    assert!(matches!(all.last().unwrap().1[..], [last] if is_all_clear(last)));
 }
 
 #[test]
@@ -59,7 +63,7 @@ fn a_fire_and_its_smoke_are_noticed_from_afar_until_they_are_over() {
     assert_eq!(danger(&rig, "smoke", vec2(-80.0, 0.0)), 0.0);
     let last = |rig: &Rig| ["fire", "smoke"].map(|cause| sent(rig, cause).pop().unwrap().1[0]);
     assert!(last(&rig).iter().all(|circle| circle.noticed_m >= 100.0));
-    assert_eq!(last(rig.run(3600.0)), [Warning::default(); 2]);
+    assert!(last(rig.run(3600.0)).into_iter().all(is_all_clear));
 }
 
 #[test]

@@ -38,7 +38,7 @@ impl Cloud {
         glimpse: Option<&Glimpse>,
         breathers: &Breathers,
     ) -> Vec<Warning> {
-        let name = glimpse.map_or(substance, |glimpse| &glimpse.layer);
+        let name = glimpse.map_or(substance, |glimpse| glimpse.layer);
         let Some(layer) = world.layer(name) else { return Vec::new() };
         let (levels, airborne) = (self.levels(), Warning { airborne: 1.0, ..Warning::default() });
         let (indoors, part) = (IndoorLevels::of(world, substance), glimpse.map(|it| it.part));

@@ -3,31 +3,52 @@
 use crate::inhaled::part_count;
 use crate::warnings::INTERVAL_S;
 use crate::{SLACK_S, Step};
+use rescuesim_proto::Stage;
+use rescuesim_world::World;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Glimpse {
-    pub layer: String,
+pub struct Glimpse<'a> {
+    pub layer: &'a str,
     /// The part of the cycle that it shows, from 0.
     pub part: usize,
     /// Of the run, when that part ends.
     pub time_s: f64,
 }
 
-/// As many as any cycle of this length needs. A cycle of one part needs none.
-pub fn glimpse_layers(substance: &str, cycle_s: f64) -> Vec<String> {
-    let count = if part_count(cycle_s) > 1 { (cycle_s / INTERVAL_S).ceil() as u32 } else { 0 };
-    (1..=count).map(|number| format!("{substance}.glimpse{number}")).collect()
+/// Those of one substance.
+#[derive(Clone, Debug, Default)]
+pub struct Glimpses {
+    /// As many as any cycle needs.
+    pub layers: Vec<String>,
 }
 
-/// Those of one cycle. They keep to the run's clock, and so come alike in cycles of any length.
-pub fn glimpses(layers: &[String], step: &Step) -> Vec<Glimpse> {
-    let part_s = step.cycle_s / part_count(step.cycle_s) as f64;
-    let next = ((step.time_s + SLACK_S) / INTERVAL_S).floor() + 1.0;
-    let waits_s = (0..).map(|n| (next + f64::from(n)) * INTERVAL_S - step.time_s - SLACK_S);
-    let glimpse = |(wait_s, layer): (f64, &String)| {
-        let part = (wait_s / part_s).floor();
-        let time_s = step.time_s + (part + 1.0) * part_s;
-        Glimpse { layer: layer.clone(), part: part as usize, time_s }
-    };
-    waits_s.take_while(|&wait_s| wait_s < step.cycle_s).zip(layers).map(glimpse).collect()
+impl Glimpses {
+    /// A cycle of one part needs none.
+    pub fn new(substance: &str, cycle_s: f64) -> Self {
+        let count = if part_count(cycle_s) > 1 { (cycle_s / INTERVAL_S).ceil() as u32 } else { 0 };
+        Self { layers: (1..=count).map(|number| format!("{substance}.glimpse{number}")).collect() }
+    }
+
+    /// The one in which to warn of them, if there can be any.
+    pub fn stage(&self) -> Option<Stage> {
+        self.layers.first().map(|_| Stage::Notice)
+    }
+
+    /// Whether the air of this run has them.
+    pub fn are_shown(&self, world: &World) -> bool {
+        self.layers.first().is_some_and(|name| world.layer(name).is_some())
+    }
+
+    /// Those of one cycle. They keep to the run's clock, and so come alike in cycles of any length.
+    pub fn during(&self, step: &Step) -> impl Iterator<Item = Glimpse<'_>> {
+        let part_s = step.cycle_s / part_count(step.cycle_s) as f64;
+        let next = ((step.time_s + SLACK_S) / INTERVAL_S).floor() + 1.0;
+        let waits_s =
+            (0..).map(move |n| (next + f64::from(n)) * INTERVAL_S - step.time_s - SLACK_S);
+        let due = waits_s.take_while(|&wait_s| wait_s < step.cycle_s).zip(&self.layers);
+        due.map(move |(wait_s, layer)| {
+            let part = (wait_s / part_s).floor();
+            Glimpse { layer, part: part as usize, time_s: step.time_s + (part + 1.0) * part_s }
+        })
+    }
 }

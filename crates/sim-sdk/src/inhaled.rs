@@ -4,7 +4,9 @@ use crate::indoors::IndoorLevels;
 use crate::{Breathers, Exposed, SLACK_S};
 use glam::{DVec3, Vec2, ivec2};
 use rescuesim_geometry::{Bounds, Solids};
+use rescuesim_settings::Settings;
 use rescuesim_world::{Layer, TILE_SIDE, World};
+use std::collections::BTreeMap;
 
 /// A cloud can pass a walker within a few seconds, so the mean over a longer time hides its peak.
 const LONGEST_PART_S: f64 = 1.0;
@@ -23,6 +25,11 @@ pub fn part_layers(substance: &str, cycle_s: f64) -> impl Iterator<Item = Vec<St
 /// How many equal parts of a cycle doses follow.
 pub fn part_count(cycle_s: f64) -> usize {
     ((cycle_s - SLACK_S) / LONGEST_PART_S).ceil().max(1.0) as usize
+}
+
+/// Those of smoke and heat. They harm nearly in proportion, so one part will do unless people flee them.
+pub fn smoke_part_count(settings: &Settings) -> usize {
+    if settings.anybody_flees() { part_count(settings.cycle.0) } else { 1 }
 }
 
 fn at_every_scale(coarsest: String) -> Vec<String> {
@@ -67,20 +74,18 @@ pub struct Inhaled<'a> {
 struct Indoors<'a> {
     solids: &'a Solids,
     levels: IndoorLevels<'a>,
-    /// What the air does not know of, by row of `buildings`, mg/m3.
-    added: Vec<f32>,
+    /// What the air does not know of: by row of `buildings`, mg/m3 in some equal parts of the cycle.
+    added: BTreeMap<usize, Vec<f32>>,
     /// Round the buildings that hold any.
     reach: Option<Bounds>,
 }
 
 impl Indoors<'_> {
-    fn at(&self, row: usize, part: Option<usize>) -> f32 {
-        self.levels.at(row, part) + self.added.get(row).unwrap_or(&0.0)
-    }
-
     fn find_reach(&mut self) {
         let filled =
-            self.solids.all.iter().enumerate().filter(|&(row, _)| self.at(row, None) > 0.0);
+            self.solids.all.iter().enumerate().filter(|(row, _)| {
+                self.levels.at(*row, None) > 0.0 || self.added.contains_key(row)
+            });
         let mut corners = filled.flat_map(|(_, solid)| &solid.shape.rings[0]).copied().peekable();
         self.reach = corners.peek().is_some().then(|| Bounds::around(corners));
     }
@@ -93,7 +98,10 @@ impl Indoors<'_> {
         if let_in == outdoors && !self.reach.is_some_and(|reach| reach.contains(nose.truncate())) {
             return outdoors;
         }
-        self.solids.building_at(nose).map_or(outdoors, |row| let_in + self.at(row, Some(part)))
+        self.solids.building_at(nose).map_or(outdoors, |row| {
+            let added = self.added.get(&row).and_then(|parts| parts.get(part).or(parts.last()));
+            let_in + self.levels.at(row, Some(part)) + added.unwrap_or(&0.0)
+        })
     }
 }
 
@@ -116,7 +124,7 @@ impl<'a> Inhaled<'a> {
         let steady: Vec<_> = patches(steady_layers(substance)).unwrap_or_default();
         parts.iter_mut().for_each(|part| part.extend(&steady));
         let levels = IndoorLevels::of(world, substance);
-        let inside = |solids| Indoors { solids, levels, added: Vec::new(), reach: None };
+        let inside = |solids| Indoors { solids, levels, added: BTreeMap::new(), reach: None };
         let mut indoors = breathers.solids.as_ref().map(inside);
         indoors.iter_mut().for_each(Indoors::find_reach);
         let is_indoors = indoors.as_ref().is_some_and(|indoors| indoors.reach.is_some());
@@ -124,11 +132,10 @@ impl<'a> Inhaled<'a> {
         (is_indoors || is_outdoors).then_some(Self { parts, indoors })
     }
 
-    /// Adds mg/m3 that the air does not know of to some rows of `buildings`.
-    pub fn add_indoors(&mut self, levels: impl Iterator<Item = (usize, f32)>) {
+    /// Adds mg/m3 that the air does not know of to some rows of `buildings`, for each part of the cycle.
+    pub fn add_indoors(&mut self, levels: impl Iterator<Item = (usize, Vec<f32>)>) {
         if let Some(indoors) = &mut self.indoors {
-            indoors.added.resize(indoors.solids.all.len(), 0.0);
-            levels.for_each(|(row, level)| indoors.added[row] += level);
+            indoors.added.extend(levels);
             indoors.find_reach();
         }
     }

@@ -22,9 +22,11 @@ pub use casualties::Casualties;
 pub use contributions::{Emission, Row, Shake, Warning, targeted};
 pub use cover::{Cloud, LEAST_DANGER};
 pub use exposure::{Breathers, Exposed, exposed, exposure_columns};
-pub use glimpses::{Glimpse, glimpse_layers, glimpses};
+pub use glimpses::{Glimpse, Glimpses};
 pub use host::Host;
-pub use inhaled::{Inhaled, inhaled_layers, part_count, part_layers, steady_layers};
+pub use inhaled::{
+    Inhaled, inhaled_layers, part_count, part_layers, smoke_part_count, steady_layers,
+};
 pub use output::Output;
 pub use rescuesim_geometry as geometry;
 pub use rescuesim_proto as proto;

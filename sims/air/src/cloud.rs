@@ -12,7 +12,7 @@ use crate::streets::{self, CELLS_M, Flows, Setting, Streets};
 use crate::{Scene, Transport};
 use rayon::prelude::*;
 use rescuesim_sim_sdk::world::{Layer, Tiles};
-use rescuesim_sim_sdk::{Emission, Output, Step, glimpses};
+use rescuesim_sim_sdk::{Emission, Output, Step};
 use serde::{Deserialize, Serialize};
 use std::{iter, mem};
 
@@ -79,24 +79,25 @@ impl Cloud {
     ) {
         self.emitted_kg +=
             emissions.iter().map(|emission| f64::from(emission.mass_kg)).sum::<f64>();
-        let (count, glimpses) = (self.species.part_count(), glimpses(&self.species.glimpses, step));
+        let (count, glimpses) = (self.species.part_count(), self.species.glimpses.clone());
         let mut workings = Workings { scene, step, flows, readings: Readings::new(&scene.sensors) };
         let (mut outdoors, mut indoors) = (Tiles::new(), vec![0.0; count * scene.houses.all.len()]);
         let (mut puffs, mut cells) = (Vec::new(), Vec::new());
         for (index, part) in Part::all_of(step.time_s, step.cycle_s, count).enumerate() {
-            let means = self.advance(emissions, &part, &mut workings);
+            let mut means = self.advance(emissions, &part, &mut workings);
             let slots = indoors.iter_mut().skip(index).step_by(count);
             slots.zip(&means.indoors).for_each(|(slot, &level)| *slot = level);
             add_share(&mut outdoors, &means.outdoors, (count as f32).recip());
-            if let Some(glimpse) = glimpses.iter().find(|glimpse| glimpse.part == index) {
+            if let Some(glimpse) = glimpses.during(step).find(|glimpse| glimpse.part == index) {
+                means.outdoors.retain(|key, _| key.z == 0);
                 let tiles = self.finished(means.outdoors, &means.indoors, scene);
-                out.write_layer(&glimpse.layer, &tiles);
+                out.write_layer(glimpse.layer, &tiles);
             }
             puffs.push(means.puffs);
             cells.push(means.cells);
         }
         if self.is_empty() {
-            let unused = &self.species.glimpses[glimpses.len()..];
+            let unused = &glimpses.layers[glimpses.during(step).count()..];
             unused.iter().for_each(|name| out.write_layer(name, &Tiles::new()));
         }
         self.publish_means(outdoors, &indoors, workings, out);

@@ -125,7 +125,7 @@ impl Simulator for Air {
         };
         let columns = vec![BROKENNESS.full_name(), FIERYNESS.full_name()];
         // Otherwise it steps beside the crowd, which is quicker.
-        let is_awaited = self.clouds.iter().any(|cloud| !cloud.species.glimpses.is_empty());
+        let is_awaited = self.clouds.iter().any(|cloud| cloud.species.glimpses.stage().is_some());
         Registration {
             schema: Some(schema),
             stages: vec![if is_awaited { Stage::Spread } else { Stage::Motion }.into()],

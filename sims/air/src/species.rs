@@ -6,12 +6,12 @@ use crate::streets::{Allowance, CELLS_M};
 use glam::DVec2;
 use rescuesim_sim_sdk::geometry::Map;
 use rescuesim_sim_sdk::proto::LayerSpec;
-use rescuesim_sim_sdk::settings::{SOOT, Settings};
+use rescuesim_sim_sdk::settings::{CARBON_MONOXIDE, SOOT, Settings};
 use rescuesim_sim_sdk::world::Column;
 use rescuesim_sim_sdk::world::standard::{
     BUILDINGS, HEAD_HEIGHT_M, SENSORS, indoor_column_name, indoor_parts_name,
 };
-use rescuesim_sim_sdk::{Result, Setup, glimpse_layers, part_layers, steady_layers};
+use rescuesim_sim_sdk::{Glimpses, Result, Setup, part_layers, smoke_part_count, steady_layers};
 use std::iter;
 
 const UNIT: &str = "mg/m3";
@@ -63,7 +63,7 @@ pub struct Species {
     pub parts: Vec<Vec<String>>,
     /// Likewise, for what is the same in all parts.
     pub steady: Vec<String>,
-    pub glimpses: Vec<String>,
+    pub glimpses: Glimpses,
     pub matter: Matter,
     indoor_column: String,
     parts_column: String,
@@ -91,15 +91,20 @@ impl Species {
         let cut_off = cut_off(&layer, if is_rough { 1e-3 } else { 1e-4 });
         let heights_m = layer.heights_m.clone();
         let grid = Grid { cell_m, widening: CELL_MEAN, heights_m, bits: LAYER_BITS, cut_off, map };
+        let is_smoke = [SOOT, CARBON_MONOXIDE].contains(&layer.name.as_str());
+        let rough_parts = if is_smoke { smoke_part_count(settings) } else { 1 };
         let (scales, part_count) = match has_people(settings) {
             true if poisons => (dose_scales(&grid, &setup.map, DOSE_CELLS_M.len()), usize::MAX),
-            // Its effects are nearly linear, so one part will do.
-            true if is_rough => (dose_scales(&grid, &setup.map, SMOKE_SCALES), 1),
+            true if is_rough => (dose_scales(&grid, &setup.map, SMOKE_SCALES), rough_parts),
             _ => (Vec::new(), 0),
         };
         let parts: Vec<_> = part_layers(&layer.name, settings.cycle.0).take(part_count).collect();
-        let glimpses =
-            if parts.len() > 1 { glimpse_layers(&layer.name, settings.cycle.0) } else { vec![] };
+        let is_glimpsed = parts.len() > 1 && (poisons || layer.name == SOOT);
+        let glimpses = if is_glimpsed {
+            Glimpses::new(&layer.name, settings.cycle.0)
+        } else {
+            Glimpses::default()
+        };
         let steady = steady_layers(&layer.name);
         let (indoor_column, parts_column) =
             (indoor_column_name(&layer.name), indoor_parts_name(&layer.name));
@@ -163,12 +168,14 @@ impl Species {
     pub fn layer_specs(&self) -> impl Iterator<Item = LayerSpec> {
         // Agents perceive the whole cycle only, so these are neither smelt nor seen.
         let parts = self.dose_layers().flat_map(|names| names.iter().zip(&self.scales));
-        let glimpses = self.glimpses.iter().map(|name| (name, &self.grid));
-        let parts = parts.chain(glimpses).map(|(name, grid)| LayerSpec {
+        let parts = parts.map(|(name, grid)| (name, grid.cell_m, &grid.heights_m[..]));
+        let glimpses = self.glimpses.layers.iter();
+        let glimpses = glimpses.map(|name| (name, self.grid.cell_m, &self.grid.heights_m[..1]));
+        let parts = parts.chain(glimpses).map(|(name, cell_m, heights_m)| LayerSpec {
             name: name.clone(),
             unit: UNIT.into(),
-            cell_m: grid.cell_m,
-            heights_m: grid.heights_m.clone(),
+            cell_m,
+            heights_m: heights_m.into(),
             ..LayerSpec::default()
         });
         [self.layer.clone()].into_iter().chain(parts)

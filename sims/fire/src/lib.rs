@@ -13,12 +13,13 @@ mod warnings;
 
 use brigades::Brigades;
 use district::District;
+use glam::FloatExt;
 use rescuesim_sim_sdk::anyhow::ensure;
 use rescuesim_sim_sdk::proto::{Registration, Schema, Stage, Subscription};
 use rescuesim_sim_sdk::world::World;
 use rescuesim_sim_sdk::world::standard::*;
-use rescuesim_sim_sdk::{Output, Result, Setup, Simulator, Step, Warner};
-use rescuesim_sim_sdk::{decode_state, encode_state, exposed, exposure_columns, required};
+use rescuesim_sim_sdk::{Output, Result, Setup, Simulator, Step, Warner, smoke_part_count};
+use rescuesim_sim_sdk::{decode_state, encode_state, exposed, exposure_columns};
 use spread::{Amounts, Spread};
 use std::{mem, ops::Range};
 
@@ -30,21 +31,23 @@ pub struct Fire {
     spread: Spread,
     brigades: Brigades,
     cycle_s: f64,
-    /// In this cycle, from its first stage to its second, J.
-    released_j: Amounts,
+    parts: usize,
+    /// In each part of this cycle, from its first stage to its second, J.
+    released_j: Vec<Amounts>,
     warner: Warner,
 }
 
 impl Fire {
     pub fn new(Setup { map, settings }: Setup) -> Result<Self> {
-        let cycle_s = settings.cycle.0;
+        let (cycle_s, parts) = (settings.cycle.0, smoke_part_count(&settings));
         let brigades = Brigades::new(&map, settings.brigade.clone(), cycle_s);
         let spread = Spread::new(District::new(map.areas), settings)?;
         Ok(Self {
             spread,
             brigades,
             cycle_s,
-            released_j: Amounts::new(),
+            parts,
+            released_j: Vec::new(),
             warner: Warner::default(),
         })
     }
@@ -53,11 +56,22 @@ impl Fire {
         f64::from(cycle - 1) * self.cycle_s..f64::from(cycle) * self.cycle_s
     }
 
+    fn parts_of(&self, times_s: Range<f64>) -> Vec<Range<f64>> {
+        let end_s = |part| times_s.start.lerp(times_s.end, part as f64 / self.parts as f64);
+        (0..self.parts).map(|part| end_s(part)..end_s(part + 1)).collect()
+    }
+
     fn burn(&mut self, step: &Step, out: &mut Output) {
         let hoses = self.brigades.extinguish(step, &self.spread.district, out);
         let (times_s, coming_s) = (self.times_s(step.cycle), self.times_s(step.cycle + 1));
         let broken = step.world.column(BROKENNESS).unwrap_or_default();
-        self.released_j = self.spread.advance(times_s.clone(), &hoses, broken);
+        for part_s in self.parts_of(times_s.clone()) {
+            self.released_j.push(self.spread.advance(part_s.clone(), &hoses, broken));
+            if clock::has_tick(part_s.clone()) {
+                let find = || warnings::of(&self.spread.fires());
+                self.warner.warn_from(part_s.end, "fire", out, find);
+            }
+        }
         if clock::has_tick(times_s.start..coming_s.end) {
             self.publish(coming_s, out);
         }
@@ -68,7 +82,7 @@ impl Fire {
         let rows = self.spread.district.buildings.len();
         let [mut heat_w, mut burnt, mut rise_k] = [(); 3].map(|()| vec![0.0; rows]);
         let (mut fieryness, mut counts, mut released_j) = (vec![0; rows], [0; 9], 0.0);
-        for (row, heat_j) in self.spread.forecast_j(coming_s) {
+        for (row, heat_j) in self.spread.forecast_j(coming_s.clone()) {
             heat_w[row] = (heat_j / self.cycle_s) as f32;
         }
         for (row, hearth) in self.spread.hearths() {
@@ -78,6 +92,9 @@ impl Fire {
             released_j += hearth.blaze.released_j();
         }
         out.write(HEAT_RELEASE, &heat_w);
+        if self.parts > 1 {
+            out.write(HEAT_PARTS, &self.forecast_parts_w(coming_s));
+        }
         out.write(BURNT, &burnt);
         out.write(TEMPERATURE, &rise_k);
         out.write(FIERYNESS, &fieryness);
@@ -91,25 +108,34 @@ impl Fire {
         out.report("fire.heat_released_j", released_j);
     }
 
-    fn warn(&mut self, step: &Step, out: &mut Output) -> Result<()> {
-        let all = self.spread.district.buildings.iter().zip(required(step.world, HEAT_RELEASE)?);
-        let fires =
-            all.filter(|(_, heat_w)| **heat_w > 0.0).map(|(it, &heat_w)| (it, heat_w.into()));
-        self.warner.warn("fire", step, out, || warnings::of(&Vec::from_iter(fires)));
-        Ok(())
+    /// By row, and then by part.
+    fn forecast_parts_w(&self, coming_s: Range<f64>) -> Vec<f32> {
+        let mut heats_w = vec![0.0; self.spread.district.buildings.len() * self.parts];
+        let mut before_j = Amounts::new();
+        for (part, part_s) in self.parts_of(coming_s.clone()).into_iter().enumerate() {
+            let so_far_j = self.spread.forecast_j(coming_s.start..part_s.end);
+            for (row, heat_j) in &so_far_j {
+                let added_j = heat_j - before_j.get(row).unwrap_or(&0.0);
+                heats_w[row * self.parts + part] = (added_j / (part_s.end - part_s.start)) as f32;
+            }
+            before_j = so_far_j;
+        }
+        heats_w
     }
 
     fn burn_those_inside(&mut self, world: &World, out: &mut Output) -> Result<()> {
         let (released_j, district) = (mem::take(&mut self.released_j), &self.spread.district);
-        if released_j.is_empty() {
+        if released_j.iter().all(Amounts::is_empty) {
             return Ok(());
         }
         let mut harms = Vec::new();
         for body in exposed(world)? {
-            let rows = body.breathing_points().filter_map(|nose| district.around(nose));
-            let heats = rows
-                .filter_map(|row| Some(released_j.get(&row)? / district.buildings[row].floor_m2()));
-            let share = heats.sum::<f64>() / body.parts as f64 / LETHAL_J_M2;
+            let heats = body.breathing_points().enumerate().filter_map(|(index, nose)| {
+                let row = district.around(nose)?;
+                let heat_j = released_j[index * self.parts / body.parts].get(&row)?;
+                Some(heat_j / district.buildings[row].floor_m2())
+            });
+            let share = heats.sum::<f64>() * self.parts as f64 / body.parts as f64 / LETHAL_J_M2;
             let is_brigade = world.column(KIND).is_some_and(|all| all[body.row] == FIRE_BRIGADE);
             let share = share * if is_brigade { self.brigades.settings.exposure } else { 1.0 };
             if share > 0.0 {
@@ -125,10 +151,15 @@ impl Simulator for Fire {
     fn register(&self) -> Registration {
         let columns =
             [HEAT_RELEASE.spec(), BURNT.spec(), FIERYNESS.spec(), TEMPERATURE.spec(), WATER.spec()];
+        let in_parts = (self.parts > 1).then(|| HEAT_PARTS.spec_repeated(self.parts));
         let commands = vec![self.brigades.command_spec()];
         let reads = [exposure_columns(), vec![BROKENNESS.full_name()]].concat();
         Registration {
-            schema: Some(Schema { columns: columns.into(), commands, ..Schema::default() }),
+            schema: Some(Schema {
+                columns: columns.into_iter().chain(in_parts).collect(),
+                commands,
+                ..Schema::default()
+            }),
             stages: vec![Stage::Sources.into(), Stage::Exposure.into()],
             subscription: Some(Subscription { columns: reads, ..Subscription::default() }),
         }
@@ -148,7 +179,6 @@ impl Simulator for Fire {
             self.burn(step, out);
             return Ok(());
         }
-        self.warn(step, out)?;
         if !self.brigades.are_full() {
             self.brigades.refill(step.world)?;
             self.brigades.publish(step.world, out);

@@ -2,7 +2,7 @@
 
 use crate::blaze::Blaze;
 use crate::clock::spans;
-use crate::district::District;
+use crate::district::{Building, District};
 use crate::flame::Flame;
 use crate::hearth::{Hearth, Surroundings};
 use crate::sparks::{Firebrand, Ignitions, firebrands};
@@ -64,6 +64,12 @@ impl Spread {
 
     pub fn hearths(&self) -> impl Iterator<Item = (usize, &Hearth)> {
         self.state.active.iter().chain(&self.state.resting).map(|(&row, hearth)| (row, hearth))
+    }
+
+    /// Each building that burns, and its heat release until the next tick, W.
+    pub fn fires(&self) -> Vec<(&Building, f64)> {
+        let fire = |(row, blaze): (usize, Blaze)| (&self.district.buildings[row], blaze.heat_w());
+        self.state.blazes().map(fire).collect()
     }
 
     /// When a tick will next change something; 0 if every tick does.

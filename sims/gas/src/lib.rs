@@ -11,7 +11,7 @@ use rescuesim_sim_sdk::settings::CARBON_MONOXIDE;
 use rescuesim_sim_sdk::world::World;
 use rescuesim_sim_sdk::world::standard::{BODIES, HEAT_RELEASE};
 use rescuesim_sim_sdk::{Breathers, Casualties, Output, Result, Setup, Simulator, Step, Warner};
-use rescuesim_sim_sdk::{decode_state, encode_state, glimpses, inhaled_layers};
+use rescuesim_sim_sdk::{decode_state, encode_state, inhaled_layers};
 use std::collections::BTreeMap;
 use vessels::Vessels;
 
@@ -77,21 +77,17 @@ impl Gas {
         }
     }
 
-    fn warn_ahead(&mut self, step: &Step, out: &mut Output) {
+    fn warn(&mut self, step: &Step, out: &mut Output) {
         for (poison, warner) in self.poisons.iter().zip(&mut self.warners) {
-            if poison.is_foreseen(step.world) {
-                let find = |it: &_| poison.warnings(step.world, Some(it), &self.breathers);
-                warner.warn_ahead(&poison.name, &glimpses(&poison.glimpse_layers, step), out, find);
-            }
+            warner.warn_of_cloud(&poison.name, &poison.glimpses, step, out, |glimpse| {
+                poison.warnings(step.world, glimpse, &self.breathers)
+            });
         }
     }
 
     fn expose(&mut self, step: &Step, out: &mut Output) -> Result<()> {
-        for (poison, warner) in self.poisons.iter().zip(&mut self.warners) {
-            if !poison.is_foreseen(step.world) {
-                let find = || poison.warnings(step.world, None, &self.breathers);
-                warner.warn(&poison.name, step, out, find);
-            }
+        self.warn(step, out);
+        for poison in &self.poisons {
             let injuries = poison.add_loads(step, &self.breathers, &mut self.tolerances, out)?;
             self.casualties.hurt(&poison.name, &injuries, out);
         }
@@ -122,8 +118,8 @@ impl Simulator for Gas {
         let mut columns = self.breathers.columns(self.poisons.iter().map(|poison| &*poison.name));
         columns.extend(self.vessels.as_ref().map(|_| HEAT_RELEASE.full_name()));
         let layers = self.poisons.iter().flat_map(|gas| inhaled_layers(&gas.name, self.cycle_s));
-        let glimpses = self.poisons.iter().flat_map(|gas| &gas.glimpse_layers);
-        let notice = glimpses.clone().next().map(|_| Stage::Notice);
+        let glimpses = self.poisons.iter().flat_map(|gas| &gas.glimpses.layers);
+        let notice = self.poisons.first().and_then(|gas| gas.glimpses.stage());
         let stages = [Stage::Sources].into_iter().chain(notice).chain([Stage::Exposure]);
         Registration {
             schema: Some(schema),
@@ -144,7 +140,7 @@ impl Simulator for Gas {
     fn step(&mut self, step: &Step, out: &mut Output) -> Result<()> {
         match step.stage {
             Stage::Sources => self.release(step, out),
-            Stage::Notice => self.warn_ahead(step, out),
+            Stage::Notice => self.warn(step, out),
             _ => {
                 self.expose(step, out)?;
                 // A little early, lest rounding skip a puff that falls between two cycles.

@@ -5,8 +5,8 @@ use rescuesim_sim_sdk::settings::{Damage, Probit, Settings};
 use rescuesim_sim_sdk::world::standard::{BODIES, FULL_HIT_POINTS, hit_points};
 use rescuesim_sim_sdk::world::{Column, Id, World, random};
 use rescuesim_sim_sdk::{
-    Breathers, Cloud, DEADLY_STAY_MIN, Glimpse, Inhaled, Output, Result, Step, Warning,
-    glimpse_layers, required,
+    Breathers, Cloud, DEADLY_STAY_MIN, Glimpse, Glimpses, Inhaled, Output, Result, Step, Warning,
+    required,
 };
 use std::collections::BTreeMap;
 
@@ -55,7 +55,7 @@ impl Response {
 
 pub struct Poison {
     pub name: String,
-    pub glimpse_layers: Vec<String>,
+    pub glimpses: Glimpses,
     response: Response,
     mg_m3_per_ppm: f64,
     harmful_ppm: Option<f64>,
@@ -76,7 +76,7 @@ impl Poison {
             _ => Response::linear(gas.toxicity.or(probit.map(like))?),
         };
         Some(Self {
-            glimpse_layers: glimpse_layers(name, settings.cycle.0),
+            glimpses: Glimpses::new(name, settings.cycle.0),
             response,
             mg_m3_per_ppm: settings.weather.gas_density(gas.molar_mass),
             harmful_ppm: gas.harmful_ppm,
@@ -119,11 +119,6 @@ impl Poison {
         }
         out.write(self.load_column(), &loads);
         Ok(injuries)
-    }
-
-    /// Whether the air shows it before the crowd's step.
-    pub fn is_foreseen(&self, world: &World) -> bool {
-        self.glimpse_layers.first().is_some_and(|name| world.layer(name).is_some())
     }
 
     /// A gas without a smell is noticed only by those who are in it.

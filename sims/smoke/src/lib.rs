@@ -7,13 +7,15 @@ use effects::{LETHAL_DOSE, Toxicant, groping, vigour, warnings};
 use plume::{Outlets, YIELDS};
 use rescuesim_sim_sdk::anyhow::Context;
 use rescuesim_sim_sdk::geometry::AreaKind;
-use rescuesim_sim_sdk::inhaled_layers;
 use rescuesim_sim_sdk::proto::{Registration, Schema, Stage, Subscription};
 use rescuesim_sim_sdk::settings::{CARBON_MONOXIDE, SOOT};
-use rescuesim_sim_sdk::world::standard::{BODIES, BUILDINGS, FIRE_BRIGADE, HEAT_RELEASE, KIND};
+use rescuesim_sim_sdk::world::standard::{
+    BODIES, BUILDINGS, FIRE_BRIGADE, HEAT_PARTS, HEAT_RELEASE, KIND,
+};
 use rescuesim_sim_sdk::world::{Column, Id, World};
 use rescuesim_sim_sdk::{Breathers, Warner, decode_state, encode_state, exposed, required};
 use rescuesim_sim_sdk::{Casualties, Emission, Inhaled, Output, Result, Setup, Simulator, Step};
+use rescuesim_sim_sdk::{Glimpses, inhaled_layers};
 use std::collections::BTreeMap;
 
 const SMOKE_DOSE: Column<f32> = Column::new(BODIES, "smoke_dose", "").felt();
@@ -22,8 +24,8 @@ const CAUSE: &str = "smoke";
 pub struct Smoke {
     /// By row of `buildings`.
     outlets: Vec<Outlets>,
-    /// The row and the heat release of each fire, from the first stage of a cycle to the second.
-    fires: Vec<(usize, f64)>,
+    /// Those of this cycle, from its first stage to its last.
+    fires: Vec<(usize, Vec<f32>)>,
     toxicants: Vec<Toxicant>,
     /// Whether smoke may come while nothing burns: from a leak, or back on a wind that turns.
     comes_unannounced: bool,
@@ -32,6 +34,7 @@ pub struct Smoke {
     cycle_s: f64,
     breathers: Breathers,
     casualties: Casualties,
+    glimpses: Glimpses,
     warner: Warner,
 }
 
@@ -55,14 +58,23 @@ impl Smoke {
             cycle_s: settings.cycle.0,
             breathers: Breathers::new(&setup.map),
             casualties: Casualties::default(),
+            glimpses: Glimpses::new(SOOT, settings.cycle.0),
             warner: Warner::default(),
         })
     }
 
     fn emit(&mut self, step: &Step, out: &mut Output) {
         self.fires = fires(step.world).collect();
-        let burning = self.fires.iter().map(|&(row, heat_w)| (&self.outlets[row], heat_w));
-        let burnt = plume::burnt(&burning.collect::<Vec<_>>(), step.cycle_s);
+        let parts = self.fires.first().map_or(0, |(_, heats_w)| heats_w.len());
+        let part_s = step.cycle_s / parts as f64;
+        let in_part = |part: usize| {
+            let all =
+                self.fires.iter().map(|(row, heats_w)| (&self.outlets[*row], heats_w[part].into()));
+            let burning = Vec::from_iter(all.filter(|&(_, heat_w)| heat_w > 0.0));
+            let start_s = (part as f64 * part_s) as f32;
+            plume::burnt(&burning, part_s).into_iter().map(move |fuel| Emission { start_s, ..fuel })
+        };
+        let burnt: Vec<_> = (0..parts).flat_map(in_part).collect();
         for (substance, kg_per_kg) in YIELDS {
             let made = |fuel: &Emission| Emission { mass_kg: fuel.mass_kg * kg_per_kg, ..*fuel };
             out.emit(substance, &burnt.iter().map(made).collect::<Vec<_>>());
@@ -73,8 +85,9 @@ impl Smoke {
     fn inhaled<'a>(&'a self, substance: &str, step: &Step<'a>) -> Option<Inhaled<'a>> {
         let mut inhaled = Inhaled::of(step.world, &self.breathers, substance, step.cycle_s)?;
         let (_, kg_per_kg) = YIELDS.into_iter().find(|(name, _)| *name == substance)?;
-        let inside = |&(row, heat_w): &(usize, f64)| {
-            (row, kg_per_kg * self.outlets[row].burnt_inside(heat_w))
+        let inside = |(row, heats_w): &(usize, Vec<f32>)| {
+            let level = |&heat_w: &f32| kg_per_kg * self.outlets[*row].burnt_inside(heat_w.into());
+            (*row, heats_w.iter().map(level).collect())
         };
         inhaled.add_indoors(self.fires.iter().map(inside));
         Some(inhaled)
@@ -91,6 +104,12 @@ impl Smoke {
             && self.toxicants.iter().map(Toxicant::layer).all(is_clean)
     }
 
+    fn warn(&mut self, step: &Step, out: &mut Output) {
+        self.warner.warn_of_cloud(CAUSE, &self.glimpses, step, out, |glimpse| {
+            warnings(step.world, glimpse, &self.breathers)
+        });
+    }
+
     fn expose(&mut self, step: &Step, out: &mut Output) -> Result<()> {
         let injuries = self.add_doses(step, out)?;
         self.casualties.hurt(CAUSE, &injuries, out);
@@ -99,7 +118,7 @@ impl Smoke {
         let sight = |id| 1.0 - hindrances.get(&id).unwrap_or(&0.0);
         self.casualties.slow(CAUSE, |id, injury| sight(id) * vigour(injury * LETHAL_DOSE), out);
         out.report("smoke.exposed_people", self.casualties.count() as f64);
-        self.warner.warn(CAUSE, step, out, || warnings(step.world, &self.breathers));
+        self.warn(step, out);
         if self.warner.is_all_clear() && self.is_over(step) {
             out.sleep_until(f64::INFINITY);
         }
@@ -145,27 +164,32 @@ impl Smoke {
     }
 }
 
-/// The row and the heat release of each building that burns in the coming cycle.
-fn fires(world: &World) -> impl Iterator<Item = (usize, f64)> {
-    let heats_w =
-        world.column(HEAT_RELEASE).unwrap_or_default().iter().map(|&heat_w| heat_w.into());
-    heats_w.enumerate().filter(|&(_, heat_w)| heat_w > 0.0)
+/// The row of each building that burns in the coming cycle, and its heat release in each part of it.
+fn fires(world: &World) -> impl Iterator<Item = (usize, Vec<f32>)> {
+    let means_w = world.column(HEAT_RELEASE).unwrap_or_default();
+    let heats_w = world.column(HEAT_PARTS).unwrap_or(means_w);
+    let parts = heats_w.len() / means_w.len().max(1);
+    let rows = (0..means_w.len()).filter(|&row| means_w[row] > 0.0);
+    rows.map(move |row| (row, heats_w[row * parts..][..parts].into()))
 }
 
 impl Simulator for Smoke {
     fn register(&self) -> Registration {
         let mut columns = self.breathers.columns(self.toxicants.iter().map(Toxicant::layer));
-        columns.push(HEAT_RELEASE.full_name());
+        columns.extend([HEAT_RELEASE.full_name(), HEAT_PARTS.full_name()]);
         let layers = self
             .toxicants
             .iter()
             .flat_map(|kind| inhaled_layers(kind.layer(), self.cycle_s))
+            .chain(self.glimpses.layers.clone())
             .collect();
+        let stages =
+            [Stage::Sources].into_iter().chain(self.glimpses.stage()).chain([Stage::Exposure]);
         let waking_tables = vec![BUILDINGS.into()];
         let reads = Subscription { columns, layers, waking_tables, ..Subscription::default() };
         Registration {
             schema: Some(Schema { columns: vec![SMOKE_DOSE.spec()], ..Schema::default() }),
-            stages: vec![Stage::Sources.into(), Stage::Exposure.into()],
+            stages: stages.map(Into::into).collect(),
             subscription: Some(reads),
         }
     }
@@ -173,6 +197,7 @@ impl Simulator for Smoke {
     fn step(&mut self, step: &Step, out: &mut Output) -> Result<()> {
         match step.stage {
             Stage::Sources => self.emit(step, out),
+            Stage::Notice => self.warn(step, out),
             _ => self.expose(step, out)?,
         }
         Ok(())

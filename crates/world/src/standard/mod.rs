@@ -73,6 +73,7 @@ pub const TRAPPED: Column<u8> = Column::new(BODIES, "trapped", "");
 pub const WATER: Column<f32> = Column::new(BODIES, "water", "kg").felt();
 
 pub const HEAT_RELEASE: Column<f32> = Column::new(BUILDINGS, "heat_release", "W").seen(1e5);
+pub const HEAT_PARTS: Column<f32> = Column::new(BUILDINGS, "heat_parts", "W");
 pub const BURNT: Column<f32> = Column::new(BUILDINGS, "burnt", "").seen(0.125);
 pub const FIERYNESS: Column<u8> = Column::new(BUILDINGS, "fieryness", "").seen(0.0);
 pub const TEMPERATURE: Column<f32> = Column::new(BUILDINGS, "temperature", "K").seen(1.0);
