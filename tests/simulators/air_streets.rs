@@ -202,3 +202,22 @@ fn every_thread_count_gives_the_same_bits_and_a_restored_run_goes_on_unchanged()
     assert_eq!(hashes[0], hashes[1]);
     assert_restarts_change_nothing(busy, 20.0);
 }
+
+#[test]
+fn a_settled_plume_rests_through_a_restore_and_clears_once_its_leak_ends() {
+    let leaking = || {
+        let leak = format!("{LEAK}, duration = '12min'");
+        town(&scenario(30.0, TRACER, RURAL, &[&leak], &[[30.0, 0.0, 1.5]]), &blocks(), 9.0)
+    };
+    let (mut rig, mut restored) = (leaking(), leaking());
+    let [stirring, settled, later] =
+        [150.0, 390.0, 120.0].map(|time_s| readings(rig.run(time_s))[0]);
+    // Cells that were still stepped would differ in their last bits.
+    assert!(settled == later && settled != stirring, "{stirring} {settled} {later}");
+    assert_near(settled, stirring, 0.05);
+    assert_budget_closes(&rig, 1e-4);
+    restored.run(600.0).restart().run(60.0);
+    assert!(readings(rig.run(300.0))[0] < 0.01 * settled);
+    assert_budget_closes(&rig, 1e-4);
+    assert_eq!(restored.run(300.0).world.hash(), rig.world.hash());
+}

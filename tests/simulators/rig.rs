@@ -1,14 +1,14 @@
 //! Steps simulators through their stages on one shared world. It stands in for the crowd as the
-//! owner of positions, `slow`, `carry`, `shake`, `avoid` and `sweep`.
+//! owner of positions, `slow`, `carry`, `shake`, `avoid`, `hinder` and `sweep`.
 
 use glam::{DVec2, DVec3, Vec2};
-use rescuesim_sim_sdk::geometry::{Area, AreaId, AreaKind, Map, Polygon};
+use rescuesim_sim_sdk::geometry::{Area, AreaId, AreaKind, Map, Polygon, Solids};
 use rescuesim_sim_sdk::proto::{
     Command, Contribution, Outcome, OutcomeStatus, Schema, Stage, StepResult, TableSpec,
 };
 use rescuesim_sim_sdk::settings::Settings;
 use rescuesim_sim_sdk::world::{Column, Id, Layer, World, standard::*};
-use rescuesim_sim_sdk::{Output, Result, Setup, Simulator, Step, targeted};
+use rescuesim_sim_sdk::{Output, Result, Setup, Simulator, SlowPlaces, Step, targeted};
 use std::collections::BTreeMap;
 
 /// The one building, there if the scenario has a fire: two floors of 16 by 12 m, centred on the origin.
@@ -37,7 +37,7 @@ pub struct Rig {
     pub steps: usize,
     pub tiles_sent: usize,
     pub slows_sent: usize,
-    /// Each `shake`, `avoid` and `sweep`, with the start of the cycle that sent it.
+    /// Each `shake`, `avoid`, `hinder` and `sweep`, with the start of the cycle that sent it.
     pub notices: Vec<(f64, Contribution)>,
     slows: BTreeMap<(Id, String), f32>,
     seats: Vec<Seat>,
@@ -167,7 +167,12 @@ impl Rig {
 
     pub fn speed_factor(&self, person: u32) -> f64 {
         let own = self.slows.iter().filter(|((id, _), _)| id.0 == person);
-        own.map(|(_, &factor)| f64::from(factor)).product()
+        let here = self.world.column(POSITION).unwrap()[person as usize - 1].as_dvec2();
+        let house = Solids::of(&self.setup.map).building_at(here.extend(HEAD_HEIGHT_M));
+        let haze = self.notices.iter().rfind(|(_, batch)| batch.name == HINDER);
+        let by_place = haze
+            .map(|(_, batch)| SlowPlaces::of(batch).factor_at(here, house.map(|row| row as u32)));
+        own.map(|(_, &factor)| factor).chain(by_place).map(f64::from).product()
     }
 
     fn step(&mut self, seat: usize, stage: Stage) -> Option<StepResult> {
@@ -266,7 +271,14 @@ fn joint_schema(seats: &[Seat]) -> Schema {
             AREA.spec(),
             CARRIER.spec(),
         ],
-        contributions: vec![slow_spec(), carry_spec(), shake_spec(), avoid_spec(), sweep_spec()],
+        contributions: vec![
+            slow_spec(),
+            carry_spec(),
+            shake_spec(),
+            avoid_spec(),
+            hinder_spec(),
+            sweep_spec(),
+        ],
         ..Schema::default()
     };
     for part in seats.iter().filter_map(|seat| seat.simulator.register().schema) {

@@ -5,6 +5,7 @@ use glam::{IVec2, Vec2, vec2};
 use rescuesim_air::Air;
 use rescuesim_fire::Fire;
 use rescuesim_gas::Gas;
+use rescuesim_sim_sdk::world::standard::AVOID;
 use rescuesim_sim_sdk::{MOST_WARNINGS, Row, Warning};
 use rescuesim_smoke::Smoke;
 
@@ -17,7 +18,7 @@ fn hazards(scenario: &str) -> Rig {
 
 /// Each with the start of the cycle that sent it.
 fn sent(rig: &Rig, cause: &str) -> Vec<(f64, Vec<Warning>)> {
-    let own = rig.notices.iter().filter(|(_, batch)| batch.subject == cause);
+    let own = rig.notices.iter().filter(|(_, batch)| batch.name == AVOID && batch.subject == cause);
     own.map(|(time_s, batch)| (*time_s, Warning::all_in(batch))).collect()
 }
 

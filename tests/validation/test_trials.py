@@ -52,10 +52,29 @@ def test_the_ten_layers_of_puffs_are_those_of_a_finely_stepped_run(run):
         assert np.abs(found - expected).sum() < 0.05 * expected.sum()
 
 
-MISSED = pytest.mark.xfail(reason="a few of those who flee differ by up to 21 %", strict=True)
+def assert_doses_agree(scenario, folder, columns, *options, cycles=("60s",)):
+    """With those in cycles of 1 s, for everybody who takes more than a trace."""
+
+    def bodies(cycle):
+        run = simulate(scenario, folder / cycle, "--set", f"cycle={cycle}", *options)
+        replay = Replay(run.folder)
+        for _ in replay:
+            pass
+        return replay.bodies
+
+    finely = bodies("1s")
+    for cycle in cycles:
+        coarsely = bodies(cycle)
+        for column in columns:
+            short, long = finely[column][:, 0], coarsely[column][:, 0]
+            counts = np.maximum(short, long) > 1e-3
+            assert counts.sum() >= 10
+            most = np.abs(long[counts] / short[counts] - 1).max()
+            print(f"\n{column} at {cycle}: at most {most:.1%} of {counts.sum()}")
+            np.testing.assert_allclose(long[counts], short[counts], rtol=0.1)
 
 
-@pytest.mark.parametrize("response", ["none", pytest.param("either", marks=MISSED)])
+@pytest.mark.parametrize("response", ["none", "either"])
 @pytest.mark.parametrize("has_buildings", [False, True])
 def test_people_take_the_same_load_in_cycles_of_1_and_60_s(
     tmp_path, protocol, has_buildings, response
@@ -79,17 +98,28 @@ def test_people_take_the_same_load_in_cycles_of_1_and_60_s(
         "release": [{"substance": "chlorine", "at": [0, 0, 1], "mass": 2, "start": "65s"}],
     }
     file = write_scenario(scenario, tmp_path / "cross.toml")
+    assert_doses_agree(file, tmp_path, ["toxic_load.chlorine"])
 
-    def loads(cycle):
-        replay = Replay(simulate(file, tmp_path / cycle, "--set", f"cycle={cycle}").folder)
-        for _ in replay:
-            pass
-        return replay.bodies["toxic_load.chlorine"][:, 0]
 
-    short, long = loads("1s"), loads("60s")
-    # That of ten minutes at AEGL-1, which does not even irritate.
-    least = 0.5**2 * 10 if response == "either" else 1e-3
-    counts = np.maximum(short, long) > least
-    assert counts.sum() >= 10
-    print(f"\nat most {np.abs(long[counts] / short[counts] - 1).max():.1%} of {counts.sum()} loads")
-    np.testing.assert_allclose(long[counts], short[counts], rtol=0.1)
+def test_those_who_flee_a_leak_indoors_take_the_same_load_in_any_whole_seconds(tmp_path, protocol):
+    hall = {"id": 1, "area": shapely.box(0, 0, 30, 20), "doors": [{"at": [15, 0]}]}
+    scenario = {
+        "duration": "7min",
+        "map": {"walkable": shapely.box(-100, -100, 200, 100)},
+        "building": [hall],
+        "group": [{"count": 30, "building": 1, "delay": "1h"}],
+        "release": [{"substance": "chlorine", "at": [5, 5, 1], "rate": 0.02, "start": "12s"}],
+    }
+    file = write_scenario(scenario, tmp_path / "hall.toml")
+    cycles = ["2s", "5s", "7s", "12s", "60s"]
+    assert_doses_agree(file, tmp_path, ["toxic_load.chlorine"], cycles=cycles)
+
+
+@pytest.mark.parametrize(
+    ("name", "columns"),
+    [("tank", ["toxic_load.ammonia"]), ("town", ["toxic_load.chlorine", "smoke_dose"])],
+)
+def test_bundled_scenarios_give_the_same_doses_in_cycles_of_1_and_60_s(
+    tmp_path, protocol, name, columns
+):
+    assert_doses_agree(name, tmp_path, columns, "--team", "none", "--set", "duration=4min")

@@ -36,11 +36,11 @@ impl Casualties {
         out.harm(cause, &injuries.iter().map(harm).collect::<Vec<_>>());
     }
 
-    /// Sends those factors that have changed noticeably. `factor` takes a body and its injury.
-    pub fn slow(&mut self, cause: &str, factor: impl Fn(Id, f64) -> f64, out: &mut Output) {
+    /// Sends those factors that have changed noticeably. `factor` takes an injury.
+    pub fn slow(&mut self, cause: &str, factor: impl Fn(f64) -> f64, out: &mut Output) {
         let mut changed = Vec::new();
         for (&id, casualty) in &mut self.0 {
-            let factor = factor(id, casualty.injury) as f32;
+            let factor = factor(casualty.injury) as f32;
             let change = (factor - casualty.sent_factor).abs();
             if change >= NOTICEABLE_SLOWING || (change > 0.0 && (factor == 0.0 || factor == 1.0)) {
                 casualty.sent_factor = factor;

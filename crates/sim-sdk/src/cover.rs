@@ -1,7 +1,7 @@
 //! Covers a cloud, or any cells of a grid, with a few circles.
 
 use crate::indoors::IndoorLevels;
-use crate::{Breathers, Glimpse, MOST_WARNINGS, Warning};
+use crate::{Breathers, Look, MOST_WARNINGS, Warning};
 use glam::{IVec2, ivec2};
 use rescuesim_geometry::{Bounds, Solid};
 use rescuesim_world::standard::BUILDINGS;
@@ -30,18 +30,16 @@ pub struct Cloud {
 
 impl Cloud {
     /// Circles round each level at the layer's lowest height, and the buildings whose air has reached one.
-    /// Without a `glimpse` they are of the whole cycle.
     pub fn warnings(
         &self,
         world: &World,
         substance: &str,
-        glimpse: Option<&Glimpse>,
+        look: &Look,
         breathers: &Breathers,
     ) -> Vec<Warning> {
-        let name = glimpse.map_or(substance, |glimpse| glimpse.layer);
-        let Some(layer) = world.layer(name) else { return Vec::new() };
+        let Some(layer) = world.layer(look.layer) else { return Vec::new() };
         let (levels, airborne) = (self.levels(), Warning { airborne: 1.0, ..Warning::default() });
-        let (indoors, part) = (IndoorLevels::of(world, substance), glimpse.map(|it| it.part));
+        let (indoors, part) = (IndoorLevels::of(world, substance), look.part);
         let filled = |solid: &Solid| {
             let inside = indoors.at(world.row_of(BUILDINGS, Id(solid.building?.0))?, part);
             (inside > 0.0).then(|| (solid.shape.bounds(), inside))

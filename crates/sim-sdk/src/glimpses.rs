@@ -4,7 +4,6 @@ use crate::inhaled::part_count;
 use crate::warnings::INTERVAL_S;
 use crate::{SLACK_S, Step};
 use rescuesim_proto::Stage;
-use rescuesim_world::World;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Glimpse<'a> {
@@ -15,18 +14,30 @@ pub struct Glimpse<'a> {
     pub time_s: f64,
 }
 
+/// A moment at which people are told of a cloud.
+pub struct Look<'a> {
+    /// Of the run.
+    pub time_s: f64,
+    /// What shows the cloud then.
+    pub layer: &'a str,
+    /// Of the cycle, unless it is all of it.
+    pub part: Option<usize>,
+}
+
 /// Those of one substance.
 #[derive(Clone, Debug, Default)]
 pub struct Glimpses {
     /// As many as any cycle needs.
     pub layers: Vec<String>,
+    substance: String,
 }
 
 impl Glimpses {
     /// A cycle of one part needs none.
     pub fn new(substance: &str, cycle_s: f64) -> Self {
         let count = if part_count(cycle_s) > 1 { (cycle_s / INTERVAL_S).ceil() as u32 } else { 0 };
-        Self { layers: (1..=count).map(|number| format!("{substance}.glimpse{number}")).collect() }
+        let layers = (1..=count).map(|number| format!("{substance}.glimpse{number}")).collect();
+        Self { layers, substance: substance.into() }
     }
 
     /// The one in which to warn of them, if there can be any.
@@ -34,9 +45,22 @@ impl Glimpses {
         self.layers.first().map(|_| Stage::Notice)
     }
 
-    /// Whether the air of this run has them.
-    pub fn are_shown(&self, world: &World) -> bool {
-        self.layers.first().is_some_and(|name| world.layer(name).is_some())
+    /// Call it in the stages NOTICE and EXPOSURE. Looks are taken ahead if the air of this run has
+    /// glimpses, and otherwise at the end of the cycle.
+    pub fn looks(&self, step: &Step) -> Vec<Look<'_>> {
+        let ahead = |Glimpse { layer, part, time_s }| Look { time_s, layer, part: Some(part) };
+        let has_glimpses = self.layers.first().is_some_and(|name| step.world.layer(name).is_some());
+        match (step.stage, has_glimpses) {
+            (Stage::Notice, true) => self.during(step).map(ahead).collect(),
+            (Stage::Exposure, false) if step.completes(INTERVAL_S) => {
+                vec![Look {
+                    time_s: step.time_s + step.cycle_s,
+                    layer: &self.substance,
+                    part: None,
+                }]
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// Those of one cycle. They keep to the run's clock, and so come alike in cycles of any length.

@@ -5,7 +5,7 @@ use rescuesim_world::{Column, World};
 
 /// Of one substance, by row of `buildings`, mg/m3.
 #[derive(Clone, Copy)]
-pub(crate) struct IndoorLevels<'a> {
+pub struct IndoorLevels<'a> {
     /// Over the whole cycle. Empty if the air does not say.
     pub means: &'a [f32],
     parts: Option<&'a [f32]>,

@@ -9,6 +9,7 @@ mod contributions;
 mod cover;
 mod exposure;
 mod glimpses;
+mod hindrances;
 mod host;
 mod indoors;
 mod inhaled;
@@ -22,8 +23,10 @@ pub use casualties::Casualties;
 pub use contributions::{Emission, Row, Shake, Warning, targeted};
 pub use cover::{Cloud, LEAST_DANGER};
 pub use exposure::{Breathers, Exposed, exposed, exposure_columns};
-pub use glimpses::{Glimpse, Glimpses};
+pub use glimpses::{Glimpse, Glimpses, Look};
+pub use hindrances::{Hindrance, SlowPlaces};
 pub use host::Host;
+pub use indoors::IndoorLevels;
 pub use inhaled::{
     Inhaled, inhaled_layers, part_count, part_layers, smoke_part_count, steady_layers,
 };

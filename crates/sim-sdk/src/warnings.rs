@@ -1,9 +1,8 @@
 //! Tells the crowd where not to go. Each warning makes it search its ways again, so they are few
 //! and seldom.
 
-use crate::{Glimpse, Glimpses, Output, SLACK_S, Step, Warning};
+use crate::{Output, SLACK_S, Warning};
 use glam::Vec2;
-use rescuesim_proto::Stage;
 use rescuesim_world::standard::AVOID;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -44,19 +43,6 @@ impl Warner {
         self.sent.is_empty()
     }
 
-    /// Call it once in a cycle, at its end. It calls `find` only when that is due.
-    pub fn warn(
-        &mut self,
-        cause: &str,
-        step: &Step,
-        out: &mut Output,
-        find: impl FnOnce() -> Vec<Warning>,
-    ) {
-        if step.completes(INTERVAL_S) {
-            self.warn_from(step.time_s + step.cycle_s, cause, out, find);
-        }
-    }
-
     /// For a time that the crowd has yet to reach. It calls `find` only if somebody listens.
     pub fn warn_from(
         &mut self,
@@ -67,25 +53,6 @@ impl Warner {
     ) {
         if out.is_accepted(AVOID) && self.take_up(find(), time_s) {
             out.avoid_from(time_s as f32, cause, &self.sent);
-        }
-    }
-
-    /// Call it in the stages NOTICE and EXPOSURE. It warns of a cloud ahead if the air shows its
-    /// glimpses, and otherwise at the end of the cycle.
-    pub fn warn_of_cloud(
-        &mut self,
-        cause: &str,
-        glimpses: &Glimpses,
-        step: &Step,
-        out: &mut Output,
-        find: impl Fn(Option<&Glimpse>) -> Vec<Warning>,
-    ) {
-        match (step.stage, glimpses.are_shown(step.world)) {
-            (Stage::Notice, true) => glimpses.during(step).for_each(|glimpse| {
-                self.warn_from(glimpse.time_s, cause, out, || find(Some(&glimpse)));
-            }),
-            (Stage::Exposure, false) => self.warn(cause, step, out, || find(None)),
-            _ => {}
         }
     }
 

@@ -22,6 +22,7 @@ mod forces;
 mod gait;
 mod ground;
 mod harms;
+mod haze;
 mod hills;
 mod itinerary;
 mod mail;
@@ -141,7 +142,7 @@ impl Simulator for Crowd {
         columns.extend((samples > 0).then(|| TRACK.spec_repeated(samples)));
         let (commands, mut contributions) = (
             vec![move_spec(self.settings.crowd.agent_speed * self.settings.cycle.0), stop_spec()],
-            vec![slow_spec(), carry_spec()],
+            vec![slow_spec(), hinder_spec(), carry_spec()],
         );
         contributions.extend(self.solver.model.has_furniture().then(shake_spec));
         contributions.extend(self.heeds_warnings().then(avoid_spec));

@@ -18,6 +18,7 @@ impl Solver {
         let has_changed = self.take_obstacles(step.world, step.time_s);
         self.state.events.read(step, &self.ground);
         self.state.review.hear(step.contributions, step.time_s);
+        self.state.haze.expect(step.contributions);
         self.state.sweeping.earth.expect(step.contributions);
         self.carry(&carriers(step)?);
         let replies = self.take_orders(step)?;

@@ -22,6 +22,8 @@ pub struct Orders {
     free_speeds: Vec<f32>,
     /// By sender and cause, and then by row: the factors below 1.
     factors: BTreeMap<(String, String), BTreeMap<u32, f32>>,
+    /// By row: likewise, for where they walk.
+    hindered: BTreeMap<u32, f32>,
 }
 
 /// A command's outcome, which for a `move` is known only at the end of the cycle.
@@ -59,8 +61,21 @@ impl Orders {
         changed.into_iter().collect()
     }
 
+    pub fn is_anybody_hindered(&self) -> bool {
+        !self.hindered.is_empty()
+    }
+
+    pub fn hinder(&mut self, walker: &mut Walker, factor: f32) {
+        let (all, row) = (&mut self.hindered, walker.row);
+        let old = if factor < 1.0 { all.insert(row, factor) } else { all.remove(&row) };
+        if old.unwrap_or(1.0) != factor {
+            self.set_speed(walker);
+        }
+    }
+
     pub fn set_speed(&self, walker: &mut Walker) {
-        let factors = self.factors.values().filter_map(|factors| factors.get(&walker.row));
+        let factors =
+            self.factors.values().chain([&self.hindered]).filter_map(|all| all.get(&walker.row));
         let speed = factors.product::<f32>() * self.free_speeds[walker.row as usize];
         if speed != walker.speed {
             (walker.speed, walker.slack.heading_m, walker.is_still) = (speed, 0.0, false);

@@ -9,6 +9,7 @@ use crate::flight::watch::Watch;
 use crate::gait::SHOVED_SPEED;
 use crate::ground::Ground;
 use crate::harms::Harms;
+use crate::haze::Haze;
 use crate::model::{Model, REACH_M};
 use crate::orders::Orders;
 use crate::population::Population;
@@ -42,6 +43,7 @@ pub struct State {
     pub sweeping: Sweeping,
     pub review: Review,
     pub watch: Watch,
+    pub haze: Haze,
     /// The number of the last decision of those with a strategy.
     pub decision: u64,
     /// How many times a body has been advanced: a measure of the work done.
@@ -139,6 +141,7 @@ impl Solver {
     /// Takes up the earth and the warnings that are due by this time, and returns when more are.
     fn keep_appointments(&mut self, time_s: f64) -> f64 {
         self.meet_earth(time_s);
+        self.state.haze.advance(time_s);
         let State { sweeping, review, watch, .. } = &mut self.state;
         if review.take_due_warnings(time_s) {
             watch.expect_news();
@@ -156,6 +159,7 @@ impl Solver {
         self.review_ways(time_s);
         self.keep_watch(time_s);
         self.regroup(end_s);
+        self.feel_haze();
         // Whatever is due by the middle of a sub-step happens at its start.
         let middle_s = time_s + substep_s / 2.0;
         self.advance_lone(middle_s, substeps);

@@ -79,9 +79,10 @@ impl Gas {
 
     fn warn(&mut self, step: &Step, out: &mut Output) {
         for (poison, warner) in self.poisons.iter().zip(&mut self.warners) {
-            warner.warn_of_cloud(&poison.name, &poison.glimpses, step, out, |glimpse| {
-                poison.warnings(step.world, glimpse, &self.breathers)
-            });
+            for look in poison.glimpses.looks(step) {
+                let find = || poison.warnings(step.world, &look, &self.breathers);
+                warner.warn_from(look.time_s, &poison.name, out, find);
+            }
         }
     }
 
@@ -92,7 +93,7 @@ impl Gas {
             self.casualties.hurt(&poison.name, &injuries, out);
         }
         if step.completes(ONSET_S) {
-            self.casualties.slow("gas", |_, injury| vigour(injury), out);
+            self.casualties.slow("gas", vigour, out);
         }
         if self.casualties.count() > 0 {
             out.report("gas.exposed_people", self.casualties.count() as f64);

@@ -5,7 +5,7 @@ use rescuesim_sim_sdk::settings::{Damage, Probit, Settings};
 use rescuesim_sim_sdk::world::standard::{BODIES, FULL_HIT_POINTS, hit_points};
 use rescuesim_sim_sdk::world::{Column, Id, World, random};
 use rescuesim_sim_sdk::{
-    Breathers, Cloud, DEADLY_STAY_MIN, Glimpse, Glimpses, Inhaled, Output, Result, Step, Warning,
+    Breathers, Cloud, DEADLY_STAY_MIN, Glimpses, Inhaled, Look, Output, Result, Step, Warning,
     required,
 };
 use std::collections::BTreeMap;
@@ -122,18 +122,13 @@ impl Poison {
     }
 
     /// A gas without a smell is noticed only by those who are in it.
-    pub fn warnings(
-        &self,
-        world: &World,
-        glimpse: Option<&Glimpse>,
-        breathers: &Breathers,
-    ) -> Vec<Warning> {
+    pub fn warnings(&self, world: &World, look: &Look, breathers: &Breathers) -> Vec<Warning> {
         let deadly_ppm = self.response.lethal_ppm(DEADLY_STAY_MIN);
         let harmful_ppm = self.harmful_ppm.unwrap_or(HARMFUL_SHARE * deadly_ppm);
         let [harmful, deadly] = [harmful_ppm, deadly_ppm].map(|ppm| ppm * self.mg_m3_per_ppm);
         let smelt = self.smell_ppm.map(|ppm| ppm * self.mg_m3_per_ppm);
         let noticed_m = smelt.map_or(0.0, |_| SMELT_M);
-        Cloud { smelt, harmful, deadly, noticed_m }.warnings(world, &self.name, glimpse, breathers)
+        Cloud { smelt, harmful, deadly, noticed_m }.warnings(world, &self.name, look, breathers)
     }
 }
 

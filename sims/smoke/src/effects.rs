@@ -2,7 +2,7 @@
 
 use rescuesim_sim_sdk::settings::{CARBON_MONOXIDE, SOOT};
 use rescuesim_sim_sdk::world::World;
-use rescuesim_sim_sdk::{Breathers, Cloud, DEADLY_STAY_MIN, Glimpse, Warning};
+use rescuesim_sim_sdk::{Breathers, Cloud, DEADLY_STAY_MIN, Look, Warning};
 
 /// The dose at which a person collapses, by Purser's definition.
 const COLLAPSE_DOSE: f64 = 1.0;
@@ -53,10 +53,10 @@ pub fn vigour(dose: f64) -> f64 {
 }
 
 /// From where sight fails to where a stay would kill.
-pub fn warnings(world: &World, glimpse: Option<&Glimpse>, breathers: &Breathers) -> Vec<Warning> {
+pub fn warnings(world: &World, look: &Look, breathers: &Breathers) -> Vec<Warning> {
     let deadly = LETHAL_DOSE * COLLAPSE_SOOT / DEADLY_STAY_MIN;
     Cloud { smelt: None, harmful: SHUNNED_SOOT, deadly, noticed_m: SEEN_M }
-        .warnings(world, SOOT, glimpse, breathers)
+        .warnings(world, SOOT, look, breathers)
 }
 
 #[cfg(test)]

@@ -1,9 +1,10 @@
 //! Turns fires into smoke and keeps each person's smoke dose.
 
 mod effects;
+mod haze;
 mod plume;
 
-use effects::{LETHAL_DOSE, Toxicant, groping, vigour, warnings};
+use effects::{LETHAL_DOSE, Toxicant, vigour, warnings};
 use plume::{Outlets, YIELDS};
 use rescuesim_sim_sdk::anyhow::Context;
 use rescuesim_sim_sdk::geometry::AreaKind;
@@ -13,9 +14,9 @@ use rescuesim_sim_sdk::world::standard::{
     BODIES, BUILDINGS, FIRE_BRIGADE, HEAT_PARTS, HEAT_RELEASE, KIND,
 };
 use rescuesim_sim_sdk::world::{Column, Id, World};
-use rescuesim_sim_sdk::{Breathers, Warner, decode_state, encode_state, exposed, required};
+use rescuesim_sim_sdk::{Breathers, Warner, decode_state, encode_state, required};
 use rescuesim_sim_sdk::{Casualties, Emission, Inhaled, Output, Result, Setup, Simulator, Step};
-use rescuesim_sim_sdk::{Glimpses, inhaled_layers};
+use rescuesim_sim_sdk::{Glimpses, Hindrance, IndoorLevels, Look, inhaled_layers};
 use std::collections::BTreeMap;
 
 const SMOKE_DOSE: Column<f32> = Column::new(BODIES, "smoke_dose", "").felt();
@@ -36,6 +37,8 @@ pub struct Smoke {
     casualties: Casualties,
     glimpses: Glimpses,
     warner: Warner,
+    /// As the crowd was last told.
+    haze: Vec<Hindrance>,
 }
 
 impl Smoke {
@@ -60,6 +63,7 @@ impl Smoke {
             casualties: Casualties::default(),
             glimpses: Glimpses::new(SOOT, settings.cycle.0),
             warner: Warner::default(),
+            haze: Vec::new(),
         })
     }
 
@@ -81,15 +85,21 @@ impl Smoke {
         }
     }
 
-    /// With what burning buildings hold of their own smoke, which the air gets only outside them.
-    fn inhaled<'a>(&'a self, substance: &str, step: &Step<'a>) -> Option<Inhaled<'a>> {
-        let mut inhaled = Inhaled::of(step.world, &self.breathers, substance, step.cycle_s)?;
-        let (_, kg_per_kg) = YIELDS.into_iter().find(|(name, _)| *name == substance)?;
+    /// What burning buildings hold of their own smoke, which the air gets only outside them: by row,
+    /// mg/m3 in each part of the cycle.
+    fn held_inside(&self, substance: &str) -> BTreeMap<usize, Vec<f32>> {
+        let of_it = YIELDS.into_iter().find(|(name, _)| *name == substance);
+        let kg_per_kg = of_it.map_or(0.0, |(_, share)| share);
         let inside = |(row, heats_w): &(usize, Vec<f32>)| {
             let level = |&heat_w: &f32| kg_per_kg * self.outlets[*row].burnt_inside(heat_w.into());
             (*row, heats_w.iter().map(level).collect())
         };
-        inhaled.add_indoors(self.fires.iter().map(inside));
+        self.fires.iter().map(inside).collect()
+    }
+
+    fn inhaled<'a>(&'a self, substance: &str, step: &Step<'a>) -> Option<Inhaled<'a>> {
+        let mut inhaled = Inhaled::of(step.world, &self.breathers, substance, step.cycle_s)?;
+        inhaled.add_indoors(self.held_inside(substance).into_iter());
         Some(inhaled)
     }
 
@@ -104,22 +114,37 @@ impl Smoke {
             && self.toxicants.iter().map(Toxicant::layer).all(is_clean)
     }
 
+    /// Tells the crowd where not to go, and where it is slow to go.
     fn warn(&mut self, step: &Step, out: &mut Output) {
-        self.warner.warn_of_cloud(CAUSE, &self.glimpses, step, out, |glimpse| {
-            warnings(step.world, glimpse, &self.breathers)
+        for look in self.glimpses.looks(step) {
+            let find = || warnings(step.world, &look, &self.breathers);
+            self.warner.warn_from(look.time_s, CAUSE, out, find);
+            let haze = self.haze_in(step.world, &look).unwrap_or_default();
+            if haze != self.haze {
+                out.hinder(look.time_s as f32, CAUSE, &haze);
+                self.haze = haze;
+            }
+        }
+    }
+
+    fn haze_in(&self, world: &World, look: &Look) -> Option<Vec<Hindrance>> {
+        let (seeped, own) = (IndoorLevels::of(world, SOOT), self.held_inside(SOOT));
+        let indoors = (0..self.outlets.len()).map(|row| {
+            let own = own.get(&row).and_then(|parts| parts.get(look.part.unwrap_or(0)));
+            seeped.at(row, look.part) + own.unwrap_or(&0.0)
         });
+        let extinction = world.layer(SOOT)?.spec.extinction;
+        Some(haze::hindrances(world.layer(look.layer)?, extinction, indoors))
     }
 
     fn expose(&mut self, step: &Step, out: &mut Output) -> Result<()> {
         let injuries = self.add_doses(step, out)?;
         self.casualties.hurt(CAUSE, &injuries, out);
-        let hindrances = self.hindrances(step, &injuries)?;
-        self.fires.clear();
-        let sight = |id| 1.0 - hindrances.get(&id).unwrap_or(&0.0);
-        self.casualties.slow(CAUSE, |id, injury| sight(id) * vigour(injury * LETHAL_DOSE), out);
+        self.casualties.slow(CAUSE, |injury| vigour(injury * LETHAL_DOSE), out);
         out.report("smoke.exposed_people", self.casualties.count() as f64);
         self.warn(step, out);
-        if self.warner.is_all_clear() && self.is_over(step) {
+        self.fires.clear();
+        if self.warner.is_all_clear() && self.haze.is_empty() && self.is_over(step) {
             out.sleep_until(f64::INFINITY);
         }
         Ok(())
@@ -148,19 +173,6 @@ impl Smoke {
         }
         out.write(SMOKE_DOSE, &doses);
         Ok(injuries)
-    }
-
-    /// The share of their speed that those in the smoke lose to poor sight.
-    fn hindrances(&self, step: &Step, in_smoke: &[(Id, f64)]) -> Result<BTreeMap<Id, f64>> {
-        let Some(soot) = self.inhaled(SOOT, step) else {
-            return Ok(BTreeMap::new());
-        };
-        let extinction = step.world.layer(SOOT).map_or(0.0, |layer| layer.spec.extinction);
-        let mut ids = in_smoke.iter().map(|&(id, _)| id).peekable();
-        let bodies = exposed(step.world)?.filter(|body| ids.next_if_eq(&body.id).is_some());
-        Ok(bodies
-            .map(|body| (body.id, soot.mean(&body, |mg_m3| groping(mg_m3 * extinction))))
-            .collect())
     }
 }
 
@@ -204,11 +216,11 @@ impl Simulator for Smoke {
     }
 
     fn save(&self) -> Result<Vec<u8>> {
-        encode_state(&(&self.casualties, &self.warner))
+        encode_state(&(&self.casualties, &self.warner, &self.haze))
     }
 
     fn restore(&mut self, _: &World, state: &[u8]) -> Result<()> {
-        (self.casualties, self.warner) = decode_state(state)?;
+        (self.casualties, self.warner, self.haze) = decode_state(state)?;
         Ok(())
     }
 }

@@ -27,6 +27,7 @@ pub const FRONT_UNTIL_S: Column<f32> = Column::new(FRONTS, "until_s", "s");
 
 pub const SHAKE: &str = "shake";
 pub const AVOID: &str = "avoid";
+pub const HINDER: &str = "hinder";
 
 /// A row of `falling`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -123,6 +124,18 @@ pub fn shake_spec() -> ContributionSpec {
     let fields = [("acceleration", "m/s2"), ("start_s", "s"), ("duration_s", "s")];
     let fields = fields.map(|(name, unit)| FieldSpec::new(name, unit, Some(0.0), None)).into();
     ContributionSpec { name: SHAKE.into(), fields, ..Default::default() }
+}
+
+pub fn hinder_spec() -> ContributionSpec {
+    let fields = vec![
+        FieldSpec::new("x", "m", None, None),
+        FieldSpec::new("y", "m", None, None),
+        FieldSpec::new("side", "m", Some(0.0), None),
+        FieldSpec::new("from_s", "s", Some(0.0), None),
+        FieldSpec::new("building", "", Some(0.0), None),
+        FieldSpec::new("loss", "", Some(0.0), Some(0.99)),
+    ];
+    ContributionSpec { name: HINDER.into(), fields, ..Default::default() }
 }
 
 pub fn avoid_spec() -> ContributionSpec {

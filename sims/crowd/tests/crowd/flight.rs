@@ -3,7 +3,7 @@
 use crate::scene::*;
 use glam::vec2;
 use rescuesim_sim_sdk::settings::{Group, Response, Seconds};
-use rescuesim_sim_sdk::{Output, Warning};
+use rescuesim_sim_sdk::{Hindrance, Output, Square, Warning};
 
 fn field() -> Scene {
     Scene::new(rectangle([-200.0, -200.0, 200.0, 200.0]))
@@ -97,5 +97,29 @@ fn a_run_that_is_restored_in_every_cycle_equals_an_unbroken_one() {
             assert_eq!(broken.world.hash(), unbroken.world.hash(), "cycle {cycle}");
             broken = broken.restored(&scene);
         }
+    }
+}
+
+#[test]
+fn a_haze_slows_people_only_where_and_while_it_lies() {
+    let square = Square { middle: vec2(15.0, 5.0), side_m: 10.0, from_s: 0.0 };
+    let haze = [Hindrance { square, building: 0.0, loss: 0.75 }];
+    let walked = |cycle_s, lifts_s| {
+        let scene = Scene::new(rectangle([0.0, 0.0, 200.0, 10.0]));
+        let scene = scene.with_exit([199.0, 0.0, 200.0, 10.0]).with([person(0.5, 5.0)]);
+        let mut run = scene.with_everybody_at(1.0).in_cycles_of(cycle_s).start();
+        let mut out = Output::new(&run.world);
+        out.hinder(0.0, "smoke", &haze);
+        out.hinder(lifts_s, "smoke", &[]);
+        let contributions = out.finish().contributions;
+        run.step_with(&[], &contributions);
+        run.run_to(60.0);
+        f64::from(run.positions()[0].x)
+    };
+    for cycle_s in [0.1, 1.0, 60.0] {
+        // It is crossed in 40 s in place of 10, or it lifts after a quarter of that.
+        assert_near(walked(cycle_s, 100.0), 30.5, 2.5);
+        assert_near(walked(cycle_s, 20.0), 52.5, 1.5);
+        assert_near(walked(cycle_s, 5.0), 60.0, 1.0);
     }
 }
