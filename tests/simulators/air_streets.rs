@@ -211,8 +211,7 @@ fn a_settled_plume_rests_through_a_restore_and_clears_once_its_leak_ends() {
     };
     let (mut rig, mut restored) = (leaking(), leaking());
     let [stirring, settled, later] =
-        [150.0, 390.0, 120.0].map(|time_s| readings(rig.run(time_s))[0]);
-    // Cells that were still stepped would differ in their last bits.
+        [60.0, 480.0, 120.0].map(|time_s| readings(rig.run(time_s))[0]);
     assert!(settled == later && settled != stirring, "{stirring} {settled} {later}");
     assert_near(settled, stirring, 0.05);
     assert_budget_closes(&rig, 1e-4);

@@ -167,12 +167,16 @@ impl Rig {
 
     pub fn speed_factor(&self, person: u32) -> f64 {
         let own = self.slows.iter().filter(|((id, _), _)| id.0 == person);
+        own.map(|(_, &factor)| f64::from(factor)).product()
+    }
+
+    /// With what the last `hinder` leaves of it where the person stands.
+    pub fn speed_factor_in_haze(&self, person: u32) -> f64 {
         let here = self.world.column(POSITION).unwrap()[person as usize - 1].as_dvec2();
         let house = Solids::of(&self.setup.map).building_at(here.extend(HEAD_HEIGHT_M));
-        let haze = self.notices.iter().rfind(|(_, batch)| batch.name == HINDER);
-        let by_place = haze
-            .map(|(_, batch)| SlowPlaces::of(batch).factor_at(here, house.map(|row| row as u32)));
-        own.map(|(_, &factor)| factor).chain(by_place).map(f64::from).product()
+        let (_, haze) = self.notices.iter().rfind(|(_, batch)| batch.name == HINDER).unwrap();
+        let by_place = SlowPlaces::of(haze).factor_at(here, house.map(|row| row as u32));
+        self.speed_factor(person) * f64::from(by_place)
     }
 
     fn step(&mut self, seat: usize, stage: Stage) -> Option<StepResult> {

@@ -27,11 +27,11 @@ fn smoke_blinds_slows_and_harms_those_downwind() {
     assert!(sight_m(rig.run(510.0), 25.0) < 3.0 && sight_m(&rig, 100.0) < 30.0);
     let hit_points = rig.values("bodies", "hit_points");
     assert!(hit_points[0] < 8000.0 && hit_points[0] < hit_points[1] && hit_points[2] == 10_000.0);
-    let in_smoke = rig.speed_factor(1);
-    assert!(in_smoke < 0.8 && rig.speed_factor(3) == 1.0);
+    let in_smoke = rig.speed_factor_in_haze(1);
+    assert!(in_smoke < 0.8 && rig.speed_factor_in_haze(3) == 1.0);
 
     rig.act(|out| out.write(POSITION, &[PEOPLE[2]; 3]));
-    assert!(rig.run(5.0).speed_factor(1) > in_smoke);
+    assert!(rig.run(5.0).speed_factor_in_haze(1) > in_smoke);
     assert_eq!(rig.values("bodies", "hit_points"), hit_points);
 }
 
@@ -52,7 +52,7 @@ fn released_soot_slows_and_gives_a_dose_without_any_fire() {
     let mut rig = Rig::new(scenario, &PEOPLE, simulators![Air, Gas, Health, Smoke]);
     let doses = rig.run(240.0).values("bodies", "smoke_dose");
     assert!(doses[0] > doses[1] && doses[1] > 0.0 && doses[2] == 0.0, "{doses:?}");
-    assert!(rig.speed_factor(1) < 0.95 && rig.values("bodies", "hit_points")[0] < 10_000.0);
+    assert!(rig.speed_factor_in_haze(1) < 0.95 && rig.values("bodies", "hit_points")[0] < 10_000.0);
 }
 
 #[test]
