@@ -44,7 +44,7 @@ impl Team {
     }
 
     fn decide(&mut self, message: Perception) -> Commands {
-        let mut answer = Commands { cycle: message.cycle, commands: Vec::new() };
+        let mut answer = Commands::new(message.cycle, Vec::new());
         let Some((first, _)) = self.members.first() else { return answer };
         let perceptions = TeamPerception::new(message, &first.common.schema);
         let members = self.members.par_iter_mut().enumerate().with_min_len(AGENTS_PER_TASK);

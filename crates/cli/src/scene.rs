@@ -50,5 +50,7 @@ pub fn scene_of(scenario: &Scenario) -> Result<Scene> {
             has_agents: !scenario.teams.is_empty(),
         }),
         teams: scenario.teams.clone(),
+        name: scenario.name.clone(),
+        ..Scene::default()
     })
 }

@@ -127,7 +127,7 @@ impl Squad {
         let is_heeded = self.cycle >= self.atlas.common.briefing.first_command_cycle;
         let commands = self.slots.values_mut().flat_map(|slot| slot.end_turn(is_heeded));
         let commands = commands.inspect(|command| self.report.count_given(command)).collect();
-        Commands { cycle: self.cycle, commands }
+        Commands::new(self.cycle, commands)
     }
 
     pub fn handle(&mut self, link: LinkId, event: Event) {

@@ -8,6 +8,29 @@ impl Hello {
     }
 }
 
+impl Pass {
+    pub fn new(token: &str) -> Self {
+        Self { protocol_version: PROTOCOL_VERSION, token: token.into() }
+    }
+}
+
+impl Commands {
+    pub fn new(cycle: u32, commands: Vec<Command>) -> Self {
+        Self { cycle, commands, drawings: Vec::new() }
+    }
+}
+
+impl Drawing {
+    pub const MAX_PER_AGENT: usize = 64;
+    pub const MAX_POINTS_PER_AGENT: usize = 1024;
+    pub const MAX_TEXT_BYTES: usize = 200;
+
+    /// `colour` is 0xRRGGBB.
+    pub fn coloured(self, colour: u32) -> Self {
+        Self { colour: Some(colour), ..self }
+    }
+}
+
 impl TableSpec {
     pub fn new(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }

@@ -96,7 +96,7 @@ impl Replay {
     }
 
     fn read_cycle(&mut self) -> Result<Option<Frame>> {
-        let mut commands = Commands { cycle: self.cycle + 1, commands: Vec::new() };
+        let mut commands = Commands::new(self.cycle + 1, Vec::new());
         while let Some((topic, data)) = self.messages.next()? {
             if topic == COMMANDS_TOPIC {
                 commands = Commands::decode(data)?;

@@ -91,6 +91,7 @@ impl Kernel<'_> {
             cycle: self.cycle,
             world: Some(self.world.snapshot(self.world.schema())),
             hash: self.world.hash(),
+            tally: Some(self.tally),
         }
     }
 

@@ -17,7 +17,7 @@ impl Kernel<'_> {
             Clock::Contest => self.turn_in_contest()?,
         };
         commands.sort_by_key(|command| (command.agent, command.sequence));
-        Ok(Commands { cycle: self.cycle + 1, commands })
+        Ok(Commands::new(self.cycle + 1, commands))
     }
 
     fn turn_in_contest(&mut self) -> Result<Vec<Command>, KernelError> {

@@ -18,7 +18,7 @@ fn on_the_contest_clock(think_s: f64) -> Settings {
 }
 
 fn listening(cycle: u32) -> Commands {
-    Commands { cycle, commands: vec![by(1, Command::new(SUBSCRIBE))] }
+    Commands::new(cycle, vec![by(1, Command::new(SUBSCRIBE))])
 }
 
 fn acted(records: &[CycleRecord]) -> Vec<bool> {

@@ -109,6 +109,7 @@ pub fn scene(settings: &Settings, areas: Vec<Area>, bodies: &[Body]) -> Scene {
         world: Some(Delta { tables, ..Default::default() }),
         simulators: Vec::new(),
         teams: vec!["red".into(), "blue".into()],
+        ..Scene::default()
     }
 }
 

@@ -147,7 +147,7 @@ pub fn play(
 }
 
 pub fn idle(cycle: u32) -> Commands {
-    Commands { cycle, commands: Vec::new() }
+    Commands::new(cycle, Vec::new())
 }
 
 pub fn by(agent: u32, command: Command) -> Command {

@@ -22,9 +22,8 @@ fn police<const N: usize>(xs: [f32; N]) -> [Body; N] {
 
 /// The team gives the first list of commands in cycle 1 and so on, and then keeps to the last.
 fn script(rig: &mut Rig, team: &str, turns: Vec<Vec<Command>>) -> Log<Perception> {
-    rig.add_team(team, move |cycle| Commands {
-        cycle,
-        commands: turns[(cycle as usize).min(turns.len()) - 1].clone(),
+    rig.add_team(team, move |cycle| {
+        Commands::new(cycle, turns[(cycle as usize).min(turns.len()) - 1].clone())
     })
 }
 

@@ -50,9 +50,8 @@ fn a_bad_command_costs_only_its_sender_who_is_told_why() {
     let mut rig = Rig::new();
     let reached = add_walker(&mut rig);
     let commands: Vec<Command> = cases.iter().map(|(command, _)| command.clone()).collect();
-    let red = rig.add_team("red", move |cycle| Commands { cycle, commands: commands.clone() });
-    let blue =
-        rig.add_team("blue", |cycle| Commands { cycle, commands: vec![by(2, go(&[0.0, 0.0]))] });
+    let red = rig.add_team("red", move |cycle| Commands::new(cycle, commands.clone()));
+    let blue = rig.add_team("blue", |cycle| Commands::new(cycle, vec![by(2, go(&[0.0, 0.0]))]));
     rig.run(2).unwrap();
 
     assert_eq!(reached.take()[..2], [(1, MOVE.into()), (2, MOVE.into())]);
@@ -89,10 +88,10 @@ fn floods_wrong_cycles_and_the_dead_are_refused() {
         ]
     };
     let red = rig.add_team("red", move |cycle| match cycle {
-        1 => Commands { cycle, commands: marks(257) },
-        2 => Commands { cycle, commands: marks(9000) },
-        3 => Commands { cycle: 9, commands: marks(1) },
-        _ => Commands { cycle, commands: marks(1) },
+        1 => Commands::new(cycle, marks(257)),
+        2 => Commands::new(cycle, marks(9000)),
+        3 => Commands::new(9, marks(1)),
+        _ => Commands::new(cycle, marks(1)),
     });
     rig.run(5).unwrap();
     assert_eq!(reached.take().len(), 256);
@@ -113,7 +112,7 @@ fn commands_are_refused_before_the_first_cycle_to_the_wrong_kind_and_to_the_buri
     rig.set(BURIEDNESS, &[0.0, 0.5, 0.0]);
     let listen = Command::new(SUBSCRIBE).with_numbers("channels", [1.0]);
     let commands = [1, 2, 3].map(|id| [by(id, go(&[1.0, 1.0])), by(id, listen.clone())]).concat();
-    let red = rig.add_team("red", move |cycle| Commands { cycle, commands: commands.clone() });
+    let red = rig.add_team("red", move |cycle| Commands::new(cycle, commands.clone()));
     rig.run(4).unwrap();
 
     let told = red.take();
@@ -135,10 +134,8 @@ fn a_late_team_loses_that_turn_only() {
         if cycle == 1 {
             held.recv().unwrap()
         }
-        Commands {
-            cycle,
-            commands: vec![by(1, if cycle == 1 { Command::new(STOP) } else { go(&[1.0, 1.0]) })],
-        }
+        let command = if cycle == 1 { Command::new(STOP) } else { go(&[1.0, 1.0]) };
+        Commands::new(cycle, vec![by(1, command)])
     });
     let mut kernel = rig.start().unwrap();
     play(&mut kernel, 1).unwrap();

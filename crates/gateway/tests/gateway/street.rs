@@ -181,7 +181,7 @@ impl Street {
 
     pub fn answer(&mut self) -> Vec<Command> {
         let answer = self.answer.take().unwrap().join().unwrap();
-        let ToKernel::Commands(Commands { cycle, mut commands }) = answer else {
+        let ToKernel::Commands(Commands { cycle, mut commands, .. }) = answer else {
             panic!("{answer:?}")
         };
         assert_eq!(cycle, self.cycle);
