@@ -3,7 +3,7 @@
 use crate::talk::Talk;
 use crate::team_seat::TeamSeat;
 use rescuesim_proto::{
-    Argument, Command, CommandSpec, Commands, Outcome, ParameterSpec, ParameterType,
+    Argument, Command, CommandSpec, CycleRecord, Outcome, ParameterSpec, ParameterType,
 };
 use rescuesim_settings::suggest;
 use rescuesim_world::standard::{BODIES, BURIEDNESS, KIND, MAX_COMMANDS_PER_AGENT, hit_points};
@@ -18,18 +18,13 @@ pub(crate) fn accept(
     team: &mut TeamSeat,
     cycle: u32,
     first_cycle: u32,
-    answer: Commands,
+    mut commands: Vec<Command>,
 ) -> Vec<Command> {
-    if answer.cycle != cycle {
-        team.lose_turn(cycle, format!("the answer is for cycle {}", answer.cycle));
-        return Vec::new();
-    }
     // Twice the allowance, so that one talkative agent rarely costs the others their turn.
-    if answer.commands.len() > 2 * MAX_COMMANDS_PER_AGENT * team.agents.len() {
-        team.lose_turn(cycle, format!("the answer has {} commands", answer.commands.len()));
+    if commands.len() > 2 * MAX_COMMANDS_PER_AGENT * team.agents.len() {
+        team.lose_turn(cycle, format!("the answer has {} commands", commands.len()));
         return Vec::new();
     }
-    let mut commands = answer.commands;
     commands.sort_by_key(|command| command.agent);
     let (mut accepted, mut turn) = (Vec::with_capacity(commands.len()), Turn::default());
     for mut command in commands {
@@ -44,7 +39,7 @@ pub(crate) fn accept(
         {
             Ok(()) => accepted.push(command),
             Err(reason) => {
-                team.outcomes.push(outcome_of(&command, cycle, Outcome::refused(reason)))
+                team.refuse(outcome_of(&command, cycle, Outcome::refused(reason)), Some(command))
             }
         }
     }
@@ -59,6 +54,13 @@ pub(crate) fn outcome_of(command: &Command, cycle: u32, outcome: Outcome) -> Out
         command: quoted(&command.name),
         ..outcome
     }
+}
+
+/// What became of one of a cycle's accepted commands.
+pub fn recorded_outcome<'a>(record: &'a CycleRecord, command: &Command) -> Option<&'a Outcome> {
+    let key = (command.agent, command.sequence);
+    let place = record.outcomes.binary_search_by_key(&key, |it| (it.agent, it.sequence));
+    Some(&record.outcomes[place.ok()?])
 }
 
 /// One agent's commands so far in this cycle.

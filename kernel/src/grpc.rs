@@ -1,10 +1,11 @@
 //! The gRPC adapter: admits participants and relays their streams to the hub.
 
-use crate::Peer;
 use crate::hub::{Event, Inbox, OUTBOX_MESSAGES};
+use crate::{Peer, Viewers};
 use dashmap::DashMap;
 use futures_util::stream::{self, BoxStream, StreamExt};
 use rescuesim_proto::kernel_service_server::{KernelService, KernelServiceServer};
+use rescuesim_proto::viewer_service_server::ViewerServiceServer;
 use rescuesim_proto::{
     DESCRIPTORS, FromKernel, Hello, JoinRequest, JoinResponse, PROTOCOL_VERSION, Role, ToKernel,
 };
@@ -18,7 +19,7 @@ use tokio_stream::wrappers::ReceiverStream;
 use tonic::transport::{Server, server::TcpIncoming};
 use tonic::{Request, Response, Status, Streaming};
 
-const HELLO_DEADLINE: Duration = Duration::from_secs(10);
+pub(crate) const HELLO_DEADLINE: Duration = Duration::from_secs(10);
 
 pub(crate) struct Session {
     pub token: String,
@@ -44,6 +45,7 @@ pub(crate) async fn serve(
     address: SocketAddr,
     sessions: Arc<DashMap<Peer, Session>>,
     inbox: Inbox,
+    viewers: Viewers,
 ) -> io::Result<SocketAddr> {
     let incoming = TcpIncoming::bind(address)?.with_nodelay(Some(true));
     let address = incoming.local_addr()?;
@@ -57,6 +59,7 @@ pub(crate) async fn serve(
     let server = Server::builder()
         .max_frame_size(MAX_FRAME_BYTES)
         .add_service(KernelServiceServer::new(Door { sessions, inbox }))
+        .add_service(ViewerServiceServer::new(viewers))
         .add_service(health)
         .add_service(reflection().build_v1().map_err(io::Error::other)?)
         .add_service(reflection().build_v1alpha().map_err(io::Error::other)?);
@@ -96,15 +99,9 @@ impl KernelService for Door {
 
 impl Door {
     fn admit(&self, hello: &Hello) -> Result<(Peer, mpsc::Receiver<FromKernel>), Status> {
-        if hello.protocol_version != PROTOCOL_VERSION {
-            let theirs = hello.protocol_version;
-            let message =
-                format!("this kernel speaks protocol version {PROTOCOL_VERSION}, not {theirs}");
-            return Err(Status::failed_precondition(message));
-        }
+        check_version(hello.protocol_version)?;
         let fits = |peer: &Peer, session: &Session| {
-            peer.role == hello.role()
-                && bool::from(session.token.as_bytes().ct_eq(hello.token.as_bytes()))
+            peer.role == hello.role() && is_same_token(&session.token, &hello.token)
         };
         let mut opened: Vec<Peer> = self
             .sessions
@@ -132,6 +129,18 @@ impl Door {
             outbox.ok_or_else(|| Status::already_exists(format!("{peer} has already joined")))?,
         ))
     }
+}
+
+pub(crate) fn check_version(theirs: u32) -> Result<(), Status> {
+    if theirs == PROTOCOL_VERSION {
+        return Ok(());
+    }
+    let message = format!("this kernel speaks protocol version {PROTOCOL_VERSION}, not {theirs}");
+    Err(Status::failed_precondition(message))
+}
+
+pub(crate) fn is_same_token(ours: &str, theirs: &str) -> bool {
+    ours.as_bytes().ct_eq(theirs.as_bytes()).into()
 }
 
 async fn relay(

@@ -2,7 +2,7 @@
 
 use crate::grpc::{self, Session};
 use crate::stopwatch::Stopwatch;
-use crate::{KernelError, Peer};
+use crate::{KernelError, Peer, Port, Viewers};
 use dashmap::DashMap;
 use rescuesim_proto::{Finish, FromKernel, Role, ToKernel};
 use rescuesim_wire::Participant;
@@ -18,6 +18,8 @@ use tokio::{runtime::Runtime, sync::mpsc};
 pub(crate) const OUTBOX_MESSAGES: usize = 8;
 const INBOX_MESSAGES: usize = 16;
 const FAREWELL_DEADLINE: Duration = Duration::from_secs(1);
+/// How soon a run that is held notices a step or its release.
+const HOLD_INTERVAL: Duration = Duration::from_millis(10);
 
 /// Who is holding the run up, and for how long so far.
 pub struct Waiting<'a> {
@@ -58,6 +60,7 @@ pub struct Hub {
     gone: BTreeSet<Peer>,
     vacancies: BTreeMap<Peer, Vacancy>,
     watcher: Watcher,
+    viewers: Viewers,
 }
 
 impl Hub {
@@ -72,6 +75,7 @@ impl Hub {
             gone: BTreeSet::new(),
             vacancies: BTreeMap::new(),
             watcher: Box::new(|_| Ok(())),
+            viewers: Viewers::default(),
         })
     }
 
@@ -105,7 +109,12 @@ impl Hub {
 
     /// Serves gRPC, and returns the address with the port that it got.
     pub fn listen(&mut self, address: SocketAddr) -> io::Result<SocketAddr> {
-        self.runtime.block_on(grpc::serve(address, self.sessions.clone(), self.to_inbox.clone()))
+        let (sessions, inbox) = (self.sessions.clone(), self.to_inbox.clone());
+        self.runtime.block_on(grpc::serve(address, sessions, inbox, self.viewers.clone()))
+    }
+
+    pub fn viewers(&self) -> &Viewers {
+        &self.viewers
     }
 
     /// `watcher` is called five times a second during a wait, and ends the run by giving a reason.
@@ -114,7 +123,8 @@ impl Hub {
     }
 
     /// Tells everybody that the run is over, and why if it ended early.
-    pub fn finish(mut self, error: &str) {
+    pub fn finish(mut self, error: &str) -> Port {
+        self.viewers.end(error);
         self.seat_returned();
         for outbox in std::mem::take(&mut self.outboxes).into_values() {
             _ = outbox.try_send(FromKernel::Finish(Finish { error: error.into() }));
@@ -131,6 +141,7 @@ impl Hub {
                 _ => break,
             }
         }
+        Port(self.runtime)
     }
 
     pub(crate) fn is_seated(&self, peer: &Peer) -> bool {
@@ -180,6 +191,21 @@ impl Hub {
             self.wait_once(&mut Vec::new(), &mut watch, length, &mut |_, _| Ok(false))?;
         }
         Ok(())
+    }
+
+    /// Returns for how long viewers held the run.
+    pub(crate) fn wait_while_held(&mut self) -> Result<Duration, KernelError> {
+        if self.viewers.are_invited() {
+            // A run in which everybody sleeps would otherwise never serve the port.
+            self.runtime.block_on(tokio::task::yield_now());
+        }
+        let (began, mut watch, mut held) = (Instant::now(), Stopwatch::new(), Duration::ZERO);
+        while !self.viewers.let_cycle_begin() {
+            let until = watch.elapsed + HOLD_INTERVAL;
+            self.wait_once(&mut Vec::new(), &mut watch, until, &mut |_, _| Ok(false))?;
+            held = began.elapsed();
+        }
+        Ok(held)
     }
 
     /// Whether it has lost its seat and has either come back or not yet been waited for.

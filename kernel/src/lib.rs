@@ -5,12 +5,15 @@
 
 mod blockage;
 mod commands;
+mod drawings;
 mod error;
 mod grpc;
+mod hindsight;
 mod hub;
 mod kernel;
 mod peer;
 mod perception;
+mod port;
 mod registry;
 mod results;
 mod simulator_seat;
@@ -18,9 +21,14 @@ mod stopwatch;
 mod talk;
 mod tally;
 mod team_seat;
+mod viewers;
 
+pub use commands::recorded_outcome;
 pub use error::KernelError;
+pub use hindsight::{Hindsight, Recalled};
 pub use hub::{Hub, Waiting};
 pub use kernel::Kernel;
 pub use peer::Peer;
+pub use port::Port;
 pub use registry::check_name;
+pub use viewers::Viewers;

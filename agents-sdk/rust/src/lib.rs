@@ -3,6 +3,7 @@
 mod ant;
 pub mod command;
 mod common;
+pub mod draw;
 mod model;
 mod perception;
 mod places;

@@ -3,11 +3,12 @@
 use crate::rows::{Row, Seen, shares};
 use glam::DVec2;
 use rescuesim_geometry::AreaId;
-use rescuesim_proto::{self as proto, LayerSpec, Message, Outcome, Schema};
+use rescuesim_proto::{self as proto, Drawing, LayerSpec, Message, Outcome, Schema};
 use rescuesim_world::Column;
 use rescuesim_world::packed::unpack;
 use rescuesim_world::standard::{AREA, BODIES, HIT_POINTS, POSITION, budget_column_name};
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 /// One cycle's perceptions of a whole team.
 pub struct TeamPerception {
@@ -50,7 +51,15 @@ impl TeamPerception {
     /// `agent` counts the team's agents from 0. `None` if it has left the world.
     pub fn of(&self, agent: usize) -> Option<Perception<'_>> {
         let own = self.own.by(agent).next()?;
-        Some(Perception { cycle: self.cycle, time_s: self.time_s, own, team: self, agent })
+        let drawings = Mutex::default();
+        Some(Perception {
+            cycle: self.cycle,
+            time_s: self.time_s,
+            own,
+            team: self,
+            agent,
+            drawings,
+        })
     }
 }
 
@@ -62,6 +71,7 @@ pub struct Perception<'a> {
     pub own: Row<'a>,
     team: &'a TeamPerception,
     agent: usize,
+    drawings: Mutex<Vec<Drawing>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -128,6 +138,19 @@ impl<'a> Perception<'a> {
         let (all, id) = (&self.team.outcomes, self.own.id().0);
         &all[all.partition_point(|outcome| outcome.agent < id)
             ..all.partition_point(|outcome| outcome.agent <= id)]
+    }
+
+    /// Shows one of [`draw`](crate::draw)'s shapes to whoever watches this agent in this cycle.
+    pub fn draw(&self, drawing: Drawing) {
+        let mut drawings = self.drawings.lock().unwrap_or_else(PoisonError::into_inner);
+        // One too many goes along, so that the kernel tells the agent of the limit.
+        if drawings.len() <= Drawing::MAX_PER_AGENT {
+            drawings.push(Drawing { agent: self.own.id().0, ..drawing });
+        }
+    }
+
+    pub(crate) fn into_drawings(self) -> Vec<Drawing> {
+        self.drawings.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn sightings(

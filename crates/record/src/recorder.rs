@@ -12,11 +12,14 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 use std::{fs::File, io::BufWriter};
+use tempfile::NamedTempFile;
 
 /// Keyframes then add a twentieth to the file, and a seek reads at most this many times one's size.
 const DELTA_BYTES_PER_KEYFRAME_BYTE: usize = 20;
 /// The most that is lost if the process is killed.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(500);
+/// How far viewers lag behind the run.
+const WATCHED_FLUSH_INTERVAL: Duration = Duration::from_millis(50);
 const QUEUED_MESSAGES: usize = 4;
 const CHUNK_BYTES: u64 = 2 << 20;
 const TOPICS: [(&str, &str); 4] = [
@@ -46,11 +49,39 @@ impl Recorder {
         schema: Schema,
         first: &Keyframe,
     ) -> Result<Self> {
-        let file = folder.create(folder::RECORDING)?;
+        Self::start(folder.create(folder::RECORDING)?, FLUSH_INTERVAL, scene, schema, first)
+    }
+
+    /// Also returns the file, for viewers to read as it grows. One that is not to be kept has no
+    /// name, so that nothing is left of it however the process ends.
+    pub fn watched(
+        folder: &RunFolder,
+        is_kept: bool,
+        scene: Scene,
+        schema: Schema,
+        first: &Keyframe,
+    ) -> Result<(Self, File)> {
+        let (file, reading) = if is_kept {
+            (folder.create(folder::RECORDING)?, File::open(folder.path().join(folder::RECORDING))?)
+        } else {
+            let file = NamedTempFile::new_in(folder.path())?;
+            let reading = file.reopen()?;
+            (BufWriter::new(file.into_file()), reading)
+        };
+        Ok((Self::start(file, WATCHED_FLUSH_INTERVAL, scene, schema, first)?, reading))
+    }
+
+    fn start(
+        file: BufWriter<File>,
+        flush_interval: Duration,
+        scene: Scene,
+        schema: Schema,
+        first: &Keyframe,
+    ) -> Result<Self> {
         let (queue, entries) = sync_channel(QUEUED_MESSAGES);
         let writer = thread::Builder::new()
             .name("recorder".into())
-            .spawn(move || write_all(file, entries))?;
+            .spawn(move || write_all(file, entries, flush_interval))?;
         let mut recorder =
             Self { queue, writer: Some(writer), time_s: 0.0, bytes_until_keyframe: 0 };
         let release = env!("CARGO_PKG_VERSION").into();
@@ -66,7 +97,7 @@ impl Recorder {
     }
 
     pub fn commands(&mut self, commands: &Commands) -> Result<()> {
-        if !commands.commands.is_empty() {
+        if !(commands.commands.is_empty() && commands.drawings.is_empty()) {
             self.push(COMMANDS_TOPIC, commands)?;
         }
         Ok(())
@@ -113,7 +144,11 @@ fn outcome_of(writer: JoinHandle<Result<()>>) -> Result<()> {
         .context("cannot write the recording")
 }
 
-fn write_all(file: BufWriter<File>, entries: Receiver<Entry>) -> Result<()> {
+fn write_all(
+    file: BufWriter<File>,
+    entries: Receiver<Entry>,
+    flush_interval: Duration,
+) -> Result<()> {
     // Without seeking, each chunk reaches the file whole, so a cut-off file has only a short tail.
     let options = WriteOptions::new().disable_seeking(true).chunk_size(Some(CHUNK_BYTES));
     let options =
@@ -127,7 +162,7 @@ fn write_all(file: BufWriter<File>, entries: Receiver<Entry>) -> Result<()> {
     }
     let (mut sequence, mut flushed) = (0, Instant::now());
     loop {
-        match entries.recv_timeout(FLUSH_INTERVAL) {
+        match entries.recv_timeout(flush_interval) {
             Ok(Entry { topic, time_s, data }) => {
                 let time = (time_s * 1e9).round() as u64;
                 sequence += 1;
@@ -142,7 +177,7 @@ fn write_all(file: BufWriter<File>, entries: Receiver<Entry>) -> Result<()> {
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => break,
         }
-        if flushed.elapsed() >= FLUSH_INTERVAL {
+        if flushed.elapsed() >= flush_interval {
             writer.flush()?;
             flushed = Instant::now();
         }

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
-use tonic::{Status, transport::Endpoint};
+use tonic::Status;
+use tonic::transport::{Channel, Endpoint};
 
 /// How long [`join_when_up`] waits for a kernel to appear.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -44,7 +45,8 @@ pub fn take_part(
     // for one, and a second thread would add a wake-up to every message.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let unreachable = |error| JoinError::Unreachable(address.into(), error);
-    let mut kernel = runtime.block_on(dial(address)).map_err(unreachable)?;
+    let mut kernel =
+        KernelServiceClient::new(runtime.block_on(dial(address)).map_err(unreachable)?);
     let (answers, outgoing) = mpsc::channel(1);
     let outgoing = stream::iter([ToKernel::Hello(hello)]).chain(ReceiverStream::new(outgoing));
     let pieces = outgoing.flat_map(|body| stream::iter(split(JoinRequest { body: Some(body) })));
@@ -93,11 +95,12 @@ pub fn join_when_up(
     }
 }
 
-async fn dial(address: &str) -> anyhow::Result<KernelServiceClient<tonic::transport::Channel>> {
+/// `address` is a kernel's host and port.
+pub async fn dial(address: &str) -> anyhow::Result<Channel> {
     let endpoint = Endpoint::from_shared(format!("http://{address}"))?
         .connect_timeout(CONNECT_TIMEOUT)
         .tcp_nodelay(true)
         .tcp_keepalive(Some(TCP_KEEPALIVE))
         .max_frame_size(MAX_FRAME_BYTES);
-    Ok(KernelServiceClient::new(endpoint.connect().await?))
+    Ok(endpoint.connect().await?)
 }

@@ -6,6 +6,8 @@ mod stages;
 mod start;
 mod turn;
 
+pub(crate) use start::read_setup;
+
 use crate::blockage::count_blockades;
 use crate::perception::Senses;
 use crate::simulator_seat::SimulatorSeat;
@@ -41,12 +43,19 @@ pub struct Kernel<'h> {
 }
 
 impl Kernel<'_> {
+    /// Call it between cycles, when no deadline runs. Returns for how long viewers held the run.
+    pub fn wait_while_held(&mut self) -> Result<Duration, KernelError> {
+        self.hub.wait_while_held()
+    }
+
     /// Runs the stages on the accepted commands, and commits the cycle.
     pub fn simulate(&mut self, commands: &Commands) -> Result<CycleRecord, KernelError> {
         let mut record = CycleRecord {
             cycle: self.cycle + 1,
             time_s: self.end_of(self.cycle + 1),
             outcomes: self.talk.carry_out(&self.world, self.cycle + 1, &commands.commands),
+            listeners: self.talk.listeners(),
+            refusals: self.teams.iter_mut().flat_map(|team| team.refusals.drain(..)).collect(),
             ..Default::default()
         };
         self.simulators.iter_mut().for_each(|seat| seat.deliver(&commands.commands));

@@ -7,6 +7,7 @@ use crate::talk::Talk;
 use crate::tally::Scorer;
 use crate::team_seat::TeamSeat;
 use crate::{Hub, KernelError, Peer, registry};
+use rescuesim_geometry::Map;
 use rescuesim_proto::{
     Checkpoint, CycleRecord, FromKernel, Scene, Schema, Setup, Stage, Start, Tally, ToKernel,
 };
@@ -22,9 +23,7 @@ impl<'h> Kernel<'h> {
         checkpoint: Option<&Checkpoint>,
     ) -> Result<Self, KernelError> {
         let setup = scene.setup.clone().unwrap_or_default();
-        let settings: Settings = serde_json::from_str(&setup.scenario_json).map_err(bad_scene)?;
-        settings.check().map_err(bad_scene)?;
-        let map = decode_map(setup.map.as_ref()).map_err(bad_scene)?;
+        let (settings, map) = read_setup(&setup)?;
 
         let (schema, simulators) = register(hub, scene, &setup, &settings)?;
         let keyframe = checkpoint.and_then(|checkpoint| checkpoint.keyframe.as_ref());
@@ -80,6 +79,12 @@ impl<'h> Kernel<'h> {
             &mut record,
         )
     }
+}
+
+pub(crate) fn read_setup(setup: &Setup) -> Result<(Settings, Map), KernelError> {
+    let settings: Settings = serde_json::from_str(&setup.scenario_json).map_err(bad_scene)?;
+    settings.check().map_err(bad_scene)?;
+    Ok((settings, decode_map(setup.map.as_ref()).map_err(bad_scene)?))
 }
 
 fn register(

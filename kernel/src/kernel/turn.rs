@@ -1,8 +1,8 @@
 //! Perceive and decide: the teams' part of a cycle.
 
 use super::{Deadline, Kernel};
-use crate::{KernelError, Peer, commands};
-use rescuesim_proto::{Command, Commands, FromKernel, Perception, ToKernel};
+use crate::{KernelError, Peer, commands, drawings};
+use rescuesim_proto::{Commands, FromKernel, Perception, ToKernel};
 use rescuesim_settings::Clock;
 use std::time::{Duration, Instant};
 
@@ -10,19 +10,21 @@ use std::time::{Duration, Instant};
 const MAX_MISSED_RUNNING: u32 = 3;
 
 impl Kernel<'_> {
-    /// Asks the teams, and returns the accepted commands in order of agent and sequence.
+    /// Asks the teams, and returns the accepted commands in order of agent and sequence, with
+    /// the drawings in order of agent.
     pub fn decide(&mut self) -> Result<Commands, KernelError> {
-        let mut commands = match self.settings.kernel.clock {
+        let mut accepted = match self.settings.kernel.clock {
             Clock::LockStep => self.turn_in_lock_step()?,
             Clock::Contest => self.turn_in_contest()?,
         };
-        commands.sort_by_key(|command| (command.agent, command.sequence));
-        Ok(Commands::new(self.cycle + 1, commands))
+        accepted.commands.sort_by_key(|command| (command.agent, command.sequence));
+        accepted.drawings.sort_by_key(|drawing| drawing.agent);
+        Ok(Commands { cycle: self.cycle + 1, ..accepted })
     }
 
-    fn turn_in_contest(&mut self) -> Result<Vec<Command>, KernelError> {
+    fn turn_in_contest(&mut self) -> Result<Commands, KernelError> {
         self.brief_returned_teams();
-        let (began, mut accepted) = (Instant::now(), Vec::new());
+        let (began, mut accepted) = (Instant::now(), Commands::default());
         self.ask_teams(
             &mut self.peers_of_teams(),
             Deadline::for_turns(&self.settings),
@@ -34,8 +36,8 @@ impl Kernel<'_> {
     }
 
     /// A team that is cut off and comes back in time loses no turn.
-    fn turn_in_lock_step(&mut self) -> Result<Vec<Command>, KernelError> {
-        let (mut unanswered, mut accepted) = (self.peers_of_teams(), Vec::new());
+    fn turn_in_lock_step(&mut self) -> Result<Commands, KernelError> {
+        let (mut unanswered, mut accepted) = (self.peers_of_teams(), Commands::default());
         let patience = Deadline::unless_off(&self.settings, self.settings.kernel.rejoin_deadline);
         loop {
             self.hub.await_returns(patience)?;
@@ -73,7 +75,7 @@ impl Kernel<'_> {
         &mut self,
         unanswered: &mut Vec<Peer>,
         deadline: Duration,
-        accepted: &mut Vec<Command>,
+        accepted: &mut Commands,
     ) -> Result<(), KernelError> {
         let (cycle, first_cycle) = (self.cycle + 1, self.settings.kernel.first_command_cycle);
         let awaited = self.send_perceptions(unanswered, cycle);
@@ -84,8 +86,14 @@ impl Kernel<'_> {
                 ToKernel::Commands(answer) if Some(answer.cycle) <= team.last_missed => {
                     return Ok(false);
                 }
-                ToKernel::Commands(answer) => {
-                    accepted.extend(commands::accept(&self.world, team, cycle, first_cycle, answer))
+                ToKernel::Commands(answer) if answer.cycle != cycle => {
+                    team.lose_turn(cycle, format!("the answer is for cycle {}", answer.cycle))
+                }
+                ToKernel::Commands(Commands { commands, drawings, .. }) => {
+                    let commands =
+                        commands::accept(&self.world, team, cycle, first_cycle, commands);
+                    accepted.commands.extend(commands);
+                    accepted.drawings.extend(drawings::accept(team, cycle, drawings));
                 }
                 _ => team.lose_turn(cycle, "the answer to a Perception must be Commands".into()),
             }

@@ -190,7 +190,7 @@ impl Senses {
         Look { areas, rows: [others, buildings, obstacles, refuges, vessels] }
     }
 
-    fn range_m(&self, bodies: &Bodies, agent: usize) -> f64 {
+    pub fn range_m(&self, bodies: &Bodies, agent: usize) -> f64 {
         self.ranges_m[usize::from(bodies.status[agent] == FLYING)]
     }
 

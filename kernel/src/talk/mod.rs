@@ -2,9 +2,11 @@
 
 mod hearing;
 
-use crate::commands::outcome_of;
+use crate::commands::{outcome_of, recorded_outcome};
 use rand::seq::SliceRandom;
-use rescuesim_proto::{Channel, Command, CommandSpec, Outcome};
+use rescuesim_proto::{
+    Channel, Command, CommandSpec, CycleRecord, Listeners, Outcome, OutcomeStatus,
+};
 use rescuesim_settings::{ChannelKind, ChannelSettings, Settings};
 use rescuesim_world::standard::*;
 use rescuesim_world::{Id, World, random};
@@ -60,12 +62,20 @@ impl Talk {
     }
 
     /// Agents get their turn on the air in a new random order in every cycle.
-    pub fn carry_out(&mut self, world: &World, cycle: u32, commands: &[Command]) -> Vec<Outcome> {
+    fn in_turn<'a>(
+        &self,
+        cycle: u32,
+        commands: &'a [Command],
+    ) -> impl Iterator<Item = &'a Command> + use<'a> {
         let mut turns: Vec<_> = commands.chunk_by(|a, b| a.agent == b.agent).collect();
         turns.shuffle(&mut random::stream(self.seed, "talk.order", cycle.into()));
+        turns.into_iter().flatten().filter(|command| Self::owns(command))
+    }
+
+    pub fn carry_out(&mut self, world: &World, cycle: u32, commands: &[Command]) -> Vec<Outcome> {
         let (mut used, mut outcomes) = (Used::new(), Vec::new());
         self.said.clear();
-        for command in turns.into_iter().flatten().filter(|command| Self::owns(command)) {
+        for command in self.in_turn(cycle, commands) {
             let row = world.row_of(BODIES, Id(command.agent));
             let of =
                 |column| row.zip(world.column(column)).map_or(0, |(row, all): (_, &[u8])| all[row]);
@@ -123,6 +133,34 @@ impl Talk {
         let partial =
             || Outcome::partial(format!("there are {} channels, from 0", self.channels.len()));
         Ok(if is_whole { Outcome::done() } else { partial() })
+    }
+
+    pub fn listeners(&self) -> BTreeMap<u32, Listeners> {
+        let mut listeners = BTreeMap::<u32, Listeners>::new();
+        for (&agent, channels) in &self.subscriptions {
+            for &channel in channels {
+                listeners.entry(channel).or_default().agents.push(agent);
+            }
+        }
+        listeners.values_mut().for_each(|listeners| listeners.agents.dedup());
+        listeners
+    }
+
+    /// Becomes what it was after a recorded cycle.
+    pub fn recall(&mut self, commands: &[Command], record: &CycleRecord) {
+        let was_said = |command: &&Command| {
+            let outcome = recorded_outcome(record, command);
+            command.name == SPEAK
+                && outcome.is_some_and(|outcome| outcome.status() == OutcomeStatus::Done)
+                && command.id("channel").is_some_and(|n| (n as usize) < self.channels.len())
+        };
+        self.said = self.in_turn(record.cycle, commands).filter(was_said).cloned().collect();
+        self.subscriptions.clear();
+        for (&channel, listeners) in &record.listeners {
+            for &agent in &listeners.agents {
+                self.subscriptions.entry(agent).or_default().push(channel);
+            }
+        }
     }
 
     pub fn save(&self) -> Vec<Command> {

@@ -2,6 +2,7 @@
 
 mod clocks;
 mod cycle;
+mod drawings;
 mod faults;
 mod floors;
 mod owners;
@@ -14,3 +15,4 @@ mod street;
 mod support;
 mod talk;
 mod teams;
+mod viewers;

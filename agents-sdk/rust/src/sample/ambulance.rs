@@ -12,6 +12,7 @@ const NEARLY_OUT: u8 = 20;
 pub fn work(turn: &mut Turn) -> Option<Command> {
     let me = turn.model.id;
     if turn.now.seen(BODIES).any(|body| body.value(CARRIER) == me.0) {
+        turn.set_about("carrying somebody to a refuge");
         return if turn.is_in_refuge() {
             Some(command::unload())
         } else {

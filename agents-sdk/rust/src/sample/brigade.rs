@@ -24,10 +24,10 @@ const YOUNG_S: f64 = 1200.0;
 const LEAP_M: f64 = 120.0;
 
 pub fn work(turn: &mut Turn, search: &Search) -> Option<Command> {
-    refill(turn)
-        .or_else(|| fight_fire(turn, search))
+    refill(turn.set_about("refilling"))
+        .or_else(|| fight_fire(turn.set_about("fighting a fire"), search))
         .or_else(|| dig(turn))
-        .or_else(|| guard(turn, search))
+        .or_else(|| guard(turn.set_about("guarding round a fire"), search))
 }
 
 /// Hydrants are slow, so half a tank from one will do.

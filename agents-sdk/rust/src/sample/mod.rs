@@ -10,12 +10,14 @@ mod police;
 mod radio;
 mod roam;
 mod search;
+mod sketch;
 mod turn;
 
 use crate::command::Command;
-use crate::{Agent, Ant, Perception, WorldModel};
+use crate::{Agent, Ant, Perception, WorldModel, draw};
 use board::Board;
 use rescuesim_world::standard::*;
+use sketch::{Intent, Sketch};
 use turn::Turn;
 
 pub struct SampleAgent {
@@ -24,6 +26,7 @@ pub struct SampleAgent {
     police: police::Police,
     roamer: roam::Roamer,
     ant: Option<Ant>,
+    sketch: Sketch,
 }
 
 impl SampleAgent {
@@ -37,19 +40,23 @@ impl SampleAgent {
             search,
             police: police::Police::default(),
             roamer: roam::Roamer::new(model),
+            sketch: Sketch::default(),
         }
     }
 }
 
 impl Agent for SampleAgent {
     fn think(&mut self, now: &Perception, model: &WorldModel) -> Vec<Command> {
-        let Self { board, search, police, roamer, ant } = self;
+        let Self { board, search, police, roamer, ant, sketch } = self;
         let kind = now.own.value(KIND);
         if CENTRES.contains(&kind) {
             return Vec::new();
         }
         if let Some(ant) = ant.as_mut().filter(|_| kind != DRONE) {
-            return ant.think(now, model);
+            let commands = ant.think(now, model);
+            let action = commands.iter().find(|command| command.name == MOVE);
+            sketch.draw(now, model, Intent::Other("searching by scent"), action);
+            return commands;
         }
         radio::listen(now, model).for_each(|(sender, note)| board.take_in(note, sender, now));
         board.look(now, model);
@@ -68,15 +75,20 @@ impl Agent for SampleAgent {
         };
         let action = work.or_else(|| {
             if is_fleeing || !search.has_disaster {
+                turn.set_about(if is_fleeing { "fleeing gas" } else { "exploring" });
                 roamer.walk(now, model)
             } else {
-                search.go_on(turn)
+                search.go_on(turn.set_about("looking around"))
             }
         });
+        let intent = turn.intent;
         let mut commands = radio::speak(&mut board.outbox, now, model);
         if now.own.value(BURIEDNESS) == 0.0 {
+            sketch.draw(now, model, intent, action.as_ref());
             commands.extend(action);
             commands.extend((kind != DRONE).then(|| roamer.mark(now, model)).flatten());
+        } else {
+            now.draw(draw::note(now.position(), "buried"));
         }
         commands
     }

@@ -2,6 +2,7 @@
 
 use super::board::Board;
 use super::radio::{Job, Note, Patient};
+use super::sketch::Intent;
 use crate::command::{self, Command, Outcome};
 use crate::{Id, Perception, Places, Row, WorldModel};
 use glam::DVec2;
@@ -23,6 +24,8 @@ pub struct Turn<'a> {
     pub now: &'a Perception<'a>,
     pub model: &'a WorldModel,
     pub board: &'a mut Board,
+    /// What the agent has last set about.
+    pub intent: Intent,
     /// For each metre as the crow flies.
     minutes_per_m: f64,
 }
@@ -31,7 +34,7 @@ impl<'a> Turn<'a> {
     pub fn new(now: &'a Perception<'a>, model: &'a WorldModel, board: &'a mut Board) -> Self {
         let step_m = model.common.limit(MOVE, "step_m").unwrap_or(f64::MIN_POSITIVE);
         let minutes_per_m = DETOUR * model.common.briefing.cycle_s / 60.0 / step_m;
-        Self { now, model, board, minutes_per_m }
+        Self { now, model, board, intent: Intent::Other("waiting"), minutes_per_m }
     }
 
     pub fn limit(&self, command: &str, name: &str) -> Option<f64> {
@@ -100,7 +103,13 @@ impl<'a> Turn<'a> {
         if place == self.board.destination { PERSISTENCE } else { 0.0 }
     }
 
+    pub fn set_about(&mut self, work: &'static str) -> &mut Self {
+        self.intent = Intent::Other(work);
+        self
+    }
+
     pub fn claim(&mut self, job: Job, place: DVec2) {
+        self.intent = Intent::Job(job);
         let minutes = self.minutes_to(place).filter(|_| self.now.own.value(BURIEDNESS) == 0.0);
         self.board
             .tell(Note::Claim(job, minutes.map_or(u8::MAX, |minutes| minutes as u8)), self.now);
