@@ -58,6 +58,14 @@ pub enum Command {
         #[command(flatten)]
         joining: Joining,
     },
+    /// Show a run in the browser
+    View {
+        /// The folder of a run, or its recording
+        run: PathBuf,
+        /// The loopback port to serve the page on; 0 takes a free one
+        #[arg(long, default_value_t = 0)]
+        port: u16,
+    },
     /// Check a scenario without running it
     Check(Source),
     /// Make a scenario of a real place: OpenStreetMap, terrain, surveys and floor plans

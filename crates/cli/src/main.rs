@@ -14,6 +14,7 @@ mod run;
 mod scene;
 mod seating;
 mod tokens;
+mod view;
 
 // The standard macros panic once the reader of a pipe has gone.
 use anstream::eprintln;
@@ -50,6 +51,7 @@ fn execute(command: Command) -> anyhow::Result<()> {
         Command::Gateway { name, league_port, joining } => {
             participate::serve_league(&name, league_port, &joining)
         }
+        Command::View { run, port } => view::replay(&run, port),
         Command::Check(source) => inspect::check(&source),
         Command::Import(options) => import::run(options),
         Command::Verify { run, compute } => inspect::verify(&run, &compute),

@@ -3,11 +3,12 @@
 use crate::args::{RunOptions, Source};
 use crate::catalog::{self, Contents};
 use anstream::eprintln;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rescuesim_proto::{Scene, Setup};
 use rescuesim_scenario::Scenario;
 use rescuesim_wire::encode_map;
 use rescuesim_world::standard::BODIES;
+use std::fs;
 
 pub fn load(source: &Source, more_overrides: &[String]) -> Result<Scenario> {
     let seed = source.seed.map(|seed| format!("seed={seed}"));
@@ -17,9 +18,13 @@ pub fn load(source: &Source, more_overrides: &[String]) -> Result<Scenario> {
     Ok(scenario)
 }
 
-/// With the simulators that the command line splits or adds.
+/// With the scenery, and the simulators that the command line splits or adds.
 pub fn scene_for_run(scenario: &Scenario, options: &RunOptions) -> Result<Scene> {
     let mut scene = scene_of(scenario)?;
+    if let Some(path) = &scenario.scenery {
+        let mesh = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        scene.scenery = mesh.into();
+    }
     if options.split_air {
         catalog::split_air(&mut scene.simulators, &scenario.settings);
     }

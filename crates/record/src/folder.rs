@@ -69,8 +69,12 @@ impl RunFolder {
     /// Fails if the file is there, so that two runs never share a folder.
     pub(crate) fn create(&self, name: &str) -> Result<BufWriter<File>> {
         let path = self.path.join(name);
-        Ok(BufWriter::new(
-            File::create_new(&path).with_context(|| format!("cannot create {}", path.display()))?,
-        ))
+        let file =
+            File::create_new(&path).with_context(|| format!("cannot create {}", path.display()))?;
+        // By this a viewer tells a run that goes on from one that crashed. Windows would bar readers.
+        if cfg!(unix) {
+            _ = file.try_lock();
+        }
+        Ok(BufWriter::new(file))
     }
 }

@@ -6,14 +6,16 @@ pub mod measure;
 mod output;
 mod reader;
 mod recorder;
+mod recording;
 mod sampler;
 mod stranded;
 mod summary;
 mod tables;
 
 pub use folder::RunFolder;
-pub use reader::{Frame, Replay};
+pub use reader::Replay;
 pub use recorder::Recorder;
+pub use recording::{Frame, Recording};
 pub use sampler::{Selection, Window};
 pub use stranded::Stranded;
 pub use summary::{People, ScoreParts, SimulatorSummary, Summary, WallTimes};

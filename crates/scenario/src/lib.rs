@@ -43,7 +43,7 @@ use rescuesim_proto::{Delta, Schema};
 use rescuesim_settings::{Settings, suggest};
 use site::Site;
 use source::Source;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const BUNDLED: [(&str, &str); 9] = [
     ("campus", include_str!("../../../scenarios/campus.toml")),
@@ -64,6 +64,8 @@ pub struct Scenario {
     /// In the map's own coordinates, whereas `map` and `world` count from the local origin.
     pub settings: Settings,
     pub map: Map,
+    /// Where `map.scenery` leads.
+    pub scenery: Option<PathBuf>,
     /// The tables `bodies` and `buildings`.
     pub schema: Schema,
     pub world: Delta,
@@ -96,7 +98,8 @@ pub fn load(source: &str, overrides: &[String]) -> Result<Scenario, ScenarioErro
     let bodies = placement::place(&document, &realms, &parties, settings.seed, &mut notes)?;
     settings.number_pheromone_teams(&teams).map_err(|fault| document.report(fault))?;
     let (schema, world) = bodies::tables(&bodies, &site, settings.crowd.drone_height);
-    Ok(Scenario { name, settings, map: site.map, schema, world, teams, notes })
+    let scenery = settings.map.scenery.as_ref().map(|path| document.path(path));
+    Ok(Scenario { name, settings, map: site.map, scenery, schema, world, teams, notes })
 }
 
 /// The scenario's name, its TOML, and the folder that its paths start from.

@@ -6,7 +6,7 @@ use gltf::binary::{Glb, Header};
 use serde_json::{Value, json};
 
 const VERSION: u32 = 1;
-const GREY: Colour = [180; 3];
+pub const GREY: Colour = [180; 3];
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
 const UNSIGNED_SHORT: u32 = 5123;

@@ -19,6 +19,7 @@ mod roofs;
 mod sampling;
 mod scan;
 mod scenery;
+mod shown;
 mod specks;
 mod spikes;
 mod squaring;
@@ -29,6 +30,7 @@ mod voxels;
 mod walkable;
 
 pub use scan::Scan;
+pub use shown::Scenery;
 
 use crate::{Features, Frame, ImportError, Report, Result};
 use rescuesim_raster::Raster;

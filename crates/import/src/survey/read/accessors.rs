@@ -31,7 +31,7 @@ type Vectors<'a> = Box<dyn Iterator<Item = DVec3> + 'a>;
 
 impl<'a> Accessors<'a> {
     /// `own` is the binary chunk of a GLB file.
-    pub fn load(json: &[u8], own: Option<&'a [u8]>, path: &Path) -> Reading<Self> {
+    pub fn load(json: &[u8], own: Option<&'a [u8]>, path: Option<&Path>) -> Reading<Self> {
         let Arrays { accessors, buffer_views, buffers } = serde_json::from_slice(json)?;
         let root = gltf::json::Root { accessors, buffer_views, buffers, ..Default::default() };
         let document = Document::from_json(root)?;
@@ -138,13 +138,14 @@ impl<'a> Accessors<'a> {
 }
 
 /// Only from the URI itself or from the file's own folder.
-fn fetch(uri: &str, beside: &Path, length: usize) -> Reading<Vec<u8>> {
+fn fetch(uri: &str, beside: Option<&Path>, length: usize) -> Reading<Vec<u8>> {
     if let Some(data) = uri.strip_prefix("data:") {
         let (_, encoded) = data.split_once(";base64,").ok_or("a buffer's data is not in base64")?;
         return Ok(BASE64_STANDARD
             .decode(encoded)
             .map_err(|it| format!("a buffer is damaged: {it}"))?);
     }
+    let beside = beside.ok_or("it keeps a buffer in another file")?;
     let name = percent_encoding::percent_decode_str(uri).decode_utf8()?.replace('\\', "/");
     let is_below = |part| matches!(part, Component::Normal(_) | Component::CurDir);
     if name.contains("://") || !Path::new(&name).components().all(is_below) {

@@ -76,9 +76,13 @@ pub fn read(path: &Path) -> Reading<(Mesh, Option<DVec3>)> {
     if path.metadata()?.len() > LARGEST_FILE {
         return Err("it is over 2 GiB, the limit for one file; export it in tiles".into());
     }
-    let bytes = std::fs::read(path)?;
-    let glb = bytes.starts_with(b"glTF").then(|| split(&bytes)).transpose()?;
-    let json = glb.as_ref().map_or(&bytes[..], |glb| &glb.json);
+    decode(&std::fs::read(path)?, Some(path))
+}
+
+/// Without a `path` it opens no other file.
+pub fn decode(bytes: &[u8], path: Option<&Path>) -> Reading<(Mesh, Option<DVec3>)> {
+    let glb = bytes.starts_with(b"glTF").then(|| split(bytes)).transpose()?;
+    let json = glb.as_ref().map_or(bytes, |glb| &glb.json);
     let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
     let root: Root = serde_json::from_slice(json).map_err(|error| match error.is_eof() {
         true => CUT_OFF.into(),

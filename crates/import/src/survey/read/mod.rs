@@ -2,7 +2,7 @@
 
 mod accessors;
 mod axes;
-mod gltf;
+pub mod gltf;
 mod las;
 mod las_header;
 mod laz_chunks;

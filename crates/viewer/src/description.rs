@@ -1,0 +1,152 @@
+//! What never changes in a run: its tables, layers, groups, agents and wind.
+
+use crate::frame::SENSOR_POSITION;
+use crate::{Run, packet::Packet};
+use anyhow::Result;
+use bytes::Bytes;
+use rescuesim_proto::{BodyKind, BodyStatus, Call, ColumnSpec, LayerSpec, VesselState};
+use rescuesim_settings::{ADULT, Group, SOOT, Settings};
+use rescuesim_world::standard::*;
+use rescuesim_world::{Column, World};
+use serde_json::{Map, Value, json};
+
+const THREATS: [&str; 3] = ["discomfort", "lasting harm", "threat to life"];
+const FIRE_STATES: [&str; 9] = [
+    "untouched",
+    "heating",
+    "burning",
+    "inferno",
+    "wetted",
+    "put out early",
+    "put out",
+    "put out late",
+    "burnt out",
+];
+
+pub fn describe(run: &Run) -> Result<Bytes> {
+    let (scene, schema, settings) = (run.recording.scene(), run.recording.schema(), &run.settings);
+    let setup = scene.setup.as_ref();
+    let sensor_position = SENSOR_POSITION.spec();
+    let tables = schema.tables.iter().map(|table| {
+        let columns = schema.columns.iter().chain([&sensor_position]);
+        let columns = Value::from_iter(columns.filter(|it| it.table == table.name).map(column));
+        json!({ "name": table.name, "owner": table.owner, "columns": columns })
+    });
+    let mut start = World::new(scene.schema.clone().unwrap_or_default());
+    scene.world.iter().try_for_each(|delta| start.apply(delta))?;
+    Ok(Packet::of(json!({
+        "name": if scene.name.is_empty() { "run" } else { &scene.name },
+        "credit": scene.credit,
+        "seed": setup.map_or(0, |setup| setup.seed).to_string(),
+        "cycle_s": setup.map_or(1.0, |setup| setup.cycle_s),
+        "planned_cycles": setup.map_or(0, |setup| setup.last_cycle),
+        "progress": run.progress(),
+        "can_steer": false,
+        "simulators": scene.simulators,
+        "teams": scene.teams,
+        "tables": Value::from_iter(tables),
+        "layers": Value::from_iter(schema.layers.iter().map(|it| layer(it, settings))),
+        "groups": Value::from_iter(settings.groups.iter().map(|it| group(it, settings))),
+        "agents": agents(&start),
+        "wind": settings.weather.wind_course(),
+    })))
+}
+
+fn column(spec: &ColumnSpec) -> Value {
+    json!({
+        "name": spec.name,
+        "owner": spec.owner,
+        "type": format!("{:?}", spec.r#type()).to_lowercase(),
+        "width": spec.width,
+        "unit": spec.unit,
+        "default": spec.default_value,
+        "internal": is_internal_column(spec),
+        "labels": labels(spec),
+    })
+}
+
+pub fn is_internal_column(spec: &ColumnSpec) -> bool {
+    let stem = spec.name.split('.').next().unwrap_or_default();
+    stem.ends_with("_parts") || (&*spec.table, stem) == (TRACK.table, TRACK.name)
+}
+
+pub fn is_internal_layer(name: &str) -> bool {
+    let stems = name.split('.').skip(1).map(|it| it.trim_end_matches(|it: char| it.is_numeric()));
+    stems.into_iter().any(|stem| ["part", "steady", "fine", "glimpse"].contains(&stem))
+}
+
+fn labels(spec: &ColumnSpec) -> Option<Map<String, Value>> {
+    let is = |column: Column<u8>| (&*spec.table, &*spec.name) == (column.table, column.name);
+    let (name_of, prefix, zero): (fn(i32) -> Option<&'static str>, _, _) = if is(KIND) {
+        (|value| Some(BodyKind::try_from(value).ok()?.as_str_name()), "BODY_KIND_", None)
+    } else if is(STATUS) {
+        (|value| Some(BodyStatus::try_from(value).ok()?.as_str_name()), "BODY_STATUS_", None)
+    } else if is(CALL) {
+        (|value| Some(Call::try_from(value).ok()?.as_str_name()), "CALL_", Some("silent"))
+    } else if is(VESSEL_STATE) {
+        (|it| Some(VesselState::try_from(it).ok()?.as_str_name()), "VESSEL_STATE_", Some("whole"))
+    } else if is(FIERYNESS) {
+        (|value| FIRE_STATES.get(value as usize).copied(), "", Some(FIRE_STATES[0]))
+    } else if is(TRAPPED) {
+        (|value| (value == 1).then_some("yes"), "", Some("no"))
+    } else {
+        return None;
+    };
+    let names = (1..).map_while(|value| Some((value, name_of(value)?)));
+    let names = zero.map(|name| (0, name)).into_iter().chain(names);
+    let plain = |name: &str| name.trim_start_matches(prefix).to_lowercase().replace('_', " ");
+    Some(names.map(|(value, name)| (value.to_string(), plain(name).into())).collect())
+}
+
+fn layer(spec: &LayerSpec, settings: &Settings) -> Value {
+    let name = spec.name.strip_suffix(".peak").unwrap_or(&spec.name);
+    let gas = settings.gas(name);
+    let mut pheromones = settings.pheromones.iter();
+    let role = match name {
+        SOOT => "smoke",
+        LANDSLIDE => "landslide",
+        _ if pheromones.any(|it| it.name == name || it.air_layer().as_deref() == Some(name)) => {
+            "pheromone"
+        }
+        _ if gas.is_some() => "gas",
+        _ => "other",
+    };
+    let threats = gas.iter().flat_map(|gas| {
+        let per_ppm = settings.weather.gas_density(gas.molar_mass);
+        let levels = (1..).zip(THREATS).zip([gas.aegl_1, gas.aegl_2, gas.aegl_3]);
+        levels.filter_map(move |((level, meaning), ppm)| {
+            let (name, value) = (format!("AEGL-{level}"), ppm?[0] * per_ppm);
+            Some(json!({ "name": name, "meaning": meaning, "value": value }))
+        })
+    });
+    json!({
+        "name": spec.name,
+        "owner": spec.owner,
+        "role": role,
+        "unit": spec.unit,
+        "cell_m": spec.cell_m,
+        "heights_m": spec.heights_m,
+        "internal": is_internal_layer(&spec.name),
+        "extinction": spec.extinction,
+        "smell_threshold": spec.smell_threshold,
+        "harmful_above": spec.harmful_above,
+        "threats": Value::from_iter(threats),
+    })
+}
+
+fn group(group: &Group, settings: &Settings) -> Value {
+    let kind = settings.kind_of(group);
+    json!({
+        "name": group.name,
+        "kind": group.kind.as_deref().unwrap_or(ADULT),
+        "person": kind.person,
+        "moves": kind.moves,
+        "size": kind.size,
+    })
+}
+
+fn agents(start: &World) -> Value {
+    let [kinds, teams] = [KIND, TEAM].map(|column| start.column(column).unwrap_or_default());
+    let agents = start.ids(BODIES).iter().zip(kinds).zip(teams).filter(|(_, team)| **team != 0);
+    agents.map(|((id, kind), team)| json!({ "id": id, "kind": kind, "team": team })).collect()
+}
