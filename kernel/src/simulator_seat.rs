@@ -2,9 +2,9 @@
 
 use crate::Peer;
 use crate::results::changes_rows;
-use rescuesim_proto::{Command, Delta, Schema, SimulatorCheckpoint, Stage, TableDelta};
+use rescuesim_proto::{Command, Delta, Figures, Schema, SimulatorCheckpoint, Stage, TableDelta};
 use rescuesim_world::{World, standard::STOP};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 /// A sleeper that falls further behind gets a snapshot instead, so its backlog stays small.
@@ -24,6 +24,8 @@ pub(crate) struct SimulatorSeat {
     pub engaged_elsewhere: Vec<u32>,
     /// All but `state`, which only the simulator has.
     pub kept: SimulatorCheckpoint,
+    /// Those that have changed since the last record.
+    new_figures: BTreeMap<String, f64>,
     pub waited: Duration,
 }
 
@@ -40,8 +42,24 @@ impl SimulatorSeat {
             commands: Vec::new(),
             engaged_elsewhere: Vec::new(),
             kept: SimulatorCheckpoint::default(),
+            new_figures: BTreeMap::new(),
             waited: Duration::ZERO,
         }
+    }
+
+    pub fn keep_figures(&mut self, figures: BTreeMap<String, f64>) {
+        for (name, value) in figures {
+            if self.kept.figures.get(&name) != Some(&value) {
+                self.kept.figures.insert(name.clone(), value);
+                self.new_figures.insert(name, value);
+            }
+        }
+    }
+
+    /// With its name, for a cycle's record.
+    pub fn take_figures(&mut self) -> Option<(String, Figures)> {
+        let values = std::mem::take(&mut self.new_figures);
+        (!values.is_empty()).then(|| (self.peer.name.to_string(), Figures { values }))
     }
 
     pub fn is_due(&self, stage: Stage, cycle_end_s: f64) -> bool {

@@ -2,7 +2,9 @@
 
 mod crowd;
 mod determinism;
+mod exports;
 mod files;
+mod flood;
 mod gas;
 mod gateway;
 mod measures;
@@ -10,6 +12,7 @@ mod outcomes;
 mod pheromone;
 #[cfg(target_os = "linux")]
 mod processes;
+mod report;
 mod split_air;
 mod strangers;
 mod support;

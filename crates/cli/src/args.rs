@@ -1,11 +1,11 @@
 use crate::catalog;
 use crate::experiments::ExperimentOptions;
+use crate::export::Export;
 use crate::import::ImportOptions;
 use crate::measure::MeasureOptions;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use rescuesim_crowd::SimdLevel;
 use rescuesim_record::Selection;
-use rescuesim_settings::Seconds;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 
@@ -76,6 +76,14 @@ pub enum Command {
         run: PathBuf,
         #[command(flatten)]
         compute: Compute,
+    },
+    /// Write RUN/report.html: one file that tells anybody how the run went
+    Report {
+        /// The folder of a run
+        run: PathBuf,
+        /// Write it here instead
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
     },
     /// Write part of a recording in a form that other tools read
     Export {
@@ -198,38 +206,6 @@ pub struct Joining {
     /// Read the token from standard input, and exit when that closes
     #[arg(long, hide = true)]
     pub child: bool,
-}
-
-#[derive(Subcommand)]
-pub enum Export {
-    /// Where people and agents are in every cycle, as text that PedPy loads
-    Trajectories {
-        file: PathBuf,
-        #[command(flatten)]
-        whom: Whom,
-    },
-    /// A layer at 1.5 m in the last cycle, as an ESRI ASCII grid
-    Layer {
-        name: String,
-        file: PathBuf,
-        /// Each cell's maximum over the run instead
-        #[arg(long)]
-        peak: bool,
-        /// The cycle at this time instead, as in `90s`
-        #[arg(long, conflicts_with = "peak")]
-        time: Option<Seconds>,
-    },
-    /// Where a gas reached AEGL-1, AEGL-2 and AEGL-3 at 1.5 m, as GeoJSON
-    Zones {
-        substance: String,
-        file: PathBuf,
-        /// The time of exposure that the levels are for, and that the gas is averaged over: 10, 30 or 60
-        #[arg(long, value_name = "N", default_value_t = 10)]
-        minutes: u32,
-        /// Hold the worst single minute against those levels, which gives larger zones
-        #[arg(long)]
-        peak: bool,
-    },
 }
 
 #[derive(Args)]

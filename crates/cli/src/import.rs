@@ -1,13 +1,11 @@
 //! `import`: from files of a real place to a scenario.
 
+use crate::INTERRUPTED;
 use anstream::{print, println};
 use clap::Args;
 use rescuesim_import::{Clip, Projection, Request, Scratch, import, survey};
 use rescuesim_record::BadInput;
 use std::path::PathBuf;
-
-/// The status that shells give a program which Ctrl-C ends.
-const INTERRUPTED: i32 = 130;
 
 #[derive(Args)]
 pub struct ImportOptions {

@@ -1,12 +1,11 @@
-//! `check`, `verify` and `export`: commands that look at a scenario or a run and change neither.
+//! `check` and `verify`: commands that look at a scenario or a run and change neither.
 
-use crate::args::{Compute, Export, Source};
+use crate::args::{Compute, Source};
 use crate::scene::{load, scene_of};
 use crate::{catalog, progress};
 use anstream::{eprintln, println};
 use anyhow::{Result, ensure};
 use rescuesim_kernel::{Hub, Kernel, Peer};
-use rescuesim_record::export::{self, Exposure, Moment};
 use rescuesim_record::{BadInput, Replay};
 use rescuesim_world::World;
 use rescuesim_world::standard::{BUILDINGS, CIVILIAN, KIND, THINGS};
@@ -74,29 +73,6 @@ fn simulate_again(replay: &mut Replay, hub: &mut Hub) -> Result<()> {
         let Some(frame) = replay.advance()? else { return Ok(()) };
         kernel.simulate(&frame.commands)?;
     }
-}
-
-pub fn export(run: &Path, what: Export) -> Result<()> {
-    let mut replay = Replay::open(run)?;
-    match what {
-        Export::Trajectories { file, whom } => {
-            export::trajectories(&mut replay, &whom.into(), &file)?
-        }
-        Export::Layer { name, file, peak, time } => {
-            let moment = if peak {
-                Moment::Peak
-            } else {
-                time.map_or(Moment::End, |time| Moment::Time(time.0))
-            };
-            export::layer(&mut replay, &name, moment, &file)?;
-        }
-        Export::Zones { substance, file, minutes, peak } => {
-            let notes = export::zones(&mut replay, &substance, Exposure { minutes, peak }, &file)?;
-            notes.iter().for_each(|note| eprintln!("note: {note}"));
-        }
-    }
-    warn_if_cut_off(&replay);
-    Ok(())
 }
 
 pub fn warn_if_cut_off(replay: &Replay) {

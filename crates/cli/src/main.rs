@@ -4,6 +4,7 @@ mod args;
 mod catalog;
 mod children;
 mod experiments;
+mod export;
 mod import;
 mod inspect;
 mod league;
@@ -29,6 +30,8 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const BAD_INPUT: u8 = 2;
+/// The status that shells give a program which Ctrl-C ends.
+const INTERRUPTED: i32 = 130;
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
@@ -55,7 +58,8 @@ fn execute(command: Command) -> anyhow::Result<()> {
         Command::Check(source) => inspect::check(&source),
         Command::Import(options) => import::run(options),
         Command::Verify { run, compute } => inspect::verify(&run, &compute),
-        Command::Export { run, what } => inspect::export(&run, what),
+        Command::Report { run, out } => export::report(&run, out),
+        Command::Export { run, what } => export::export(&run, what),
         Command::Measure(options) => measure::measure(options),
         Command::Experiments(options) => experiments::experiments(&options),
     }

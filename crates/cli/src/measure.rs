@@ -1,12 +1,13 @@
 //! `measure`: its arguments, and which measure each leads to.
 
 use crate::args::Whom;
+use crate::export::open_for_writing;
 use crate::inspect::warn_if_cut_off;
 use anstream::{eprintln, println};
 use anyhow::Result;
 use clap::{Args, Subcommand};
+use rescuesim_record::Window;
 use rescuesim_record::measure::{self, DensityMap, Request};
-use rescuesim_record::{Replay, Window};
 use rescuesim_settings::Seconds;
 use std::path::PathBuf;
 
@@ -89,7 +90,7 @@ impl From<When> for Window {
 }
 
 pub fn measure(MeasureOptions { run, whom, csv, what }: MeasureOptions) -> Result<()> {
-    let mut replay = Replay::open(&run)?;
+    let mut replay = open_for_writing(&run)?;
     let request = Request { replay: &mut replay, selection: &whom.into(), csv: csv.as_deref() };
     let summary = match what {
         Measure::Egress => measure::egress(request),

@@ -56,6 +56,7 @@ pub fn scene_of(scenario: &Scenario) -> Result<Scene> {
         }),
         teams: scenario.teams.clone(),
         name: scenario.name.clone(),
+        credit: scenario.credit.clone(),
         ..Scene::default()
     })
 }

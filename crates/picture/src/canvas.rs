@@ -39,6 +39,15 @@ impl Canvas {
         self.px_per_m
     }
 
+    pub fn size_px(&self) -> [u32; 2] {
+        [self.pixels.width(), self.pixels.height()]
+    }
+
+    /// With nothing round it.
+    pub fn png(&self) -> Vec<u8> {
+        png_of(&self.pixels)
+    }
+
     pub(crate) fn pixel_of(&self, point: DVec2) -> Vec2 {
         ((point - self.north_west) * dvec2(1.0, -1.0) * self.px_per_m).as_vec2()
     }
@@ -85,6 +94,10 @@ impl Canvas {
         let base = if at.y < 36.0 { at.y + 28.0 } else { at.y - 17.0 };
         style.write_with_halo(&mut self.pixels, Vec2::new(left, base), words);
     }
+}
+
+pub(crate) fn png_of(pixels: &Pixmap) -> Vec<u8> {
+    pixels.encode_png().expect("it is written to memory")
 }
 
 pub(crate) fn trace(path: &mut PathBuilder, ring: impl IntoIterator<Item = Vec2>) {

@@ -14,6 +14,17 @@ impl Colour {
     pub const GREEN: Self = Self::hex(0x009e73);
     pub const ORANGE: Self = Self::hex(0xe69f00);
     pub const VERMILION: Self = Self::hex(0xd55e00);
+    pub const YELLOW: Self = Self::hex(0xf0e442);
+    pub const PINK: Self = Self::hex(0xcc79a7);
+    pub const SKY: Self = Self::hex(0x56b4e9);
+
+    /// Viridis, from light at 0 to dark at 1, so that it also reads in grey.
+    pub fn ramp(share: f32) -> Self {
+        const STOPS: [u32; 5] = [0xfde725, 0x5ec962, 0x21918c, 0x3b528b, 0x440154];
+        let place = share.clamp(0.0, 1.0) * (STOPS.len() - 1) as f32;
+        let below = (place as usize).min(STOPS.len() - 2);
+        Self::hex(STOPS[below]).towards(Self::hex(STOPS[below + 1]), place - below as f32)
+    }
 
     /// As in `0xrrggbb`.
     pub const fn hex(code: u32) -> Self {
@@ -37,6 +48,11 @@ impl Colour {
         let own = Self([pixel.red(), pixel.green(), pixel.blue(), u8::MAX]);
         let [red, green, blue, _] = own.towards(self, share).0;
         *pixel = ColorU8::from_rgba(red, green, blue, u8::MAX).premultiply();
+    }
+
+    /// Lays itself over an opaque pixel.
+    pub(crate) fn cover(self, pixel: &mut PremultipliedColorU8) {
+        self.tint(pixel, f32::from(self.0[3]) / 255.0);
     }
 
     pub(crate) fn skia(self) -> Color {

@@ -48,7 +48,21 @@ impl Canvas {
             let off_contour_m = (here - (here / interval_m).round() * interval_m).abs();
             CONTOUR.tint(pixel, 0.45 * (1.0 - off_contour_m / rise_per_px.length()).max(0.0));
         }
-        let words = format!("Contours every {interval_m} m\nHeights {low:.0} to {high:.0} m");
+        let [lowest, highest] = [low, high].map(|height| height.round() as i32);
+        let words = format!("Contours every {interval_m} m\nHeights {lowest} to {highest} m");
         (low < high).then(|| Entry::new(Mark::Line, CONTOUR.with_opacity(0.7), words))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rescuesim_geometry::Bounds;
+
+    #[test]
+    fn ground_just_below_the_sea_is_at_0_m() {
+        let mut canvas = Canvas::new(Bounds { min: DVec2::ZERO, max: DVec2::ONE }, 0, SHADOW);
+        let entry = canvas.shade(|at| 2.0 * at.x as f32 - 0.2, 1.0).unwrap();
+        assert!(entry.words.ends_with("Heights 0 to 2 m"), "{}", entry.words);
     }
 }

@@ -11,6 +11,8 @@ const WATER: Colour = Colour::hex(0xa6d1ee);
 const BRIDGE: Colour = Colour::hex(0xf5e67a);
 const TUNNEL: Colour = Colour::hex(0x55595f).with_opacity(0.3);
 const KERB: Colour = Colour::hex(0x9a9a96);
+const QUIET_BUILDING: Colour = Colour::hex(0xcfccd4);
+const OTHER_LEVEL: Colour = Colour::GREY.with_opacity(0.12);
 const CUT_OFF: Colour = Colour::VERMILION.with_opacity(0.85);
 /// The lowest height of each class, m.
 const BUILDINGS: [(f64, Colour, &str); 4] = [
@@ -30,13 +32,8 @@ pub fn draw_map(
     cut_off: &BTreeSet<AreaId>,
     shade: impl FnOnce(&mut Canvas) -> Option<Entry>,
 ) -> (Canvas, Vec<Entry>) {
-    let bounds = map.bounds();
-    let canvas =
-        Canvas::new(bounds.grown(0.025 * bounds.size().max_element()), longest_px, OFF_MAP);
-    let mut drawing = Drawing { map, canvas, legend: Vec::new() };
-    drawing.ground();
-    let relief = shade(&mut drawing.canvas);
-    relief.iter().for_each(|_| drawing.lift_streets());
+    let mut drawing = Drawing::blank(map, longest_px, None);
+    let relief = drawing.shaded_ground(shade);
     drawing.buildings();
     drawing.other_levels();
     drawing.fill(|area| cut_off.contains(&area.id), CUT_OFF, "Cut off");
@@ -48,15 +45,56 @@ pub fn draw_map(
     (drawing.canvas, drawing.legend)
 }
 
-struct Drawing<'a> {
-    map: &'a Map,
-    canvas: Canvas,
-    legend: Vec<Entry>,
+#[derive(Clone)]
+pub struct Drawing<'a> {
+    pub(crate) map: &'a Map,
+    /// The only one that is shown; without one, all are.
+    level: Option<i32>,
+    pub canvas: Canvas,
+    pub legend: Vec<Entry>,
 }
 
-impl Drawing<'_> {
+impl<'a> Drawing<'a> {
+    /// The map in quiet colours, to go under what happens on it.
+    pub fn backdrop(map: &'a Map, longest_px: u32, level: Option<i32>) -> Self {
+        let mut drawing = Self::blank(map, longest_px, level);
+        let relief = drawing.shaded_ground(|canvas| {
+            let relief = map.relief.as_ref()?;
+            let known = relief.bounds();
+            let height = |at| if known.contains(at) { relief.height_at(at) } else { f64::NAN };
+            canvas.shade(|at| height(at) as f32, relief.cell_m)
+        });
+        let is_building = |area: &Area| {
+            area.kind == AreaKind::Building && level.is_none_or(|level| level == area.level)
+        };
+        drawing.fill(is_building, QUIET_BUILDING, "Building");
+        drawing.outline(is_building, Colour::GREY);
+        if level.is_none() {
+            drawing.fill(|area| area.level != 0, OTHER_LEVEL, "Floor above or below");
+            drawing.outline(|area| area.level != 0, Colour::GREY);
+        }
+        drawing.legend.extend(relief);
+        drawing
+    }
+
+    fn blank(map: &'a Map, longest_px: u32, level: Option<i32>) -> Self {
+        let bounds = map.bounds();
+        let bounds = bounds.grown(0.025 * bounds.size().max_element());
+        Self { map, level, canvas: Canvas::new(bounds, longest_px, OFF_MAP), legend: Vec::new() }
+    }
+
+    pub(crate) fn shows(&self, level: i32) -> bool {
+        self.level.is_none_or(|shown| shown == level)
+    }
+
+    fn shaded_ground(&mut self, shade: impl FnOnce(&mut Canvas) -> Option<Entry>) -> Option<Entry> {
+        self.ground();
+        shade(&mut self.canvas).inspect(|_| self.lift_streets())
+    }
+
     fn ground(&mut self) {
-        let is = |kind| move |area: &Area| area.kind == kind && area.level == 0;
+        let level = self.level.unwrap_or(0);
+        let is = |kind| move |area: &Area| area.kind == kind && area.level == level;
         self.fill(is(AreaKind::Water), WATER, "Water");
         self.fill(is(AreaKind::Ground), GROUND, "Ground within walls");
         self.fill(is(AreaKind::Room), GROUND, "Floor");
@@ -68,7 +106,8 @@ impl Drawing<'_> {
 
     /// Out of the shade, which only terrain without buildings keeps whole.
     fn lift_streets(&mut self) {
-        let of = |kind| self.map.areas.iter().filter(move |it| it.kind == kind && it.level == 0);
+        let (areas, level) = (&self.map.areas, self.level.unwrap_or(0));
+        let of = |kind| areas.iter().filter(move |it| it.kind == kind && it.level == level);
         self.canvas.fill(of(AreaKind::Water).map(|area| &area.shape), WATER);
         if of(AreaKind::Building).next().is_some() {
             self.canvas
@@ -102,9 +141,11 @@ impl Drawing<'_> {
         self.marks(hydrants, radius_px + 0.8, Colour::ORANGE, "Hydrant");
     }
 
-    fn goals(&mut self) {
+    /// Refuges and exits.
+    pub fn goals(&mut self) {
         let Map { areas, exits, .. } = self.map;
-        let refuges = Vec::from_iter(areas.iter().filter(|area| area.refuge));
+        let refuges = Vec::from_iter(areas.iter().filter(|it| it.refuge && self.shows(it.level)));
+        let exits = Vec::from_iter(exits.iter().filter(|exit| self.shows(exit.level)));
         self.canvas.fill(refuges.iter().map(|area| &area.shape), Colour::GREEN.with_opacity(0.7));
         self.canvas.fill(exits.iter().map(|exit| &exit.shape), Colour::BLUE.with_opacity(0.5));
         let has_room = refuges.len() <= MOST_LABELS;
@@ -130,7 +171,7 @@ impl Drawing<'_> {
         }
     }
 
-    fn fill(&mut self, which: impl Fn(&Area) -> bool, colour: Colour, words: &str) {
+    pub(crate) fn fill(&mut self, which: impl Fn(&Area) -> bool, colour: Colour, words: &str) {
         let mut areas = self.map.areas.iter().filter(|area| which(area)).peekable();
         self.legend.extend(areas.peek().map(|_| Entry::new(Mark::Square, colour, words)));
         self.canvas.fill(areas.map(|area| &area.shape), colour);
@@ -143,7 +184,8 @@ impl Drawing<'_> {
         self.canvas.lines(walls, Pen { colour, width_px });
     }
 
-    fn marks(
+    /// With an entry in the legend, if there are any.
+    pub fn marks(
         &mut self,
         all: impl Iterator<Item = (DVec2, Mark)>,
         radius_px: f32,

@@ -7,7 +7,18 @@ use tiny_skia::{PathBuilder, Pixmap};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mark {
+    /// None: its entry is a heading in a legend.
+    Heading,
     Dot,
+    /// These four have a dark edge, and so show on any ground.
+    Disc,
+    Triangle,
+    Diamond,
+    Block,
+    /// A slanted cross.
+    Saltire,
+    /// A star of four points.
+    Star,
     /// A patch of an area's colour.
     Square,
     Line,
@@ -18,6 +29,15 @@ pub enum Mark {
 }
 
 impl Mark {
+    pub(crate) fn radius_in_legend(self) -> f32 {
+        match self {
+            Self::Dot => 3.5,
+            Self::Disc | Self::Triangle | Self::Diamond | Self::Block | Self::Saltire => 6.0,
+            Self::Star => 7.0,
+            _ => 10.0,
+        }
+    }
+
     pub(crate) fn draw(self, pixels: &mut Pixmap, at: Vec2, radius: f32, colour: Colour) {
         let shape = |corners: &[[f32; 2]], way: Vec2| {
             let mut path = PathBuilder::new();
@@ -25,13 +45,40 @@ impl Mark {
             trace(&mut path, corners.iter().map(place));
             path
         };
-        let bar = |x: f32, y: f32| shape(&[[-x, -y], [x, -y], [x, y], [-x, y]], Vec2::X);
+        let corners = |x: f32, y: f32| [[-x, -y], [x, -y], [x, y], [-x, y]];
+        let bar = |x: f32, y: f32| shape(&corners(x, y), Vec2::X);
         let disc = |radius: f32| {
             let mut path = PathBuilder::new();
             path.push_circle(at.x, at.y, radius);
             path
         };
+        let mut edged = |path: PathBuilder| {
+            fill(pixels, path.clone(), colour);
+            stroke(pixels, path, Pen { colour: Colour::INK, width_px: (radius / 4.0).min(1.0) });
+        };
+        let slant = Vec2::ONE.normalize();
         let signs = match self {
+            Self::Heading => return,
+            Self::Disc => return edged(disc(radius)),
+            Self::Triangle => {
+                return edged(shape(&[[1.3, 0.0], [-0.8, 1.2], [-0.8, -1.2]], Vec2::Y));
+            }
+            Self::Diamond => return edged(shape(&corners(1.0, 1.0), slant)),
+            Self::Block => return edged(bar(0.9, 0.9)),
+            Self::Star => {
+                let (far, near) = (1.5, 0.4);
+                let half = [[far, 0.0], [near, near], [0.0, far], [-near, near]];
+                return edged(shape(&[half, half.map(|[x, y]| [-x, -y])].concat(), Vec2::X));
+            }
+            Self::Saltire => {
+                for (colour, rim) in [(Colour::WHITE, 0.25), (colour, 0.0)] {
+                    let arm = corners(1.3 + rim, 0.3 + rim);
+                    for way in [slant, slant.perp()] {
+                        fill(pixels, shape(&arm, way), colour);
+                    }
+                }
+                return;
+            }
             Self::Dot => return fill(pixels, disc(radius), colour),
             Self::Line => return fill(pixels, bar(1.0, 0.15), colour),
             Self::Square => {

@@ -1,7 +1,8 @@
 //! What stands round a map: title, legend, scale, north and credit.
 
-use crate::canvas::{fill, trace};
+use crate::canvas::{fill, png_of, trace};
 use crate::text::Style;
+use crate::words::distance;
 use crate::{Canvas, Colour, Mark};
 use glam::{Vec2, vec2};
 use tiny_skia::{PathBuilder, Pixmap, PixmapPaint, Rect, Transform};
@@ -25,6 +26,31 @@ impl Entry {
     pub fn new(mark: Mark, colour: Colour, words: impl Into<String>) -> Self {
         Self { mark, colour, words: words.into() }
     }
+
+    pub fn heading(words: &str) -> Self {
+        Self::new(Mark::Heading, Colour::INK, words)
+    }
+
+    /// Its mark alone, for a legend that is not drawn here.
+    pub fn png(&self) -> Vec<u8> {
+        let mut pixels = Pixmap::new(48, 48).expect("it is small");
+        let radius = 2.0 * self.mark.radius_in_legend();
+        self.mark.draw(&mut pixels, Vec2::splat(24.0), radius, self.colour);
+        png_of(&pixels)
+    }
+
+    /// With how far in its words begin.
+    fn style(&self) -> (Style, f32) {
+        match self.mark {
+            Mark::Heading => (Style::bold(16.0, Colour::INK), 0.0),
+            _ => (Style::plain(16.0, Colour::INK), 34.0),
+        }
+    }
+
+    fn width(&self) -> f32 {
+        let (style, indent) = self.style();
+        indent + self.words.lines().map(|line| style.width(line)).fold(0.0, f32::max)
+    }
 }
 
 #[derive(Default)]
@@ -41,7 +67,8 @@ impl Page<'_> {
         let map = vec2(canvas.pixels.width() as f32, canvas.pixels.height() as f32);
         let lines = self.legend.iter().flat_map(|entry| entry.words.lines()).count();
         let bottom = HEAD + map.y.max(lines as f32 * LINE + FOOT);
-        let width = (map.x + MARGIN + PANEL).max(subtitle.width(self.subtitle)) + 2.0 * MARGIN;
+        let panel = self.legend.iter().map(Entry::width).fold(PANEL, f32::max).min(4.0 * PANEL);
+        let width = (map.x + MARGIN + panel).max(subtitle.width(self.subtitle)) + 2.0 * MARGIN;
         let pixels = Pixmap::new(width as u32, (bottom + 1.5 * MARGIN) as u32);
         let pixels = &mut pixels.expect("a canvas is bounded");
         pixels.fill(Colour::WHITE.skia());
@@ -54,16 +81,15 @@ impl Page<'_> {
         self.draw_legend(pixels, vec2(left, HEAD + 12.0));
         draw_north(pixels, vec2(left + 12.0, bottom - 72.0));
         draw_scale(pixels, vec2(left, bottom - 8.0), canvas.px_per_m());
-        pixels.encode_png().expect("it is written to memory")
+        png_of(pixels)
     }
 
     fn draw_legend(&self, pixels: &mut Pixmap, mut at: Vec2) {
-        let style = Style::plain(16.0, Colour::INK);
-        for Entry { mark, colour, words } in self.legend {
-            let radius = if *mark == Mark::Dot { 3.5 } else { 10.0 };
-            mark.draw(pixels, at + vec2(12.0, 0.0), radius, *colour);
+        for entry @ Entry { mark, colour, words } in self.legend {
+            let (style, indent) = entry.style();
+            mark.draw(pixels, at + vec2(12.0, 0.0), mark.radius_in_legend(), *colour);
             for line in words.lines() {
-                style.write(pixels, at + vec2(34.0, 5.0), line);
+                style.write(pixels, at + vec2(indent, 5.0), line);
                 at.y += LINE;
             }
         }
@@ -90,16 +116,11 @@ fn draw_scale(pixels: &mut Pixmap, at: Vec2, px_per_m: f64) {
             pixels.fill_rect(bar, &colour.paint(), Transform::identity(), None);
         }
     }
-    let words = if length_m < 1000.0 {
-        format!("{length_m} m")
-    } else {
-        format!("{} km", length_m / 1000.0)
-    };
-    Style::plain(16.0, Colour::INK).write(pixels, at - vec2(0.0, 8.0), &words);
+    Style::plain(16.0, Colour::INK).write(pixels, at - vec2(0.0, 8.0), &distance(length_m));
 }
 
 /// To 1, 2 or 5 times a power of ten.
-pub(crate) fn round_down(value: f64) -> f64 {
+pub fn round_down(value: f64) -> f64 {
     let power = libm::pow(10.0, libm::log10(value).floor());
     [5.0, 2.0].into_iter().find(|step| step * power <= value).unwrap_or(1.0) * power
 }

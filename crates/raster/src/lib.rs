@@ -6,7 +6,7 @@ mod geotiff;
 mod holes;
 
 pub use ascii::{AsciiError, parse_ascii, parse_ascii_in_degrees};
-pub use geotiff::{GeoTiff, GeoTiffError, write_geotiff};
+pub use geotiff::{GeoTiff, GeoTiffError, Sheet, write_geotiff};
 
 use glam::{DVec2, UVec2};
 use rescuesim_geometry::{Bounds, Relief};

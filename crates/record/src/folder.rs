@@ -10,6 +10,7 @@ pub(crate) const RECORDING: &str = "run.mcap";
 pub(crate) const SUMMARY: &str = "summary.json";
 pub(crate) const CYCLES: &str = "cycles.csv";
 pub(crate) const SENSORS: &str = "sensors.csv";
+const REPORT: &str = "report.html";
 const FILES: [&str; 4] = [RECORDING, SUMMARY, CYCLES, SENSORS];
 
 pub struct RunFolder {
@@ -21,11 +22,13 @@ pub struct RunFolder {
 impl RunFolder {
     /// Refuses a folder that holds a run, unless told to `overwrite`. Other files are left alone.
     pub fn at(path: &Path, overwrite: bool) -> Result<Self> {
-        let earlier: Vec<PathBuf> = Self::files(path).filter(|file| file.exists()).collect();
+        let mut earlier: Vec<PathBuf> = Self::files(path).filter(|file| file.exists()).collect();
         if !earlier.is_empty() && !overwrite {
             let remedy = "give --out another folder, or add --overwrite";
             bail!(BadInput(format!("{} already holds a run: {remedy}", path.display())));
         }
+        // It would pass for the new run's.
+        earlier.extend(Some(path.join(REPORT)).filter(|it| !earlier.is_empty() && it.is_file()));
         fs::create_dir_all(path).map_err(|error| {
             BadInput(format!("cannot make the folder {}: {error}", path.display()))
         })?;
@@ -60,6 +63,30 @@ impl RunFolder {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Refuses a run that was not recorded, with the remedy.
+    pub fn require_recording(run: &Path) -> Result<(), BadInput> {
+        if run.join(RECORDING).exists() || !Self::files(run).any(|file| file.exists()) {
+            return Ok(());
+        }
+        let problem = format!("the run in {} has no recording, {RECORDING}", run.display());
+        let remedy = "run the scenario again without --no-record; the same seed gives the same run";
+        Err(BadInput(format!("{problem}: {remedy}")))
+    }
+
+    /// Where the report of a recording belongs.
+    pub fn report_of(recording: &Path) -> PathBuf {
+        match recording.ends_with(RECORDING) {
+            true => recording.with_file_name(REPORT),
+            false => recording.with_extension("html"),
+        }
+    }
+
+    /// The `summary.json` beside a recording, if that has its usual name.
+    pub fn summary_of(recording: &Path) -> Option<serde_json::Value> {
+        let text = fs::read(recording.with_file_name(SUMMARY)).ok()?;
+        serde_json::from_slice(&text).ok().filter(|_| recording.ends_with(RECORDING))
     }
 
     pub(crate) fn files(path: &Path) -> impl Iterator<Item = PathBuf> {

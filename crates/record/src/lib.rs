@@ -1,18 +1,26 @@
-//! Recordings, result files, exports and measures.
+//! Recordings, result files and measures, and what all who read a recording share.
 
-pub mod export;
+pub mod flat;
 mod folder;
+mod heads;
+mod keys;
+mod means;
 pub mod measure;
-mod output;
+mod names;
+pub mod output;
 mod reader;
 mod recorder;
 mod recording;
-mod sampler;
+pub mod sampler;
 mod stranded;
 mod summary;
 mod tables;
 
 pub use folder::RunFolder;
+pub use heads::{HeadCount, HeadCounts};
+pub use keys::{ScenarioKeys, THREAT_MINUTES, Threat};
+pub use means::HighestMeans;
+pub use names::{is_internal_column, is_internal_layer, value_names};
 pub use reader::Replay;
 pub use recorder::Recorder;
 pub use recording::{Frame, Recording};

@@ -1,6 +1,6 @@
 //! Follows chosen bodies through a recording, in the map's own coordinates.
 
-use crate::{BadInput, Replay};
+use crate::{BadInput, Replay, ScenarioKeys};
 use anyhow::{Context, Result, bail};
 use glam::{DVec3, Vec2};
 use rescuesim_geometry::{AreaId, Map};
@@ -26,14 +26,14 @@ pub struct Window {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Spot {
+pub struct Spot {
     pub at: DVec3,
     pub level: i32,
 }
 
 /// A body that is on the map at the end of a cycle, or has left it in that cycle.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sample {
+pub struct Sample {
     /// In [`Sampler::rows`].
     pub index: usize,
     pub row: usize,
@@ -43,14 +43,14 @@ pub(crate) struct Sample {
     pub is_out: bool,
 }
 
-pub(crate) struct Snapshot<'a> {
+pub struct Snapshot<'a> {
     pub world: &'a World,
     pub cycle: u32,
     pub time_s: f64,
     pub samples: &'a [Sample],
 }
 
-pub(crate) struct Sampler {
+pub struct Sampler {
     pub map: Map,
     /// Of `bodies`, whose rows never change.
     pub rows: Vec<usize>,
@@ -62,7 +62,7 @@ pub(crate) struct Sampler {
 impl Sampler {
     /// `is_usual` says which kinds of body count if the user names no group.
     pub fn new(replay: &Replay, selection: &Selection, is_usual: fn(u8) -> bool) -> Result<Self> {
-        let (map, group_labels) = (replay.map()?, group_labels(replay)?);
+        let (map, group_labels) = (replay.map()?, ScenarioKeys::of(replay.scene())?.group_labels());
         let wanted = selection.groups.iter().map(|name| group_number(name, &group_labels));
         let wanted: BTreeSet<u32> = wanted.collect::<Result<_, _>>()?;
         let kinds = replay.world().column(KIND).unwrap_or_default();
@@ -165,16 +165,8 @@ impl Window {
     }
 }
 
-pub(crate) fn level_of(map: &Map, area: u32) -> i32 {
+pub fn level_of(map: &Map, area: u32) -> i32 {
     map.area(AreaId(area)).map_or(0, |area| area.level)
-}
-
-fn group_labels(replay: &Replay) -> Result<Vec<String>> {
-    let json = replay.scene().setup.as_ref().map_or("{}", |setup| &setup.scenario_json);
-    // Not as `Settings`, which would refuse the keys of another release.
-    let settings: serde_json::Value = serde_json::from_str(json)?;
-    let groups = settings["group"].as_array().into_iter().flatten().enumerate();
-    Ok(groups.map(|(n, group)| group["name"].as_str().map_or(n.to_string(), Into::into)).collect())
 }
 
 /// From 1, as in the column `group`.

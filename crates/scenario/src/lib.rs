@@ -66,6 +66,8 @@ pub struct Scenario {
     pub map: Map,
     /// Where `map.scenery` leads.
     pub scenery: Option<PathBuf>,
+    /// Whose data the map holds, if its file says so.
+    pub credit: String,
     /// The tables `bodies` and `buildings`.
     pub schema: Schema,
     pub world: Delta,
@@ -99,7 +101,17 @@ pub fn load(source: &str, overrides: &[String]) -> Result<Scenario, ScenarioErro
     settings.number_pheromone_teams(&teams).map_err(|fault| document.report(fault))?;
     let (schema, world) = bodies::tables(&bodies, &site, settings.crowd.drone_height);
     let scenery = settings.map.scenery.as_ref().map(|path| document.path(path));
-    Ok(Scenario { name, settings, map: site.map, scenery, schema, world, teams, notes })
+    Ok(Scenario {
+        name,
+        settings,
+        map: site.map,
+        credit: site.credit,
+        scenery,
+        schema,
+        world,
+        teams,
+        notes,
+    })
 }
 
 /// The scenario's name, its TOML, and the folder that its paths start from.

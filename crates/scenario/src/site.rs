@@ -28,11 +28,12 @@ pub(crate) struct Site {
     pub residents: Vec<(BodyKind, AreaId)>,
     /// What its messages call its areas.
     pub medium: Medium,
+    pub credit: String,
 }
 
 impl Site {
     pub fn new(map: Map, mesh: NavMesh) -> Self {
-        Self { map, mesh, residents: Vec::new(), medium: Medium::Ground }
+        Self { map, mesh, residents: Vec::new(), medium: Medium::Ground, credit: String::new() }
     }
 
     /// Adds the map's own fires to `settings`.

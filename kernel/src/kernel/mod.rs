@@ -15,7 +15,9 @@ use crate::talk::Talk;
 use crate::tally::Scorer;
 use crate::team_seat::TeamSeat;
 use crate::{Hub, KernelError, Peer};
-use rescuesim_proto::{Commands, CycleRecord, FromKernel, Keyframe, Setup, Stage, Tally, ToKernel};
+use rescuesim_proto::{
+    Commands, CycleRecord, FromKernel, Keyframe, Setup, Stage, Tally, Timing, ToKernel,
+};
 use rescuesim_settings::{Clock, Seconds, Settings, Until};
 use rescuesim_world::World;
 use std::collections::BTreeMap;
@@ -40,6 +42,8 @@ pub struct Kernel<'h> {
     /// The last committed one.
     cycle: u32,
     tally: Tally,
+    /// Of the cycle under way.
+    timing: Timing,
 }
 
 impl Kernel<'_> {
@@ -50,6 +54,7 @@ impl Kernel<'_> {
 
     /// Runs the stages on the accepted commands, and commits the cycle.
     pub fn simulate(&mut self, commands: &Commands) -> Result<CycleRecord, KernelError> {
+        let began = Instant::now();
         let mut record = CycleRecord {
             cycle: self.cycle + 1,
             time_s: self.end_of(self.cycle + 1),
@@ -60,9 +65,13 @@ impl Kernel<'_> {
         };
         self.simulators.iter_mut().for_each(|seat| seat.deliver(&commands.commands));
         for stage in STAGES {
+            let began = Instant::now();
             self.run_stage(stage, &mut record)?;
+            self.timing.stages_s.push(began.elapsed().as_secs_f32());
         }
-        Ok(self.commit(record))
+        let (record, mut timing) = (self.commit(record), std::mem::take(&mut self.timing));
+        timing.total_s = timing.perceive_s + timing.decide_s + began.elapsed().as_secs_f32();
+        Ok(CycleRecord { timing: Some(timing), ..record })
     }
 
     fn commit(&mut self, mut record: CycleRecord) -> CycleRecord {
@@ -72,6 +81,7 @@ impl Kernel<'_> {
                 record.outcomes.iter().filter(|outcome| team.has(outcome.agent)).cloned().collect();
             team.outcomes.extend(own);
         }
+        record.figures.extend(self.simulators.iter_mut().filter_map(SimulatorSeat::take_figures));
         self.cycle = record.cycle;
         // A million who are trapped may wait for hours, and need not be counted in every cycle.
         self.tally = match record.changes.is_empty() {

@@ -52,6 +52,10 @@ impl Kernel<'_> {
                 |reason| KernelError::BadResult { simulator: seat.peer.name.to_string(), reason },
             )?;
             seat.waited += waited;
+            if stage != Stage::Unspecified {
+                let spent_s = self.timing.simulators_s.entry(seat.peer.name.to_string());
+                *spent_s.or_default() += waited.as_secs_f32();
+            }
             accepted.push((index, result));
         }
         let changes = merge(accepted.iter_mut().filter_map(|(_, result)| result.delta.take()));
@@ -67,7 +71,7 @@ impl Kernel<'_> {
     /// All of a result but its delta.
     fn take_in(&mut self, index: usize, result: StepResult, record: &mut CycleRecord) {
         let seat = &mut self.simulators[index];
-        seat.kept.figures.extend(result.figures);
+        seat.keep_figures(result.figures);
         seat.kept.sleep_until_s = result.sleep_until_s;
         let answered = take(&mut seat.commands).into_iter().zip(result.outcomes);
         record

@@ -43,6 +43,7 @@ impl<'h> Kernel<'h> {
                 .collect(),
             cycle: keyframe.map_or(0, |keyframe| keyframe.cycle),
             tally: Tally::default(),
+            timing: Default::default(),
             scorer,
             setup,
             hub,

@@ -13,12 +13,14 @@ impl Kernel<'_> {
     /// Asks the teams, and returns the accepted commands in order of agent and sequence, with
     /// the drawings in order of agent.
     pub fn decide(&mut self) -> Result<Commands, KernelError> {
+        let began = Instant::now();
         let mut accepted = match self.settings.kernel.clock {
             Clock::LockStep => self.turn_in_lock_step()?,
             Clock::Contest => self.turn_in_contest()?,
         };
         accepted.commands.sort_by_key(|command| (command.agent, command.sequence));
         accepted.drawings.sort_by_key(|drawing| drawing.agent);
+        self.timing.decide_s = (began.elapsed().as_secs_f32() - self.timing.perceive_s).max(0.0);
         Ok(Commands { cycle: self.cycle + 1, ..accepted })
     }
 
@@ -78,7 +80,9 @@ impl Kernel<'_> {
         accepted: &mut Commands,
     ) -> Result<(), KernelError> {
         let (cycle, first_cycle) = (self.cycle + 1, self.settings.kernel.first_command_cycle);
+        let began = Instant::now();
         let awaited = self.send_perceptions(unanswered, cycle);
+        self.timing.perceive_s += began.elapsed().as_secs_f32();
         let late = self.hub.gather(awaited, deadline, |peer, message| {
             let team = self.teams.iter_mut().find(|team| team.peer == *peer);
             let team = team.expect("only teams are awaited");

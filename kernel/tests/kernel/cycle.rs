@@ -168,3 +168,20 @@ fn a_checkpoint_keeps_contributions_that_are_on_their_way() {
     assert_eq!(play(&mut restored, 3).unwrap(), play(&mut kernel, 3).unwrap());
     assert_eq!(restored.world().column(HIT_POINTS).unwrap()[2], 9960.0);
 }
+
+#[test]
+fn a_record_has_the_figures_that_changed_and_the_time_that_each_part_took() {
+    let mut rig = Rig::new();
+    let slow = simulator(owning(Stage::Motion, Schema::default()), |step, out| {
+        std::thread::sleep(Duration::from_millis(20));
+        out.report("steady", 1.0);
+        out.report("rising", step.cycle.into());
+    });
+    rig.add("slow", slow);
+    let records = rig.run(2).unwrap();
+    let names = |cycle: usize| Vec::from_iter(records[cycle].figures["slow"].values.keys());
+    assert!(names(0) == ["rising", "steady"] && names(1) == ["rising"]);
+    let timing = records[1].timing.as_ref().unwrap();
+    let nested = [0.02, timing.simulators_s["slow"], timing.stages_s[3], timing.total_s];
+    assert!(nested.is_sorted(), "{timing:?}");
+}

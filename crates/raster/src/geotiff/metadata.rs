@@ -4,12 +4,20 @@ use super::{GeoTiffError, Result};
 use tiff::tags::Tag;
 
 pub const TAG: Tag = Tag::Unknown(42112);
-pub const IN_METRES: &str =
-    r#"<GDALMetadata><Item name="UNITTYPE" sample="0" role="unittype">metre</Item></GDALMetadata>"#;
 
 pub struct Metadata(pub String);
 
 impl Metadata {
+    pub fn of_band(name: &str, unit: &str) -> Self {
+        let item = |role: &str, text: &str| {
+            // GDAL takes the escapes out twice.
+            let (name, text) = (role.to_uppercase(), escaped(&escaped(text)));
+            format!(r#"<Item name="{name}" sample="0" role="{role}">{text}</Item>"#)
+        };
+        let items = item("description", name) + &item("unittype", unit);
+        Self(format!("<GDALMetadata>{items}</GDALMetadata>"))
+    }
+
     /// Bands count from 0.
     pub fn item(&self, band: u16, role: &str) -> Option<String> {
         let (document, band) = (roxmltree::Document::parse(&self.0).ok()?, band.to_string());
@@ -49,4 +57,13 @@ impl Metadata {
             found => Ok(found),
         }
     }
+}
+
+/// For XML in a tag, which holds only ASCII.
+fn escaped(text: &str) -> String {
+    let letters = text.chars().filter(|letter| !letter.is_control()).map(|letter| match letter {
+        '&' | '<' | '>' | '"' | '\u{80}'.. => format!("&#{};", u32::from(letter)),
+        _ => letter.into(),
+    });
+    letters.collect()
 }

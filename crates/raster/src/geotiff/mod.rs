@@ -4,7 +4,7 @@ mod band;
 mod metadata;
 mod write;
 
-pub use write::write_geotiff;
+pub use write::{Sheet, write_geotiff};
 
 use crate::{HIGHEST_M, MAX_CELLS, Raster, cells};
 use band::{Band, Part};

@@ -3,7 +3,7 @@
 use super::{Request, check_option};
 use crate::output::{Raster, rounded, to_csv, to_file};
 use crate::sampler::Sampler;
-use crate::{BadInput, Window};
+use crate::{BadInput, HeadCounts, Window};
 use anyhow::{Result, bail};
 use glam::IVec2;
 use std::collections::BTreeMap;
@@ -25,20 +25,16 @@ pub fn density(request: Request, window: Window, map: DensityMap) -> Result<Stri
         bail!(BadInput(format!("the map has the levels {levels:?}: choose one with --level")));
     }
     let raster = Raster::over(&sampler.map, cell_m)?;
-    // Only the cells that somebody has been in, since a map may have a billion.
-    let (mut heads, mut snapshots) = (BTreeMap::<[i32; 2], u64>::new(), 0.0);
+    let mut counts = HeadCounts::default();
     sampler.play(replay, window, |snapshot| {
         let present = snapshot.samples.iter().filter(|s| !s.is_out && sampler.covers(s.spot));
-        let mut cells: Vec<_> =
-            present.map(|sample| raster.cell_of(sample.spot.at.truncate()).to_array()).collect();
-        cells.sort_unstable();
-        for together in cells.chunk_by(PartialEq::eq) {
-            let (kept, count) = (heads.entry(together[0]).or_default(), together.len() as u64);
-            *kept = if is_peak { count.max(*kept) } else { count + *kept };
-        }
-        snapshots += 1.0;
+        counts.add_frame(present.map(|it| raster.cell_of(it.spot.at.truncate()).to_array()));
         Ok(())
     })?;
+    let snapshots = f64::from(counts.frames);
+    let heads = counts.in_order().into_iter();
+    let heads = heads.map(|(cell, it)| (cell, if is_peak { it.peak.into() } else { it.sum }));
+    let heads: BTreeMap<_, u64> = heads.collect();
 
     let divisor = cell_m * cell_m * if is_peak { 1.0 } else { snapshots };
     let per_m2 = |&count: &u64| (count as f64 / divisor) as f32;

@@ -20,6 +20,8 @@ pub(super) struct Collection {
     pub origin: Option<DVec2>,
     #[serde(default)]
     pub crs: serde_json::Value,
+    #[serde(default)]
+    pub attribution: serde_json::Value,
     pub features: Vec<Feature>,
 }
 

@@ -27,7 +27,7 @@ pub(crate) fn read(document: &Document, source: &mut MapSource) -> Result<Option
     let Some(path) = &source.file else { return Ok(None) };
     let file = document.read(KEY, path)?;
     check_version(&file)?;
-    let Collection { origin, crs, features } = parse(&file)?;
+    let Collection { origin, crs, attribution, features } = parse(&file)?;
     let projection = Projection::from_geojson_crs(&crs);
     let projection = projection.map_err(|cause| file.whole().refuse(cause, AGAIN))?;
     adopt_projection(document, source, (KEY, projection))?;
@@ -45,7 +45,8 @@ pub(crate) fn read(document: &Document, source: &mut MapSource) -> Result<Option
     map.origin = origin.filter(is_near).unwrap_or(usual);
     make_local(&mut map);
     let mesh = NavMesh::new(&map).map_err(|error| refuse(error.area.0, &error.problem))?;
-    Ok(Some(Site::new(map, mesh)))
+    let credit = attribution.as_str().unwrap_or_default().into();
+    Ok(Some(Site { credit, ..Site::new(map, mesh) }))
 }
 
 /// Comes first, as other GeoJSON and newer formats may have anything in their features.

@@ -1,11 +1,11 @@
 //! Everybody's path, in the text form that PedPy loads.
 
-use crate::output::to_file;
-use crate::sampler::{Sampler, Snapshot};
-use crate::{Replay, Selection, Window};
 use anyhow::Result;
+use rescuesim_record::output::to_file;
+use rescuesim_record::sampler::{Sampler, Snapshot};
+use rescuesim_record::{Replay, Selection, Window};
 use rescuesim_world::standard::{BODIES, KIND, THINGS};
-use std::path::Path;
+use std::{io::Write, path::Path};
 
 /// Frame 0 is the start and frame n the end of cycle n. A body's last frame shows where it got out.
 pub fn trajectories(replay: &mut Replay, selection: &Selection, path: &Path) -> Result<()> {

@@ -1,19 +1,20 @@
 //! Where a gas reached each of its three AEGL levels, as GeoJSON.
 
-use super::layer::at_head_height;
-use super::means::HighestMeans;
-use crate::output::{projection_of, rounded, to_file};
-use crate::{BadInput, Replay};
+use crate::places::Places;
+use crate::{Coordinates, Notes};
 use anyhow::{Result, bail};
 use contour::ContourBuilder;
 use geojson::{Feature, FeatureCollection, GeometryValue};
 use glam::{DVec2, IVec2, dvec2, ivec2};
 use rescuesim_geometry::{Bounds, Map, Polygon, overlay};
 use rescuesim_proto::LayerSpec;
-use rescuesim_settings::{AEGL_MINUTES, Settings, Substance, suggest};
-use rescuesim_world::{Layer, TILE_SIDE, Tile};
-use serde_json::{Value, json};
-use std::path::Path;
+use rescuesim_record::output::{rounded, to_file};
+use rescuesim_record::{BadInput, HighestMeans, Replay, ScenarioKeys, Threat, flat};
+use rescuesim_settings::{AEGL_MINUTES, suggest};
+use rescuesim_world::standard::HEAD_HEIGHT_M;
+use rescuesim_world::{Layer, TILE_SIDE, Tile, Tiles};
+use serde_json::json;
+use std::{io::Write, path::Path};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Exposure {
@@ -23,30 +24,26 @@ pub struct Exposure {
     pub peak: bool,
 }
 
-/// Returns what the user should know of the zones.
 pub fn zones(
     replay: &mut Replay,
     name: &str,
     exposure: Exposure,
+    coordinates: Coordinates,
     path: &Path,
-) -> Result<Vec<String>> {
+) -> Result<Notes> {
     let (Exposure { minutes, peak }, map) = (exposure, replay.map()?);
-    let Some(column) = AEGL_MINUTES.iter().position(|&given| given == minutes) else {
-        bail!(BadInput(format!("no AEGL is for {minutes} minutes: choose from {AEGL_MINUTES:?}")));
-    };
-    let (gas, mg_m3_per_ppm) = gas_of(replay, name)?;
+    let threats = threats_of(replay, name, minutes)?;
+    let places = Places::new(replay, &map, coordinates)?;
     let averaged = if peak { 1 } else { minutes };
     let means = play(replay, name, averaged)?;
-    let (mut features, mut notes) = (Vec::new(), Vec::new());
+    let (mut features, mut notes) = (Vec::new(), places.notes());
     if replay.time_s() + 1e-6 < 60.0 * f64::from(averaged) {
         notes.push(format!("the run is shorter than {averaged} min, and clean air fills the rest"));
     }
     let last = replay.world().layer(name).map(at_head_height).unwrap_or_default();
-    for (level, aegl) in (1..).zip([gas.aegl_1, gas.aegl_2, gas.aegl_3]) {
-        let Some(ppm) = aegl.map(|levels| levels[column]) else { continue };
-        let mg_m3 = (ppm * mg_m3_per_ppm) as f32;
-        let (shapes, is_cut_off) = outline(&means, mg_m3, &map)?;
-        if last.values().any(|tile| reaches(tile, mg_m3)) {
+    for Threat { level, ppm, mg_m3, .. } in threats {
+        let (shapes, is_cut_off) = outline(&means, mg_m3 as f32, &map)?;
+        if last.values().any(|tile| reaches(tile, mg_m3 as f32)) {
             notes.push(format!(
                 "the run ends with gas above AEGL-{level}, so that zone may yet grow"
             ));
@@ -60,41 +57,42 @@ pub fn zones(
             "minutes": minutes,
             "averaged_minutes": averaged,
             "ppm": ppm,
-            "mg_m3": rounded(ppm * mg_m3_per_ppm),
+            "mg_m3": rounded(mg_m3),
             "area_m2": rounded(shapes.iter().map(Polygon::area_m2).sum()).round(),
             "cut_off": is_cut_off,
         });
         let properties = properties.as_object().cloned();
-        features.push(Feature { properties, ..geometry(&shapes, map.origin).into() });
+        features.push(Feature {
+            properties,
+            ..geometry(&shapes, |at| places.of(at + map.origin)).into()
+        });
     }
-    let crs =
-        projection_of(replay).map(|it| [("crs".into(), it.geojson_crs())].into_iter().collect());
-    let collection = FeatureCollection { foreign_members: crs, ..FeatureCollection::new(features) };
+    let foreign_members = Some(places.members());
+    let collection = FeatureCollection { foreign_members, ..FeatureCollection::new(features) };
     to_file(replay.path(), path, |file| Ok(writeln!(file, "{collection}")?))?;
     Ok(notes)
 }
 
-/// With its mg/m3 in one ppm.
-fn gas_of(replay: &Replay, name: &str) -> Result<(Substance, f64)> {
-    let json = replay.scene().setup.as_ref().map_or("{}", |setup| &setup.scenario_json);
-    // Only the keys that matter, since `Settings` would refuse those of another release.
-    let keys: Value = serde_json::from_str(json)?;
-    let (temperature, pressure) = (&keys["weather"]["temperature"], &keys["weather"]["pressure"]);
-    let weather = json!({ "temperature": temperature, "pressure": pressure });
-    let settings: Settings =
-        serde_json::from_value(json!({ "substance": keys["substance"], "weather": weather }))?;
-    let has_levels = |gas: &Substance| gas.aegl_1.or(gas.aegl_2).or(gas.aegl_3).is_some();
-    let layers = || replay.world().layers().map(|layer| &*layer.spec.name);
-    if !layers().any(|layer| layer == name) {
-        let nearest = suggest(name, layers().filter(|name| settings.gas(name).is_some()));
+fn threats_of(replay: &Replay, name: &str, minutes: u32) -> Result<Vec<Threat>> {
+    if !AEGL_MINUTES.contains(&minutes) {
+        bail!(BadInput(format!("no AEGL is for {minutes} minutes: choose from {AEGL_MINUTES:?}")));
+    }
+    let keys = ScenarioKeys::of(replay.scene())?;
+    if replay.world().layer(name).is_none() {
+        let layers = replay.world().layers().map(|layer| &*layer.spec.name);
+        let nearest = suggest(name, layers.filter(|name| keys.gas(name).is_some()));
         bail!(BadInput(format!("the run has no gas `{name}`: {nearest}")));
     }
-    let Some(gas) = settings.gas(name).filter(has_levels) else {
+    let threats = keys.threats(name, minutes);
+    if threats.is_empty() {
         let remedy = "a [[substance]] takes `aegl_1`, `aegl_2` and `aegl_3`";
         bail!(BadInput(format!("`{name}` has no AEGL levels: {remedy}")));
-    };
-    let mg_m3_per_ppm = settings.weather.gas_density(gas.molar_mass);
-    Ok((gas, mg_m3_per_ppm))
+    }
+    Ok(threats)
+}
+
+fn at_head_height(layer: &Layer) -> Tiles {
+    flat::at_height(layer, HEAD_HEIGHT_M)
 }
 
 fn play(replay: &mut Replay, name: &str, minutes: u32) -> Result<Layer> {
@@ -144,11 +142,10 @@ fn outline(means: &Layer, level: f32, map: &Map) -> Result<(Vec<Polygon>, bool)>
 }
 
 /// Rings are closed, and only the outer ones wind left (RFC 7946).
-fn geometry(shapes: &[Polygon], origin: DVec2) -> GeometryValue {
+fn geometry(shapes: &[Polygon], place: impl Fn(DVec2) -> DVec2) -> GeometryValue {
     let ring = |(index, ring): (usize, &Vec<DVec2>)| {
         let corners = ring.iter().chain(&ring[..1]);
-        let mut corners: Vec<_> =
-            corners.map(|&at| (at + origin).to_array().map(rounded)).collect();
+        let mut corners: Vec<_> = corners.map(|&at| place(at).to_array()).collect();
         if overlay::winds_left(ring) != (index == 0) {
             corners.reverse();
         }

@@ -1,6 +1,6 @@
 //! Each cell's highest running mean. It moves by whole minutes, whatever the cycle's length.
 
-use super::layer::combine;
+use crate::flat::combine;
 use rescuesim_world::Tiles;
 use std::collections::VecDeque;
 
