@@ -45,10 +45,7 @@ vec4 projectArea(Area area, vec3 point) {
 
 /** @param {Mesh} mesh */
 export function meshDrawing({ positions, rises, areas, indices }) {
-	return {
-		attributes: { aPosition: positions, aRise: rises, aArea: areas },
-		indices,
-	};
+  return { attributes: { aPosition: positions, aRise: rises, aArea: areas }, indices };
 }
 
 /** Of what an agent does not see. */
@@ -57,117 +54,96 @@ const STOREY_M = 3;
 
 /** The share of its height that a building keeps. @param {number} brokenness */
 export function standingShare(brokenness) {
-	return 1 - 0.72 * (Math.max(Math.min(brokenness, 100) - 30, 0) / 70) ** 1.5;
+  return 1 - 0.72 * (Math.max(Math.min(brokenness, 100) - 30, 0) / 70) ** 1.5;
 }
 
 export class Areas {
-	#memo = new Memo();
+  #memo = new Memo();
 
-	/**
-	 * The list, and the states of buildings that occur in it.
-	 * @param {Moment} moment
-	 */
-	at(moment) {
-		const { frame, colouring, agent } = moment;
-		const coloured = colouredTable(moment);
-		const tables = [
-			frame.tables.buildings,
-			coloured && frame.tables[coloured.name],
-		];
-		const scale = coloured && [
-			colouring?.scale,
-			colouring?.scale.low,
-			colouring?.scale.high,
-		];
-		return this.#memo.get(
-			[agent, ...(scale ?? []), ...tables.flatMap(contentOf)],
-			() => describe(moment),
-		);
-	}
+  /**
+   * The list, and the states of buildings that occur in it.
+   * @param {Moment} moment
+   */
+  at(moment) {
+    const { frame, colouring, agent } = moment;
+    const coloured = colouredTable(moment);
+    const tables = [frame.tables.buildings, coloured && frame.tables[coloured.name]];
+    const scale = coloured && [colouring?.scale, colouring?.scale.low, colouring?.scale.high];
+    return this.#memo.get([agent, ...(scale ?? []), ...tables.flatMap(contentOf)], () =>
+      describe(moment),
+    );
+  }
 }
 
 /** The table whose column colours areas, if one does. @param {Moment} moment */
 function colouredTable({ run, colouring }) {
-	const table = run.tables.find(({ name }) => name === colouring?.table);
-	return table && (anchorOf(table) === "id" || anchorOf(table) === "area")
-		? table
-		: undefined;
+  const table = run.tables.find(({ name }) => name === colouring?.table);
+  return table && (anchorOf(table) === "id" || anchorOf(table) === "area") ? table : undefined;
 }
 
 /** By the area's id. Of several rows in one area, the highest counts. @param {Moment} moment */
 function columnColours(moment) {
-	/** @type {Map<number, Colour | null | undefined>} */
-	const colours = new Map();
-	const info = colouredTable(moment);
-	const values = info && colourValues(moment, info.name);
-	if (!info || !values) return colours;
-	const table = moment.frame.tables[info.name];
-	const isById = anchorOf(info) === "id";
-	for (const row of knownRows(table).sort((a, b) => values[a] - values[b])) {
-		const id = isById ? table.ids[row] : valueAt(table, "area", row);
-		colours.set(id, columnColour(moment, info.name, row));
-	}
-	return colours;
+  /** @type {Map<number, Colour | null | undefined>} */
+  const colours = new Map();
+  const info = colouredTable(moment);
+  const values = info && colourValues(moment, info.name);
+  if (!info || !values) return colours;
+  const table = moment.frame.tables[info.name];
+  const isById = anchorOf(info) === "id";
+  for (const row of knownRows(table).sort((a, b) => values[a] - values[b])) {
+    const id = isById ? table.ids[row] : valueAt(table, "area", row);
+    colours.set(id, columnColour(moment, info.name, row));
+  }
+  return colours;
 }
 
 /** @param {Moment} moment */
 function describe(moment) {
-	const { site, frame, agent } = moment;
-	const { buildings = { ids: new Uint32Array(), columns: {} } } = frame.tables;
-	const given = columnColours(moment);
-	/** @type {{id?: unknown}[] | undefined} */
-	const seenAreas = agent ? (agent.seen.areas ?? []) : undefined;
-	const seen = seenAreas && new Set(seenAreas.map(({ id }) => id));
-	const data = new Float32Array(16 * site.map.areas.length);
-	/** @type {Set<Swatch>} */
-	const states = new Set();
-	/** @type {{index: number, fieryness: number}[]} */
-	const burning = [];
-	/** Changes when shadows do. */
-	const shapes = new Float32Array(site.map.areas.length);
-	for (const [index, area] of site.map.areas.entries()) {
-		const row = area.kind === "building" ? rowOf(buildings.ids, area.id) : -1;
-		const fieryness = Math.max(valueAt(buildings, "fieryness", row), 0);
-		const brokenness = Math.max(valueAt(buildings, "brokenness", row), 0);
-		const state =
-			FIRE_STATES[fieryness] ??
-			DAMAGE_STATES.find((it) => brokenness >= it.least);
-		const isBurning = fieryness >= 1 && fieryness <= 3;
-		const standing = standingShare(brokenness);
-		if (state) states.add(state);
-		if (isBurning) burning.push({ index, fieryness });
+  const { site, frame, agent } = moment;
+  const { buildings = { ids: new Uint32Array(), columns: {} } } = frame.tables;
+  const given = columnColours(moment);
+  /** @type {{id?: unknown}[] | undefined} */
+  const seenAreas = agent ? (agent.seen.areas ?? []) : undefined;
+  const seen = seenAreas && new Set(seenAreas.map(({ id }) => id));
+  const data = new Float32Array(16 * site.map.areas.length);
+  /** @type {Set<Swatch>} */
+  const states = new Set();
+  /** @type {{index: number, fieryness: number}[]} */
+  const burning = [];
+  /** Changes when shadows do. */
+  const shapes = new Float32Array(site.map.areas.length);
+  for (const [index, area] of site.map.areas.entries()) {
+    const row = area.kind === "building" ? rowOf(buildings.ids, area.id) : -1;
+    const fieryness = Math.max(valueAt(buildings, "fieryness", row), 0);
+    const brokenness = Math.max(valueAt(buildings, "brokenness", row), 0);
+    const state = FIRE_STATES[fieryness] ?? DAMAGE_STATES.find((it) => brokenness >= it.least);
+    const isBurning = fieryness >= 1 && fieryness <= 3;
+    const standing = standingShare(brokenness);
+    if (state) states.add(state);
+    if (isBurning) burning.push({ index, fieryness });
 
-		const own = given.get(area.id);
-		const special = own ?? state?.colour ?? (area.refuge ? COLOURS.safe : null);
-		const floor = floorColour(area);
-		const at = 16 * index;
-		data.set(special ?? plainColour(area), at);
-		data[at + 3] = standing;
-		shapes[index] = standing;
-		data.set(
-			own ??
-				(special
-					? mix(floor, special, state && !fieryness ? 0.2 : 0.55)
-					: floor),
-			at + 4,
-		);
-		data[at + 7] = !seen || seen.has(area.id) ? 1 : UNSEEN_LIGHT;
-		data[at + 8] = area.level;
-		data[at + 9] = Number(area.refuge);
-		data[at + 10] = Number(area.kind === "stair");
-		data[at + 11] =
-			area.floors > 0 ? Math.max(area.height / area.floors, 2) : STOREY_M;
-		data[at + 12] = Number(isBurning);
-		data[at + 13] = brokenness / 100;
-		data[at + 14] = Number(!special && isOpenCountry(area, site));
-		data[at + 15] = Number(special !== null);
-	}
-	return {
-		list: /** @type {const} */ ({ data, form: "list4" }),
-		states,
-		burning,
-		shapes,
-	};
+    const own = given.get(area.id);
+    const special = own ?? state?.colour ?? (area.refuge ? COLOURS.safe : null);
+    const floor = floorColour(area);
+    const at = 16 * index;
+    data.set(special ?? plainColour(area), at);
+    data[at + 3] = standing;
+    shapes[index] = standing;
+    data.set(
+      own ?? (special ? mix(floor, special, state && !fieryness ? 0.2 : 0.55) : floor),
+      at + 4,
+    );
+    data[at + 7] = !seen || seen.has(area.id) ? 1 : UNSEEN_LIGHT;
+    data[at + 8] = area.level;
+    data[at + 9] = Number(area.refuge);
+    data[at + 10] = Number(area.kind === "stair");
+    data[at + 11] = area.floors > 0 ? Math.max(area.height / area.floors, 2) : STOREY_M;
+    data[at + 12] = Number(isBurning);
+    data[at + 13] = brokenness / 100;
+    data[at + 14] = Number(!special && isOpenCountry(area, site));
+    data[at + 15] = Number(special !== null);
+  }
+  return { list: /** @type {const} */ ({ data, form: "list4" }), states, burning, shapes };
 }
 
 /**
@@ -175,23 +151,18 @@ function describe(moment) {
  * @param {import("./site.js").Site} site
  */
 function isOpenCountry({ kind, level, area_m2 }, { map, radius }) {
-	// Bare terrain is imported as one great road.
-	const isOpen =
-		kind === "ground" || (kind === "road" && area_m2 > radius ** 2 / 2);
-	return map.relief !== null && level === 0 && isOpen;
+  // Bare terrain is imported as one great road.
+  const isOpen = kind === "ground" || (kind === "road" && area_m2 > radius ** 2 / 2);
+  return map.relief !== null && level === 0 && isOpen;
 }
 
 /** Neighbours differ a little, so that a block does not read as one building. @param {Area} area */
 function plainColour({ kind, id }) {
-	if (kind !== "building") return COLOURS.wall;
-	return mix(COLOURS.building, COLOURS.white, 0.25 * ((id * 0.618034) % 1));
+  if (kind !== "building") return COLOURS.wall;
+  return mix(COLOURS.building, COLOURS.white, 0.25 * ((id * 0.618034) % 1));
 }
 
 /** @param {Area} area */
 function floorColour({ kind }) {
-	return kind === "building"
-		? COLOURS.room
-		: kind === "water"
-			? COLOURS.bed
-			: COLOURS[kind];
+  return kind === "building" ? COLOURS.room : kind === "water" ? COLOURS.bed : COLOURS[kind];
 }

@@ -107,8 +107,8 @@ vec2 turned(vec2 point, vec2 heading) { return point.x * vec2(heading.y, -headin
 `;
 
 export const FIGURE = shader(
-	"flat vec3 vColour",
-	`${BODY_GLSL}
+  "flat vec3 vColour",
+  `${BODY_GLSL}
   in vec4 aCorner;
   uniform float uShape;
   uniform bool uSwims;
@@ -140,12 +140,12 @@ export const FIGURE = shader(
     vec4 clip = project(body.at + corner * growth(body), 0.0);
     gl_Position = body.isShown && body.isFigure && body.shape == uShape ? clip : NOWHERE;
   }`,
-	"void main() { paint(lit(vColour, faceNormal(), 1.0) * 0.85 + 0.15 * vColour, 1.0); }",
+  "void main() { paint(lit(vColour, faceNormal(), 1.0) * 0.85 + 0.15 * vColour, 1.0); }",
 );
 
 export const BODY_SHADOW = shader(
-	"vec2 vAcross",
-	`${BODY_GLSL}
+  "vec2 vAcross",
+  `${BODY_GLSL}
   uniform float uShape;
   uniform bool uFlies;
   void main() {
@@ -158,7 +158,7 @@ export const BODY_SHADOW = shader(
     bool isDrawn = body.isShown && body.isFigure && body.shape == uShape;
     gl_Position = isDrawn ? project(point, 0.05 + uMetresPerPixel) : NOWHERE;
   }`,
-	"void main() { paint(vec3(0.02, 0.03, 0.06), 0.42 * (1.0 - smoothstep(0.35, 1.0, length(vAcross)))); }",
+  "void main() { paint(vec3(0.02, 0.03, 0.06), 0.42 * (1.0 - smoothstep(0.35, 1.0, length(vAcross)))); }",
 );
 
 export const BODY_MARKER = markerShader(`${BODY_GLSL}

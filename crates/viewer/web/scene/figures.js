@@ -1,14 +1,7 @@
 // The meshes of bodies. Each fills a box of 1 by 1 by 1 that stands on the origin and faces along y.
 
 /** How a piece is coloured and how it moves. */
-export const PIECE = {
-	main: 0,
-	dark: 1,
-	light: 2,
-	leftLeg: 3,
-	rightLeg: 4,
-	tail: 5,
-};
+export const PIECE = { main: 0, dark: 1, light: 2, leftLeg: 3, rightLeg: 4, tail: 5 };
 
 /** @typedef {{corners: number[][], faces: number[], piece: number}} Solid */
 
@@ -20,27 +13,23 @@ export const PIECE = {
  * @returns {Solid}
  */
 function stack(piece, sides, rings) {
-	const reach = sides === 4 ? Math.SQRT2 : 1;
-	const around = [...Array(sides).keys()];
-	const corners = rings.flatMap(([z, wide, deep, x = 0, y = 0]) =>
-		around.map((side) => {
-			const angle = (2 * Math.PI * (side + 0.5)) / sides;
-			return [
-				x + reach * wide * Math.sin(angle),
-				y + reach * deep * Math.cos(angle),
-				z,
-			];
-		}),
-	);
-	const top = corners.length - sides;
-	const walls = [...Array(top).keys()].flatMap((a) => {
-		const b = a - (a % sides) + ((a + 1) % sides);
-		return [a, b, b + sides, a, b + sides, a + sides];
-	});
-	const lids = [0, top].flatMap((first) =>
-		around.slice(2).flatMap((side) => [first, first + side - 1, first + side]),
-	);
-	return { corners, faces: [...walls, ...lids], piece };
+  const reach = sides === 4 ? Math.SQRT2 : 1;
+  const around = [...Array(sides).keys()];
+  const corners = rings.flatMap(([z, wide, deep, x = 0, y = 0]) =>
+    around.map((side) => {
+      const angle = (2 * Math.PI * (side + 0.5)) / sides;
+      return [x + reach * wide * Math.sin(angle), y + reach * deep * Math.cos(angle), z];
+    }),
+  );
+  const top = corners.length - sides;
+  const walls = [...Array(top).keys()].flatMap((a) => {
+    const b = a - (a % sides) + ((a + 1) % sides);
+    return [a, b, b + sides, a, b + sides, a + sides];
+  });
+  const lids = [0, top].flatMap((first) =>
+    around.slice(2).flatMap((side) => [first, first + side - 1, first + side]),
+  );
+  return { corners, faces: [...walls, ...lids], piece };
 }
 
 /**
@@ -50,36 +39,28 @@ function stack(piece, sides, rings) {
  * @param {number[]} heights From and to.
  */
 function box(piece, middle, half, heights) {
-	return stack(
-		piece,
-		4,
-		heights.map((z) => [z, ...half, ...middle]),
-	);
+  return stack(
+    piece,
+    4,
+    heights.map((z) => [z, ...half, ...middle]),
+  );
 }
 
 /** Lays what stands upright on its front, head first. @param {Solid} solid */
 function prone(solid) {
-	return {
-		...solid,
-		corners: solid.corners.map(([x, y, z]) => [x, z - 0.5, 0.5 - y]),
-	};
+  return { ...solid, corners: solid.corners.map(([x, y, z]) => [x, z - 0.5, 0.5 - y]) };
 }
 
 /** @param {Solid[]} solids */
 function meshOf(solids) {
-	/** @type {number[][]} */
-	const [corners, indices] = [[], []];
-	for (const solid of solids) {
-		const first = corners.length / 4;
-		indices.push(...solid.faces.map((index) => first + index));
-		corners.push(
-			...solid.corners.flatMap((corner) => [...corner, solid.piece]),
-		);
-	}
-	return {
-		corners: new Float32Array(corners),
-		indices: new Uint32Array(indices),
-	};
+  /** @type {number[][]} */
+  const [corners, indices] = [[], []];
+  for (const solid of solids) {
+    const first = corners.length / 4;
+    indices.push(...solid.faces.map((index) => first + index));
+    corners.push(...solid.corners.flatMap((corner) => [...corner, solid.piece]));
+  }
+  return { corners: new Float32Array(corners), indices: new Uint32Array(indices) };
 }
 
 const { main, dark, light, leftLeg, rightLeg, tail } = PIECE;
@@ -122,10 +103,8 @@ const SOLIDS = {
 
 /** @type {Record<string, ReturnType<typeof meshOf>>} */
 export const FIGURES = {
-	...Object.fromEntries(
-		Object.entries(SOLIDS).map(([name, solids]) => [name, meshOf(solids)]),
-	),
-	diver: meshOf(SOLIDS.person.map(prone)),
+  ...Object.fromEntries(Object.entries(SOLIDS).map(([name, solids]) => [name, meshOf(solids)])),
+  diver: meshOf(SOLIDS.person.map(prone)),
 };
 
 /** @typedef {keyof typeof SOLIDS | "diver"} Shape */

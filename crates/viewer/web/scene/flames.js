@@ -11,8 +11,8 @@ const [ROOF_PER_FLAME_M2, MOST_ON_A_ROOF, MOST_FLAMES] = [35, 14, 4000];
 const VIGOUR = [0, 0.8, 1.2, 0.9];
 
 const FLAME = shader(
-	"vec2 vAcross; flat float vSeed",
-	`${AREA_GLSL}
+  "vec2 vAcross; flat float vSeed",
+  `${AREA_GLSL}
   in vec4 aFoot;
   in vec2 aHeightAndArea;
   uniform bool uIsCutAway;
@@ -28,7 +28,7 @@ const FLAME = shader(
     vec4 clip = shifted(project(foot, 0.5 * height), pixels * (vAcross * vec2(0.42, 1) - vec2(0, 0.12)));
     gl_Position = area.level > uLevel ? NOWHERE : clip;
   }`,
-	`void main() {
+  `void main() {
     float up = vAcross.y;
     float licking = noise(vec2(2.2 * vAcross.x + 40.0 * vSeed, 3.5 * up - 3.0 * uClock)) - 0.5;
     float width = 2.3 * sqrt(up) * pow(1.0 - up, 1.15);
@@ -40,24 +40,19 @@ const FLAME = shader(
 );
 
 export class Flames {
-	#memo = new Memo();
+  #memo = new Memo();
 
-	/**
-	 * @param {import("./gpu.js").Gpu} gpu
-	 * @param {import("../client.js").MapData} map
-	 * @param {Burning} burning
-	 * @param {boolean} isCutAway
-	 */
-	draw(gpu, map, burning, isCutAway) {
-		const attributes = this.#memo.get([burning], () => place(map, burning));
-		const count = attributes.aFoot.length / 4;
-		gpu.draw(FLAME, {
-			attributes,
-			uniforms: { uIsCutAway: isCutAway },
-			count,
-			depth: "glass",
-		});
-	}
+  /**
+   * @param {import("./gpu.js").Gpu} gpu
+   * @param {import("../client.js").MapData} map
+   * @param {Burning} burning
+   * @param {boolean} isCutAway
+   */
+  draw(gpu, map, burning, isCutAway) {
+    const attributes = this.#memo.get([burning], () => place(map, burning));
+    const count = attributes.aFoot.length / 4;
+    gpu.draw(FLAME, { attributes, uniforms: { uIsCutAway: isCutAway }, count, depth: "glass" });
+  }
 }
 
 /**
@@ -66,49 +61,32 @@ export class Flames {
  * @param {Burning} burning
  */
 function place({ roofs, areas }, burning) {
-	const most = Math.max(
-		Math.min(MOST_ON_A_ROOF, MOST_FLAMES / burning.length),
-		1,
-	);
-	const fires = new Map(
-		burning.map(({ index, fieryness }) => [index, { fieryness, owed: 0.5 }]),
-	);
-	/** @type {number[][]} */
-	const [feet, heights] = [[], []];
-	for (let at = 0; fires.size > 0 && at < roofs.indices.length; at += 3) {
-		const index = roofs.areas[roofs.indices[at]];
-		const fire = fires.get(index);
-		if (!fire) continue;
-		const [a, b, c] = [...roofs.indices.subarray(at, at + 3)].map((vertex) => [
-			...roofs.positions.subarray(3 * vertex, 3 * vertex + 3),
-			roofs.rises[vertex],
-		]);
-		const { area_m2 } = areas[index];
-		const each_m2 =
-			area_m2 / Math.min(Math.ceil(area_m2 / ROOF_PER_FLAME_M2), most);
-		fire.owed +=
-			Math.abs((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) /
-			2 /
-			each_m2;
-		for (let nth = 1; fire.owed >= 1; fire.owed--, nth++) {
-			// A sequence that leaves no clumps, folded into the triangle.
-			const shares = [(0.6 + nth * 0.754878) % 1, (0.8 + nth * 0.56984) % 1];
-			const [u, v] =
-				shares[0] + shares[1] > 1 ? shares.map((share) => 1 - share) : shares;
-			const foot = a.map(
-				(part, axis) => part + u * (b[axis] - part) + v * (c[axis] - part),
-			);
-			for (let corner = 0; corner < 6; corner++) {
-				feet.push(...foot);
-				heights.push(
-					1.7 * Math.min(Math.sqrt(each_m2), 12) * VIGOUR[fire.fieryness],
-					index,
-				);
-			}
-		}
-	}
-	return {
-		aFoot: new Float32Array(feet),
-		aHeightAndArea: new Float32Array(heights),
-	};
+  const most = Math.max(Math.min(MOST_ON_A_ROOF, MOST_FLAMES / burning.length), 1);
+  const fires = new Map(burning.map(({ index, fieryness }) => [index, { fieryness, owed: 0.5 }]));
+  /** @type {number[][]} */
+  const [feet, heights] = [[], []];
+  for (let at = 0; fires.size > 0 && at < roofs.indices.length; at += 3) {
+    const index = roofs.areas[roofs.indices[at]];
+    const fire = fires.get(index);
+    if (!fire) continue;
+    const [a, b, c] = [...roofs.indices.subarray(at, at + 3)].map((vertex) => [
+      ...roofs.positions.subarray(3 * vertex, 3 * vertex + 3),
+      roofs.rises[vertex],
+    ]);
+    const { area_m2 } = areas[index];
+    const each_m2 = area_m2 / Math.min(Math.ceil(area_m2 / ROOF_PER_FLAME_M2), most);
+    fire.owed +=
+      Math.abs((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / 2 / each_m2;
+    for (let nth = 1; fire.owed >= 1; fire.owed--, nth++) {
+      // A sequence that leaves no clumps, folded into the triangle.
+      const shares = [(0.6 + nth * 0.754878) % 1, (0.8 + nth * 0.56984) % 1];
+      const [u, v] = shares[0] + shares[1] > 1 ? shares.map((share) => 1 - share) : shares;
+      const foot = a.map((part, axis) => part + u * (b[axis] - part) + v * (c[axis] - part));
+      for (let corner = 0; corner < 6; corner++) {
+        feet.push(...foot);
+        heights.push(1.7 * Math.min(Math.sqrt(each_m2), 12) * VIGOUR[fire.fieryness], index);
+      }
+    }
+  }
+  return { aFoot: new Float32Array(feet), aHeightAndArea: new Float32Array(heights) };
 }

@@ -10,7 +10,7 @@ export const SUN = [-0.58, -0.3, 0.757];
 
 /** @param {number[]} values */
 export function vec3(values) {
-	return `vec3(${values.map((value) => value.toFixed(4))})`;
+  return `vec3(${values.map((value) => value.toFixed(4))})`;
 }
 
 const COMMON = `#version 300 es
@@ -159,10 +159,10 @@ void paint(vec3 colour, float opacity) {
  * @returns {import("./gpu.js").Shader}
  */
 export function shader(varyings, vertex, fragment) {
-	const declared = (/** @type {string} */ direction) =>
-		varyings.replace(/\s*(flat )?([^;]+);?/g, `$1${direction} $2;\n`);
-	return {
-		vertex: COMMON + VERTEX + declared("out") + vertex,
-		fragment: COMMON + FRAGMENT + declared("in") + fragment,
-	};
+  const declared = (/** @type {string} */ direction) =>
+    varyings.replace(/\s*(flat )?([^;]+);?/g, `$1${direction} $2;\n`);
+  return {
+    vertex: COMMON + VERTEX + declared("out") + vertex,
+    fragment: COMMON + FRAGMENT + declared("in") + fragment,
+  };
 }

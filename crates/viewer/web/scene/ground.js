@@ -12,14 +12,14 @@ import { drawEdges } from "./walls.js";
 /** @import {Moment} from "./moment.js" */
 
 const BACKDROP = shader(
-	"vec2 vAcross",
-	`uniform vec4 uDisc;
+  "vec2 vAcross",
+  `uniform vec4 uDisc;
   void main() {
     vAcross = 2.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1) - 1.0;
     vPick = 0u;
     gl_Position = project(uDisc.xyz + vec3(vAcross * uDisc.w, 0), 0.0);
   }`,
-	`void main() {
+  `void main() {
     vec3 colour = ${vec3(COLOURS.backdrop)} * (0.7 + 0.3 * sunShare(vec3(0, 0, 1)));
     paint(mix(colour, ${vec3(COLOURS.background)}, smoothstep(0.3, 1.0, length(vAcross))), 1.0);
   }`,
@@ -27,8 +27,8 @@ const BACKDROP = shader(
 const QUAD = Uint32Array.of(0, 1, 3, 0, 3, 2);
 
 const FLOOR = shader(
-	"vec3 vColour; vec3 vNormal; flat float vContours; flat float vTreads",
-	`${MESH_GLSL}
+  "vec3 vColour; vec3 vNormal; flat float vContours; flat float vTreads",
+  `${MESH_GLSL}
   uniform vec2 uHeights;
   // Set for the terrain, which lies under the areas and has none of its own.
   uniform float uTerrainLight;
@@ -46,7 +46,7 @@ const FLOOR = shader(
     gl_Position = projectArea(area, aPosition);
     if (isTerrain) vPick = 0u;
   }`,
-	`uniform float uContourStep;
+  `uniform float uContourStep;
   void main() {
     vec3 normal = normalize(vNormal);
     float height = vPlace.z + uTarget.z;
@@ -56,8 +56,8 @@ const FLOOR = shader(
 );
 
 const EXIT = shader(
-	"",
-	`in vec3 aPosition;
+  "",
+  `in vec3 aPosition;
   in uint aArea;
   uniform sampler2D uIsShown;
   void main() {
@@ -65,21 +65,21 @@ const EXIT = shader(
     bool isShown = texelFetch(uIsShown, cell(int(aArea)), 0).r > 0.0;
     gl_Position = isShown ? project(aPosition, 0.05 + uMetresPerPixel) : NOWHERE;
   }`,
-	`void main() {
+  `void main() {
     float stripes = (gl_FragCoord.x + gl_FragCoord.y) / (14.0 * uPixelRatio);
     paint(${vec3(COLOURS.safe)}, 0.5 + 0.14 * smoothstep(0.2, 0.3, abs(fract(stripes) - 0.5)));
   }`,
 );
 
 const WATER = shader(
-	"flat float vLight",
-	`${MESH_GLSL}
+  "flat float vLight",
+  `${MESH_GLSL}
   void main() {
     Area area = areaAt(aArea);
     vLight = area.light;
     gl_Position = projectArea(area, aPosition);
   }`,
-	`uniform float uOpacity;
+  `uniform float uOpacity;
   void main() {
     vec2 at = (vPlace + uTarget).xy * vec2(0.25, 0.6);
     float swell = noise(at + 0.25 * uClock) + noise(1.7 * at.yx - 0.2 * uClock);
@@ -89,86 +89,79 @@ const WATER = shader(
 );
 
 const SHORE = shader(
-	"vec3 vColour",
-	`${MESH_GLSL}
+  "vec3 vColour",
+  `${MESH_GLSL}
   void main() {
     Area area = areaAt(aArea);
     vColour = area.light * (aRise > 0.0 ? ${vec3(COLOURS.water)} : ${vec3(COLOURS.bed)});
     gl_Position = projectArea(area, aPosition);
   }`,
-	"void main() { paint(lit(vColour, faceNormal(), 1.0), 0.55); }",
+  "void main() { paint(lit(vColour, faceNormal(), 1.0), 0.55); }",
 );
 
 export class Ground {
-	/** @param {import("./site.js").Site} site */
-	constructor(site) {
-		this.site = site;
-		this.shores = shoresOf(site.map);
-		const [low, high] = site.heights;
-		this.uniforms = {
-			uHeights: [low, high],
-			uContourStep: roundStep(Math.max((high - low) / 25, 2)),
-		};
-	}
+  /** @param {import("./site.js").Site} site */
+  constructor(site) {
+    this.site = site;
+    this.shores = shoresOf(site.map);
+    const [low, high] = site.heights;
+    this.uniforms = {
+      uHeights: [low, high],
+      uContourStep: roundStep(Math.max((high - low) / 25, 2)),
+    };
+  }
 
-	/** It hides nothing, so that cellars and water reach below it. @param {Gpu} gpu */
-	drawBackdrop(gpu) {
-		const { middle, radius, map } = this.site;
-		if (map.relief) return;
-		const uDisc = [middle[0], middle[1], 0, 2.6 * radius];
-		gpu.draw(BACKDROP, { uniforms: { uDisc }, indices: QUAD, depth: "glass" });
-	}
+  /** It hides nothing, so that cellars and water reach below it. @param {Gpu} gpu */
+  drawBackdrop(gpu) {
+    const { middle, radius, map } = this.site;
+    if (map.relief) return;
+    const uDisc = [middle[0], middle[1], 0, 2.6 * radius];
+    gpu.draw(BACKDROP, { uniforms: { uDisc }, indices: QUAD, depth: "glass" });
+  }
 
-	/**
-	 * @param {Gpu} gpu
-	 * @param {Moment} moment
-	 */
-	drawTerrain(gpu, moment) {
-		const uTerrainLight = moment.agent ? 0.35 : 0.68;
-		const uniforms = { ...this.uniforms, uTerrainLight, uNearer: -0.5 };
-		gpu.draw(FLOOR, { ...meshDrawing(this.site.map.terrain), uniforms });
-	}
+  /**
+   * @param {Gpu} gpu
+   * @param {Moment} moment
+   */
+  drawTerrain(gpu, moment) {
+    const uTerrainLight = moment.agent ? 0.35 : 0.68;
+    const uniforms = { ...this.uniforms, uTerrainLight, uNearer: -0.5 };
+    gpu.draw(FLOOR, { ...meshDrawing(this.site.map.terrain), uniforms });
+  }
 
-	/** @param {Gpu} gpu */
-	drawFloors(gpu) {
-		const uniforms = { ...this.uniforms, uTerrainLight: 0 };
-		gpu.draw(FLOOR, { ...meshDrawing(this.site.map.floors), uniforms });
-	}
+  /** @param {Gpu} gpu */
+  drawFloors(gpu) {
+    const uniforms = { ...this.uniforms, uTerrainLight: 0 };
+    gpu.draw(FLOOR, { ...meshDrawing(this.site.map.floors), uniforms });
+  }
 
-	/** @param {Gpu} gpu */
-	drawBanks(gpu) {
-		gpu.draw(SHORE, { ...meshDrawing(this.shores), depth: "glass" });
-		drawEdges(
-			gpu,
-			this.site.map.kerbs,
-			mix(COLOURS.road, COLOURS.white, 0.5),
-			0.35,
-		);
-	}
+  /** @param {Gpu} gpu */
+  drawBanks(gpu) {
+    gpu.draw(SHORE, { ...meshDrawing(this.shores), depth: "glass" });
+    drawEdges(gpu, this.site.map.kerbs, mix(COLOURS.road, COLOURS.white, 0.5), 0.35);
+  }
 
-	/**
-	 * @param {Gpu} gpu
-	 * @param {Moment} moment
-	 */
-	drawExits(gpu, moment) {
-		const { exits, exit_floors } = this.site.map;
-		const data = Float32Array.from(exits, ({ level }) =>
-			Number(showsLevel(moment, level)),
-		);
-		gpu.draw(EXIT, {
-			...meshDrawing(exit_floors),
-			uniforms: { uIsShown: { data, form: "list" } },
-			depth: "glass",
-		});
-	}
+  /**
+   * @param {Gpu} gpu
+   * @param {Moment} moment
+   */
+  drawExits(gpu, moment) {
+    const { exits, exit_floors } = this.site.map;
+    const data = Float32Array.from(exits, ({ level }) => Number(showsLevel(moment, level)));
+    gpu.draw(EXIT, {
+      ...meshDrawing(exit_floors),
+      uniforms: { uIsShown: { data, form: "list" } },
+      depth: "glass",
+    });
+  }
 
-	/** @param {Gpu} gpu */
-	drawWater(gpu) {
-		const { water, relief } = this.site.map;
-		// Terrain is not cut out under water, so that has to cover it.
-		const uniforms = { uOpacity: relief ? 0.9 : 0.45, uNearer: 1 };
-		gpu.draw(WATER, { ...meshDrawing(water), uniforms, depth: "glass" });
-	}
+  /** @param {Gpu} gpu */
+  drawWater(gpu) {
+    const { water, relief } = this.site.map;
+    // Terrain is not cut out under water, so that has to cover it.
+    const uniforms = { uOpacity: relief ? 0.9 : 0.45, uNearer: 1 };
+    gpu.draw(WATER, { ...meshDrawing(water), uniforms, depth: "glass" });
+  }
 }
 
 /**
@@ -177,24 +170,24 @@ export class Ground {
  * @returns {Mesh}
  */
 function shoresOf({ kerbs, areas }) {
-	/** @type {Record<keyof Mesh, number[]>} */
-	const sides = { positions: [], rises: [], areas: [], indices: [] };
-	for (let at = 0; at < kerbs.indices.length; at += 2) {
-		const index = kerbs.areas[kerbs.indices[at]];
-		const { kind, height } = areas[index];
-		if (kind !== "water") continue;
-		sides.indices.push(...QUAD.map((corner) => corner + sides.rises.length));
-		for (const vertex of kerbs.indices.subarray(at, at + 2)) {
-			const [x, y, z] = kerbs.positions.subarray(3 * vertex);
-			sides.positions.push(x, y, z - height, x, y, z);
-			sides.rises.push(0, height);
-			sides.areas.push(index, index);
-		}
-	}
-	return {
-		positions: new Float32Array(sides.positions),
-		rises: new Float32Array(sides.rises),
-		areas: new Uint32Array(sides.areas),
-		indices: new Uint32Array(sides.indices),
-	};
+  /** @type {Record<keyof Mesh, number[]>} */
+  const sides = { positions: [], rises: [], areas: [], indices: [] };
+  for (let at = 0; at < kerbs.indices.length; at += 2) {
+    const index = kerbs.areas[kerbs.indices[at]];
+    const { kind, height } = areas[index];
+    if (kind !== "water") continue;
+    sides.indices.push(...QUAD.map((corner) => corner + sides.rises.length));
+    for (const vertex of kerbs.indices.subarray(at, at + 2)) {
+      const [x, y, z] = kerbs.positions.subarray(3 * vertex);
+      sides.positions.push(x, y, z - height, x, y, z);
+      sides.rises.push(0, height);
+      sides.areas.push(index, index);
+    }
+  }
+  return {
+    positions: new Float32Array(sides.positions),
+    rises: new Float32Array(sides.rises),
+    areas: new Uint32Array(sides.areas),
+    indices: new Uint32Array(sides.indices),
+  };
 }

@@ -40,51 +40,40 @@ float layerAt(vec2 at, float height) {
 `;
 
 export class Layers {
-	/** @type {WeakSet<Grid>} */
-	#measured = new WeakSet();
+  /** @type {WeakSet<Grid>} */
+  #measured = new WeakSet();
 
-	/** @param {Run} run */
-	constructor(run) {
-		const offered = run.layers.filter((layer) => !layer.internal);
-		const tinted = offered.filter(
-			({ role }) => role === "gas" || role === "pheromone",
-		);
-		this.styles = offered.map((info) => ({
-			info,
-			scale: scaleOf(info, tinted.indexOf(info)),
-		}));
-	}
+  /** @param {Run} run */
+  constructor(run) {
+    const offered = run.layers.filter((layer) => !layer.internal);
+    const tinted = offered.filter(({ role }) => role === "gas" || role === "pheromone");
+    this.styles = offered.map((info) => ({ info, scale: scaleOf(info, tinted.indexOf(info)) }));
+  }
 
-	/**
-	 * @param {Moment} moment
-	 * @returns {Shown[]}
-	 */
-	at(moment) {
-		return this.styles.flatMap(({ info, scale }) => {
-			const grid = moment.frame.layers[info.name];
-			if (!grid || !moment.look.layers.includes(info.name)) return [];
-			const grids = [grid, moment.next.layers[info.name] ?? grid];
-			const filled = grids.filter((it) => it.values.length > 0);
-			for (const each of filled.filter((it) => !this.#measured.has(it))) {
-				this.#measured.add(each);
-				scale.cover(
-					info.role === "other" ? least(each.values) : 0,
-					Math.max(each.max, 0),
-				);
-			}
-			return filled.length > 0
-				? [{ info, form: formOf(info, moment), scale, grids }]
-				: [];
-		});
-	}
+  /**
+   * @param {Moment} moment
+   * @returns {Shown[]}
+   */
+  at(moment) {
+    return this.styles.flatMap(({ info, scale }) => {
+      const grid = moment.frame.layers[info.name];
+      if (!grid || !moment.look.layers.includes(info.name)) return [];
+      const grids = [grid, moment.next.layers[info.name] ?? grid];
+      const filled = grids.filter((it) => it.values.length > 0);
+      for (const each of filled.filter((it) => !this.#measured.has(it))) {
+        this.#measured.add(each);
+        scale.cover(info.role === "other" ? least(each.values) : 0, Math.max(each.max, 0));
+      }
+      return filled.length > 0 ? [{ info, form: formOf(info, moment), scale, grids }] : [];
+    });
+  }
 }
 
 /** Or 0. @param {Float32Array} values */
 function least(values) {
-	let lowest = 0;
-	for (let at = 0; at < values.length; at++)
-		if (values[at] < lowest) lowest = values[at];
-	return lowest;
+  let lowest = 0;
+  for (let at = 0; at < values.length; at++) if (values[at] < lowest) lowest = values[at];
+  return lowest;
 }
 
 /**
@@ -92,13 +81,10 @@ function least(values) {
  * @param {number} tint
  */
 function scaleOf({ role, smell_threshold, harmful_above }, tint) {
-	if (role === "landslide") return new Scale({ ramp: RAMPS.earth });
-	if (tint < 0) return new Scale({ ramp: RAMPS.quantity });
-	const ramp = RAMPS.layers[tint % RAMPS.layers.length];
-	return new Scale({
-		ramp,
-		least: smell_threshold || FAINTEST * (harmful_above || 1),
-	});
+  if (role === "landslide") return new Scale({ ramp: RAMPS.earth });
+  if (tint < 0) return new Scale({ ramp: RAMPS.quantity });
+  const ramp = RAMPS.layers[tint % RAMPS.layers.length];
+  return new Scale({ ramp, least: smell_threshold || FAINTEST * (harmful_above || 1) });
 }
 
 /**
@@ -107,9 +93,9 @@ function scaleOf({ role, smell_threshold, harmful_above }, tint) {
  * @returns {Shown["form"]}
  */
 function formOf({ role, extinction, heights_m, threats }, moment) {
-	if (extinction > 0 && heights_m.length > 1) return "smoke";
-	if (threats.length > 0 && shows(moment, "zones")) return "zones";
-	return role === "landslide" ? "earth" : "sheet";
+  if (extinction > 0 && heights_m.length > 1) return "smoke";
+  if (threats.length > 0 && shows(moment, "zones")) return "zones";
+  return role === "landslide" ? "earth" : "sheet";
 }
 
 /**
@@ -117,39 +103,31 @@ function formOf({ role, extinction, heights_m, threats }, moment) {
  * @param {number} blend
  */
 export function gridUniforms(grids, blend) {
-	const [now, next] = grids.map(
-		({ values, columns, rows, heights_m, corner, cell_m }) => {
-			const isEmpty = values.length === 0;
-			const size = isEmpty ? [1, 1, 1] : [columns, rows, heights_m.length];
-			const volume = /** @type {const} */ ({
-				data: isEmpty ? EMPTY : values,
-				form: "volume",
-				size,
-			});
-			return { volume, box: [...corner, size[0] * cell_m, size[1] * cell_m] };
-		},
-	);
-	return {
-		uGrid: now.volume,
-		uBox: now.box,
-		uNextGrid: next.volume,
-		uNextBox: next.box,
-		uBlend: blend,
-	};
+  const [now, next] = grids.map(({ values, columns, rows, heights_m, corner, cell_m }) => {
+    const isEmpty = values.length === 0;
+    const size = isEmpty ? [1, 1, 1] : [columns, rows, heights_m.length];
+    const volume = /** @type {const} */ ({ data: isEmpty ? EMPTY : values, form: "volume", size });
+    return { volume, box: [...corner, size[0] * cell_m, size[1] * cell_m] };
+  });
+  return {
+    uGrid: now.volume,
+    uBox: now.box,
+    uNextGrid: next.volume,
+    uNextBox: next.box,
+    uBlend: blend,
+  };
 }
 
 /** West, south, east and north of all that is not zero. @param {Grid[]} grids */
 export function boundsOf(grids) {
-	const boxes = grids
-		.filter((grid) => grid.values.length > 0)
-		.map(({ corner: [x, y], cell_m, columns, rows }) =>
-			[-0.5, -0.5, columns + 0.5, rows + 0.5].map(
-				(cells, at) => (at % 2 ? y : x) + cells * cell_m,
-			),
-		);
-	return [Math.min, Math.min, Math.max, Math.max].map((end, at) =>
-		end(...boxes.map((box) => box[at])),
-	);
+  const boxes = grids
+    .filter((grid) => grid.values.length > 0)
+    .map(({ corner: [x, y], cell_m, columns, rows }) =>
+      [-0.5, -0.5, columns + 0.5, rows + 0.5].map((cells, at) => (at % 2 ? y : x) + cells * cell_m),
+    );
+  return [Math.min, Math.min, Math.max, Math.max].map((end, at) =>
+    end(...boxes.map((box) => box[at])),
+  );
 }
 
 /**
@@ -158,10 +136,8 @@ export function boundsOf(grids) {
  * @param {number} height_m
  */
 export function heightCoordinate(heights_m, height_m) {
-	const upper = heights_m.findIndex((it) => it > height_m);
-	if (upper <= 0) return upper === 0 ? 0 : 1;
-	const [below, above] = heights_m.slice(upper - 1);
-	return (
-		(upper - 0.5 + (height_m - below) / (above - below)) / heights_m.length
-	);
+  const upper = heights_m.findIndex((it) => it > height_m);
+  if (upper <= 0) return upper === 0 ? 0 : 1;
+  const [below, above] = heights_m.slice(upper - 1);
+  return (upper - 0.5 + (height_m - below) / (above - below)) / heights_m.length;
 }

@@ -3,13 +3,7 @@
 import { ICONS } from "./icons.js";
 import { anchorOf, capitalised, hasAir, otherTables } from "./look.js";
 import { shows } from "./moment.js";
-import {
-	COLOURS,
-	css,
-	DAMAGE_STATES,
-	FIRE_STATES,
-	THREATS,
-} from "./palette.js";
+import { COLOURS, css, DAMAGE_STATES, FIRE_STATES, THREATS } from "./palette.js";
 import { otherColour } from "./props.js";
 import { HURT_BELOW, STATES, STATUS } from "./roles.js";
 import { figure } from "./scale.js";
@@ -31,107 +25,80 @@ import { RANGE_COLOUR, SMELL_COLOUR } from "./sketch.js";
 
 /** An entry comes when its thing first shows and then stays, so that the key does not flicker. */
 export class Legends {
-	/** @type {Set<unknown>} */
-	#met = new Set();
+  /** @type {Set<unknown>} */
+  #met = new Set();
 
-	/**
-	 * @param {Moment} moment
-	 * @param {import("./renderer.js").Contents} contents
-	 * @returns {Legend[]}
-	 */
-	of(moment, { roles, buildingStates, signs, layers }) {
-		const { colouring, agent } = moment;
-		const met = this.#met;
-		for (const thing of [
-			...buildingStates,
-			...bodyStates(moment),
-			...obstacleKinds(moment),
-		])
-			met.add(thing);
-		/** @type {(entries: (Entry | null)[]) => Entry[]} */
-		const occurring = (entries) =>
-			entries.filter((entry) => entry !== null).filter((it) => met.has(it));
+  /**
+   * @param {Moment} moment
+   * @param {import("./renderer.js").Contents} contents
+   * @returns {Legend[]}
+   */
+  of(moment, { roles, buildingStates, signs, layers }) {
+    const { colouring, agent } = moment;
+    const met = this.#met;
+    for (const thing of [...buildingStates, ...bodyStates(moment), ...obstacleKinds(moment)])
+      met.add(thing);
+    /** @type {(entries: (Entry | null)[]) => Entry[]} */
+    const occurring = (entries) =>
+      entries.filter((entry) => entry !== null).filter((it) => met.has(it));
 
-		const bodies = [...roles, ...occurring(Object.values(STATES))];
-		const isPlain = colouring?.table !== "bodies";
-		const buildings =
-			colouring?.table === "buildings"
-				? []
-				: occurring([...DAMAGE_STATES.toReversed(), ...FIRE_STATES]);
-		const title =
-			colouring &&
-			`${capitalised(colouring.table)}: ${colouring.column.replaceAll("_", " ")}`;
-		/** @type {Entry[]} */
-		const senses = [
-			{ label: "Range of sight", colour: RANGE_COLOUR, icon: "ring" },
-		];
-		if (agent?.smells.length)
-			senses.push({
-				label: "A smell grows",
-				colour: SMELL_COLOUR,
-				icon: "arrow",
-			});
-		senses.push({ label: "Not seen", colour: COLOURS.backdrop });
-		return [
-			...(colouring && title
-				? [colouring.scale.legend(title, colouring.unit)]
-				: []),
-			...(agent ? [listing("The agent's view", senses)] : []),
-			...layers.map((layer) => layerLegend(moment, layer)),
-			listing(
-				"Bodies",
-				isPlain
-					? bodies
-					: bodies.map((it) => ({ ...it, colour: COLOURS.wall })),
-			),
-			listing("Buildings", buildings),
-			listing("Places and things", [
-				...signs.map(({ meaning, colour, icon }) => ({
-					label: meaning,
-					colour,
-					icon,
-				})),
-				...occurring(Object.values(OBSTACLES)),
-				...otherEntries(moment),
-			]),
-		].filter((legend) => legend.entries?.length !== 0);
-	}
+    const bodies = [...roles, ...occurring(Object.values(STATES))];
+    const isPlain = colouring?.table !== "bodies";
+    const buildings =
+      colouring?.table === "buildings"
+        ? []
+        : occurring([...DAMAGE_STATES.toReversed(), ...FIRE_STATES]);
+    const title =
+      colouring && `${capitalised(colouring.table)}: ${colouring.column.replaceAll("_", " ")}`;
+    /** @type {Entry[]} */
+    const senses = [{ label: "Range of sight", colour: RANGE_COLOUR, icon: "ring" }];
+    if (agent?.smells.length)
+      senses.push({ label: "A smell grows", colour: SMELL_COLOUR, icon: "arrow" });
+    senses.push({ label: "Not seen", colour: COLOURS.backdrop });
+    return [
+      ...(colouring && title ? [colouring.scale.legend(title, colouring.unit)] : []),
+      ...(agent ? [listing("The agent's view", senses)] : []),
+      ...layers.map((layer) => layerLegend(moment, layer)),
+      listing("Bodies", isPlain ? bodies : bodies.map((it) => ({ ...it, colour: COLOURS.wall }))),
+      listing("Buildings", buildings),
+      listing("Places and things", [
+        ...signs.map(({ meaning, colour, icon }) => ({ label: meaning, colour, icon })),
+        ...occurring(Object.values(OBSTACLES)),
+        ...otherEntries(moment),
+      ]),
+    ].filter((legend) => legend.entries?.length !== 0);
+  }
 }
 
 const OBSTACLES = {
-	rubble: { label: "Blockade", colour: COLOURS.rubble },
-	door: { label: "Shut door", colour: COLOURS.door },
-	falling: { label: "Falling object", colour: COLOURS.falling },
-	fronts: { label: "Caved in", colour: COLOURS.caveIn },
+  rubble: { label: "Blockade", colour: COLOURS.rubble },
+  door: { label: "Shut door", colour: COLOURS.door },
+  falling: { label: "Falling object", colour: COLOURS.falling },
+  fronts: { label: "Caved in", colour: COLOURS.caveIn },
 };
 
 /** @param {Moment} moment */
 function obstacleKinds({ frame: { tables } }) {
-	const rubble = tables.obstacles?.ids.length
-		? tables.obstacles.columns.rubble
-		: undefined;
-	return [
-		rubble && rubble.max > 0 && OBSTACLES.rubble,
-		rubble?.min === 0 && OBSTACLES.door,
-		tables.falling?.ids.length && OBSTACLES.falling,
-		tables.fronts?.ids.length && OBSTACLES.fronts,
-	];
+  const rubble = tables.obstacles?.ids.length ? tables.obstacles.columns.rubble : undefined;
+  return [
+    rubble && rubble.max > 0 && OBSTACLES.rubble,
+    rubble?.min === 0 && OBSTACLES.door,
+    tables.falling?.ids.length && OBSTACLES.falling,
+    tables.fronts?.ids.length && OBSTACLES.fronts,
+  ];
 }
 
 /** From each column's least and greatest value where those can tell. @param {Moment} moment */
 function bodyStates({ frame, site }) {
-	if (!frame.tables.bodies?.ids.length) return [];
-	const { hit_points, damage, buriedness, status } =
-		frame.tables.bodies.columns;
-	return [
-		(hit_points?.min < HURT_BELOW || damage?.max > 0) && STATES.hurt,
-		hit_points?.min <= 0 && STATES.dead,
-		buriedness?.max > 0 && STATES.buried,
-		status?.values.includes(STATUS.carried) && STATES.carried,
-		site.hasRefuge &&
-			status?.values.includes(STATUS.evacuated) &&
-			STATES.sheltered,
-	];
+  if (!frame.tables.bodies?.ids.length) return [];
+  const { hit_points, damage, buriedness, status } = frame.tables.bodies.columns;
+  return [
+    (hit_points?.min < HURT_BELOW || damage?.max > 0) && STATES.hurt,
+    hit_points?.min <= 0 && STATES.dead,
+    buriedness?.max > 0 && STATES.buried,
+    status?.values.includes(STATUS.carried) && STATES.carried,
+    site.hasRefuge && status?.values.includes(STATUS.evacuated) && STATES.sheltered,
+  ];
 }
 
 /**
@@ -139,15 +106,13 @@ function bodyStates({ frame, site }) {
  * @returns {Entry[]}
  */
 function otherEntries(moment) {
-	const patches = otherTables(moment.run).flatMap((info, index) =>
-		anchorOf(info) === "outline" && shows(moment, `table.${info.name}`)
-			? [{ label: capitalised(info.name), colour: otherColour(index) }]
-			: [],
-	);
-	const hasWind = hasAir(moment.run) && shows(moment, "wind");
-	return hasWind
-		? [...patches, { label: "Wind", colour: COLOURS.wind, icon: "arrow" }]
-		: patches;
+  const patches = otherTables(moment.run).flatMap((info, index) =>
+    anchorOf(info) === "outline" && shows(moment, `table.${info.name}`)
+      ? [{ label: capitalised(info.name), colour: otherColour(index) }]
+      : [],
+  );
+  const hasWind = hasAir(moment.run) && shows(moment, "wind");
+  return hasWind ? [...patches, { label: "Wind", colour: COLOURS.wind, icon: "arrow" }] : patches;
 }
 
 /**
@@ -156,41 +121,31 @@ function otherEntries(moment) {
  * @returns {Legend}
  */
 function layerLegend(moment, { info, form, scale }) {
-	const { unit, extinction, heights_m, role } = info;
-	const name = capitalised(info.name).replace(/\.peak$/, ", highest so far");
-	if (form === "smoke") {
-		// Sight ends where the extinction adds up to 3.
-		const ticks = [300, 10].map((sight_m, at) => ({
-			at,
-			label: figure(3 / sight_m / extinction),
-		}));
-		return {
-			title: name,
-			unit,
-			ramp: {
-				colours: [COLOURS.thinSmoke, COLOURS.thickSmoke].map(css),
-				ticks,
-			},
-		};
-	}
-	const height_m =
-		heights_m.length > 1 ? shownFloor(moment) + HEAD_HEIGHT_M : heights_m[0];
-	const title =
-		role === "gas" || heights_m.length > 1
-			? `${name} at ${figure(height_m)} m`
-			: name;
-	if (form !== "zones") return scale.legend(title, unit);
-	const entries = threatLevels(info).flatMap((threat, zone) =>
-		threat
-			? [
-					{
-						label: `${capitalised(threat.meaning)}: over ${figure(threat.value)} (${threat.name})`,
-						colour: css(THREATS[zone]),
-					},
-				]
-			: [],
-	);
-	return { title, unit, entries };
+  const { unit, extinction, heights_m, role } = info;
+  const name = capitalised(info.name).replace(/\.peak$/, ", highest so far");
+  if (form === "smoke") {
+    // Sight ends where the extinction adds up to 3.
+    const ticks = [300, 10].map((sight_m, at) => ({ at, label: figure(3 / sight_m / extinction) }));
+    return {
+      title: name,
+      unit,
+      ramp: { colours: [COLOURS.thinSmoke, COLOURS.thickSmoke].map(css), ticks },
+    };
+  }
+  const height_m = heights_m.length > 1 ? shownFloor(moment) + HEAD_HEIGHT_M : heights_m[0];
+  const title = role === "gas" || heights_m.length > 1 ? `${name} at ${figure(height_m)} m` : name;
+  if (form !== "zones") return scale.legend(title, unit);
+  const entries = threatLevels(info).flatMap((threat, zone) =>
+    threat
+      ? [
+          {
+            label: `${capitalised(threat.meaning)}: over ${figure(threat.value)} (${threat.name})`,
+            colour: css(THREATS[zone]),
+          },
+        ]
+      : [],
+  );
+  return { title, unit, entries };
 }
 
 /**
@@ -199,11 +154,11 @@ function layerLegend(moment, { info, form, scale }) {
  * @returns {Legend}
  */
 function listing(title, all) {
-	const distinct = new Map(all.map((entry) => [entry.label, entry]));
-	const entries = [...distinct.values()].map(({ label, colour, icon }) => ({
-		label,
-		colour: css(colour),
-		...(icon && { icon: ICONS[icon] }),
-	}));
-	return { title, entries };
+  const distinct = new Map(all.map((entry) => [entry.label, entry]));
+  const entries = [...distinct.values()].map(({ label, colour, icon }) => ({
+    label,
+    colour: css(colour),
+    ...(icon && { icon: ICONS[icon] }),
+  }));
+  return { title, entries };
 }

@@ -12,34 +12,23 @@
  */
 
 export const PARTS = {
-	roofs: "Roofs and walls",
-	scenery: "Imported mesh",
-	zones: "Threat zones",
-	wind: "Wind",
-	signs: "Signs and names",
-	shadows: "Shadows",
+  roofs: "Roofs and walls",
+  scenery: "Imported mesh",
+  zones: "Threat zones",
+  wind: "Wind",
+  signs: "Signs and names",
+  shadows: "Shadows",
 };
 
 /** The columns that the scene draws in a way of its own. @type {Record<string, string[]>} */
 const DRAWN = {
-	bodies:
-		"kind group status position z area velocity hit_points damage buriedness".split(
-			" ",
-		),
-	buildings: ["fieryness", "brokenness"],
-	refuges: [],
-	obstacles: ["outline", "position", "area", "rubble", "from_s", "until_s"],
-	falling: ["position", "size", "z", "height", "from_s", "area"],
-	fronts: [
-		"outline",
-		"level",
-		"origin",
-		"direction",
-		"speed",
-		"from_s",
-		"until_s",
-	],
-	vessels: ["position", "area", "valve", "substance", "state"],
+  bodies: "kind group status position z area velocity hit_points damage buriedness".split(" "),
+  buildings: ["fieryness", "brokenness"],
+  refuges: [],
+  obstacles: ["outline", "position", "area", "rubble", "from_s", "until_s"],
+  falling: ["position", "size", "z", "height", "from_s", "area"],
+  fronts: ["outline", "level", "origin", "direction", "speed", "from_s", "until_s"],
+  vessels: ["position", "area", "valve", "substance", "state"],
 };
 /** Any other table is placed by these. */
 const PLACING = ["outline", "position", "z", "area"];
@@ -53,27 +42,24 @@ const INTERIOR_SHARE = 0.4;
  * @param {TableInfo} table
  */
 export function anchorOf({ name, columns }) {
-	/** @type {(wanted: string, fits: (width: number) => boolean) => boolean} */
-	const has = (wanted, fits) =>
-		columns.some((it) => it.name === wanted && fits(it.width));
-	if (name === "buildings" || name === "refuges") return "id";
-	if (has("outline", (width) => width === 0)) return "outline";
-	if (has("position", (width) => width === 2 || width === 3)) return "position";
-	return has("area", (width) => width === 1) ? "area" : null;
+  /** @type {(wanted: string, fits: (width: number) => boolean) => boolean} */
+  const has = (wanted, fits) => columns.some((it) => it.name === wanted && fits(it.width));
+  if (name === "buildings" || name === "refuges") return "id";
+  if (has("outline", (width) => width === 0)) return "outline";
+  if (has("position", (width) => width === 2 || width === 3)) return "position";
+  return has("area", (width) => width === 1) ? "area" : null;
 }
 
 /** The tables with shapes or positions that the scene knows nothing else of. @param {Run} run */
 export function otherTables(run) {
-	const isShown = (/** @type {TableInfo} */ table) =>
-		anchorOf(table) === "outline" || anchorOf(table) === "position";
-	return run.tables.filter(
-		(table) => !Object.hasOwn(DRAWN, table.name) && isShown(table),
-	);
+  const isShown = (/** @type {TableInfo} */ table) =>
+    anchorOf(table) === "outline" || anchorOf(table) === "position";
+  return run.tables.filter((table) => !Object.hasOwn(DRAWN, table.name) && isShown(table));
 }
 
 /** Whether anything in the run drifts with the wind. @param {Run} run */
 export function hasAir(run) {
-	return run.layers.some(({ role }) => role === "gas" || role === "smoke");
+  return run.layers.some(({ role }) => role === "gas" || role === "smoke");
 }
 
 /**
@@ -81,36 +67,27 @@ export function hasAir(run) {
  * @param {MapData} map
  */
 export function choicesOf(run, map) {
-	const offered = {
-		roofs: map.roofs.indices.length > 0,
-		scenery: map.has_scenery,
-		zones: run.layers.some((layer) => layer.threats.length > 0),
-		wind: hasAir(run),
-	};
-	const parts = Object.entries(PARTS)
-		.filter(([key]) =>
-			Object.entries(offered).every(([it, exists]) => it !== key || exists),
-		)
-		.concat(
-			otherTables(run).map(({ name }) => [`table.${name}`, capitalised(name)]),
-		);
-	return {
-		colours: run.tables.filter(anchorOf).flatMap(({ name: table, columns }) =>
-			columns
-				.filter((it) => !it.internal)
-				.map(({ name, unit }) => ({
-					key: `${table}.${name}`,
-					table,
-					column: name,
-					unit,
-				})),
-		),
-		layers: run.layers
-			.filter((it) => !it.internal)
-			.map(({ name, unit }) => ({ name, unit })),
-		levels: map.levels,
-		parts: parts.map(([key, label]) => ({ key, label })),
-	};
+  const offered = {
+    roofs: map.roofs.indices.length > 0,
+    scenery: map.has_scenery,
+    zones: run.layers.some((layer) => layer.threats.length > 0),
+    wind: hasAir(run),
+  };
+  const parts = Object.entries(PARTS)
+    .filter(([key]) => Object.entries(offered).every(([it, exists]) => it !== key || exists))
+    .concat(otherTables(run).map(({ name }) => [`table.${name}`, capitalised(name)]));
+  return {
+    colours: run.tables
+      .filter(anchorOf)
+      .flatMap(({ name: table, columns }) =>
+        columns
+          .filter((it) => !it.internal)
+          .map(({ name, unit }) => ({ key: `${table}.${name}`, table, column: name, unit })),
+      ),
+    layers: run.layers.filter((it) => !it.internal).map(({ name, unit }) => ({ name, unit })),
+    levels: map.levels,
+    parts: parts.map(([key, label]) => ({ key, label })),
+  };
 }
 
 /** @typedef {ReturnType<typeof choicesOf>} Choices */
@@ -121,21 +98,12 @@ export function choicesOf(run, map) {
  * @returns {Look}
  */
 export function firstLook(choices, map) {
-	const whole_m2 = map.areas.reduce((sum, area) => sum + area.area_m2, 0);
-	const isInterior = map.areas.some(
-		(area) =>
-			area.kind === "building" && area.area_m2 > INTERIOR_SHARE * whole_m2,
-	);
-	const layers = choices.layers
-		.map((it) => it.name)
-		.filter((name) => !name.endsWith(".peak"));
-	return {
-		colour: null,
-		layers,
-		level: null,
-		hidden: isInterior ? ["roofs"] : [],
-		above: false,
-	};
+  const whole_m2 = map.areas.reduce((sum, area) => sum + area.area_m2, 0);
+  const isInterior = map.areas.some(
+    (area) => area.kind === "building" && area.area_m2 > INTERIOR_SHARE * whole_m2,
+  );
+  const layers = choices.layers.map((it) => it.name).filter((name) => !name.endsWith(".peak"));
+  return { colour: null, layers, level: null, hidden: isInterior ? ["roofs"] : [], above: false };
 }
 
 /**
@@ -145,17 +113,13 @@ export function firstLook(choices, map) {
  * @returns {Look}
  */
 export function allowedLook({ colour, layers, level, hidden, above }, choices) {
-	return {
-		colour: choices.colours.find((it) => it.key === colour)?.key ?? null,
-		layers: choices.layers
-			.map((it) => it.name)
-			.filter((name) => layers.includes(name)),
-		level: choices.levels.find((it) => it === level) ?? null,
-		hidden: choices.parts
-			.map((it) => it.key)
-			.filter((key) => hidden.includes(key)),
-		above: Boolean(above),
-	};
+  return {
+    colour: choices.colours.find((it) => it.key === colour)?.key ?? null,
+    layers: choices.layers.map((it) => it.name).filter((name) => layers.includes(name)),
+    level: choices.levels.find((it) => it === level) ?? null,
+    hidden: choices.parts.map((it) => it.key).filter((key) => hidden.includes(key)),
+    above: Boolean(above),
+  };
 }
 
 /**
@@ -166,17 +130,15 @@ export function allowedLook({ colour, layers, level, hidden, above }, choices) {
  * @returns {Wanted}
  */
 export function wantedFor(run, layers, colouring, bodies) {
-	const tables = run.tables.filter(anchorOf).map(({ name, columns }) => {
-		const drawn = Object.hasOwn(DRAWN, name) ? DRAWN[name] : PLACING;
-		const isWanted = (/** @type {ColumnInfo} */ column) =>
-			drawn.includes(column.name) ||
-			(colouring?.table === name && colouring.column === column.name) ||
-			(name === "bodies" &&
-				column.name === "track" &&
-				bodies * column.width < MOST_TRACK_VALUES);
-		return [name, columns.filter(isWanted).map((column) => column.name)];
-	});
-	return { tables: Object.fromEntries(tables), layers };
+  const tables = run.tables.filter(anchorOf).map(({ name, columns }) => {
+    const drawn = Object.hasOwn(DRAWN, name) ? DRAWN[name] : PLACING;
+    const isWanted = (/** @type {ColumnInfo} */ column) =>
+      drawn.includes(column.name) ||
+      (colouring?.table === name && colouring.column === column.name) ||
+      (name === "bodies" && column.name === "track" && bodies * column.width < MOST_TRACK_VALUES);
+    return [name, columns.filter(isWanted).map((column) => column.name)];
+  });
+  return { tables: Object.fromEntries(tables), layers };
 }
 
 /**
@@ -187,17 +149,12 @@ export function wantedFor(run, layers, colouring, bodies) {
  * @returns {Record<string, string> | null}
  */
 export function labelsOf(run, table, { name, labels }) {
-	if (table !== "bodies" || (name !== "team" && name !== "group"))
-		return labels;
-	const groups = run.groups.map(
-		(group, index) => group.name ?? `group ${index + 1}`,
-	);
-	return Object.fromEntries(
-		["none", ...(name === "team" ? run.teams : groups)].entries(),
-	);
+  if (table !== "bodies" || (name !== "team" && name !== "group")) return labels;
+  const groups = run.groups.map((group, index) => group.name ?? `group ${index + 1}`);
+  return Object.fromEntries(["none", ...(name === "team" ? run.teams : groups)].entries());
 }
 
 /** @param {string} name */
 export function capitalised(name) {
-	return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 }

@@ -18,9 +18,9 @@ import { COLOURS } from "./palette.js";
  * @param {string} vertex
  */
 export function markerShader(vertex) {
-	return shader(
-		"flat vec4 vColour; flat vec4 vSprite; flat vec3 vOutline",
-		`// Up is the icon's direction on the screen.
+  return shader(
+    "flat vec4 vColour; flat vec4 vSprite; flat vec3 vOutline",
+    `// Up is the icon's direction on the screen.
     void mark(float icon, vec3 colour, float pixels, vec2 up, float opacity) {
       gl_PointSize = pixels * uPixelRatio * ${SPRITE_SHARE};
       vColour = vec4(colour, opacity);
@@ -31,7 +31,7 @@ export function markerShader(vertex) {
       vOutline = mix(colour * 0.75, outline, smoothstep(3.0, 7.0, pixels));
     }
     ${vertex}`,
-		`uniform sampler2DArray uSprites;
+    `uniform sampler2DArray uSprites;
     void main() {
       vec2 at = gl_PointCoord - 0.5, up = vSprite.xy;
       at = vec2(at.x * up.y + at.y * up.x, at.y * up.y - at.x * up.x);
@@ -39,7 +39,7 @@ export function markerShader(vertex) {
       if (cover.g < 0.04) discard;
       paint(mix(vOutline, vColour.rgb, cover.r / cover.g), cover.g * vColour.a);
     }`,
-	);
+  );
 }
 
 const PIN = markerShader(`
@@ -54,18 +54,18 @@ const PIN = markerShader(`
 
 /** @param {Pin[]} pins */
 export function pinDrawing(pins) {
-	const attributes = {
-		aPosition: new Float32Array(3 * pins.length),
-		aColour: new Float32Array(3 * pins.length),
-		aIconAndSize: new Float32Array(2 * pins.length),
-		aNumber: Uint32Array.from(pins, (pin) => pin.number ?? 0),
-	};
-	for (const [index, { at, colour, icon, size }] of pins.entries()) {
-		attributes.aPosition.set(at, 3 * index);
-		attributes.aColour.set(colour, 3 * index);
-		attributes.aIconAndSize.set([iconIndex(icon), size], 2 * index);
-	}
-	return { attributes, count: pins.length };
+  const attributes = {
+    aPosition: new Float32Array(3 * pins.length),
+    aColour: new Float32Array(3 * pins.length),
+    aIconAndSize: new Float32Array(2 * pins.length),
+    aNumber: Uint32Array.from(pins, (pin) => pin.number ?? 0),
+  };
+  for (const [index, { at, colour, icon, size }] of pins.entries()) {
+    attributes.aPosition.set(at, 3 * index);
+    attributes.aColour.set(colour, 3 * index);
+    attributes.aIconAndSize.set([iconIndex(icon), size], 2 * index);
+  }
+  return { attributes, count: pins.length };
 }
 
 /**
@@ -73,5 +73,5 @@ export function pinDrawing(pins) {
  * @param {ReturnType<typeof pinDrawing>} drawing
  */
 export function drawPins(gpu, drawing) {
-	gpu.draw(PIN, { ...drawing, mode: "POINTS", depth: "over" });
+  gpu.draw(PIN, { ...drawing, mode: "POINTS", depth: "over" });
 }

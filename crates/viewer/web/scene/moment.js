@@ -37,15 +37,9 @@ import { magnitudes } from "./tables.js";
  * @param {string} table
  * @param {SeenFrame} [frame]
  */
-export function colourValues(
-	{ colouring, frame: shown },
-	table,
-	frame = shown,
-) {
-	const column =
-		colouring?.table === table &&
-		frame.tables[table]?.columns[colouring.column];
-	return column ? magnitudes(column).values : null;
+export function colourValues({ colouring, frame: shown }, table, frame = shown) {
+  const column = colouring?.table === table && frame.tables[table]?.columns[colouring.column];
+  return column ? magnitudes(column).values : null;
 }
 
 /**
@@ -56,8 +50,8 @@ export function colourValues(
  * @param {SeenFrame} [frame]
  */
 export function columnColour(moment, table, row, frame) {
-	const values = colourValues(moment, table, frame);
-	return values && moment.colouring?.scale.colourOf(values[row]);
+  const values = colourValues(moment, table, frame);
+  return values && moment.colouring?.scale.colourOf(values[row]);
 }
 
 /**
@@ -65,7 +59,7 @@ export function columnColour(moment, table, row, frame) {
  * @param {keyof typeof import("./look.js").PARTS | `table.${string}`} part
  */
 export function shows({ look }, part) {
-	return !look.hidden.includes(part);
+  return !look.hidden.includes(part);
 }
 
 /**
@@ -74,10 +68,10 @@ export function shows({ look }, part) {
  * @param {number} [level]
  */
 export function showsLevel({ look }, level = 0) {
-	return look.level === null || look.level === level;
+  return look.level === null || look.level === level;
 }
 
 /** Whether buildings are cut down to low walls, to show who is inside. @param {Moment} moment */
 export function isCutAway(moment) {
-	return moment.look.level !== null || !shows(moment, "roofs");
+  return moment.look.level !== null || !shows(moment, "roofs");
 }

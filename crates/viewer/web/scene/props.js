@@ -18,8 +18,8 @@ const [RUBBLE_M, DOOR_M, CAVE_IN_M, PATCH_M] = [0.9, 2.1, 1.3, 0.15];
 const TANK = { radius: 1.2, height: 3, sides: 14 };
 
 const PROP = shader(
-	"flat vec4 vColour",
-	`in vec3 aPosition;
+  "flat vec4 vColour",
+  `in vec3 aPosition;
   in vec4 aColour;
   in uint aNumber;
   void main() {
@@ -27,7 +27,7 @@ const PROP = shader(
     vPick = aNumber;
     gl_Position = project(aPosition, 0.02 + uMetresPerPixel);
   }`,
-	`// Of a cave-in: its origin and direction, and how far it has got.
+  `// Of a cave-in: its origin and direction, and how far it has got.
   uniform vec4 uFront;
   uniform float uReach;
   void main() {
@@ -44,134 +44,101 @@ const NO_FRONT = { uFront: [0, 0, 0, 0], uReach: 1e30 };
 
 /** Collects upright prisms. */
 class Prisms {
-	/** @type {number[]} */ positions = [];
-	/** @type {number[]} */ colours = [];
-	/** @type {number[]} */ numbers = [];
-	/** @type {number[]} */ indices = [];
+  /** @type {number[]} */ positions = [];
+  /** @type {number[]} */ colours = [];
+  /** @type {number[]} */ numbers = [];
+  /** @type {number[]} */ indices = [];
 
-	/**
-	 * @param {Moment} moment
-	 * @param {string} name The table's.
-	 * @param {import("./moment.js").SeenFrame} [frame]
-	 */
-	constructor(moment, name, frame = moment.frame) {
-		this.moment = moment;
-		this.name = name;
-		this.frame = frame;
-	}
+  /**
+   * @param {Moment} moment
+   * @param {string} name The table's.
+   * @param {import("./moment.js").SeenFrame} [frame]
+   */
+  constructor(moment, name, frame = moment.frame) {
+    this.moment = moment;
+    this.name = name;
+    this.frame = frame;
+  }
 
-	/**
-	 * @param {number} row
-	 * @param {number[]} outline x and y of each corner.
-	 * @param {number[]} heights Of its foot and its top above the ground.
-	 * @param {{colour: Colour, isRough?: boolean, lid?: number[] | undefined}} form Without the triangles
-	 *   of a lid it must be convex.
-	 */
-	add(row, outline, heights, { colour, isRough = false, lid }) {
-		const { moment, name, frame } = this;
-		const [first, count] = [this.numbers.length, outline.length / 2];
-		const [red, green, blue] = columnColour(moment, name, row, frame) ?? colour;
-		// Picking knows only the rows of the frame that is shown.
-		const number = frame === moment.frame ? firstNumber(moment, name) + row : 0;
-		for (let corner = 0; corner < count; corner++) {
-			const [x, y] = [outline[2 * corner], outline[2 * corner + 1]];
-			const ground = moment.site.groundHeight(x, y);
-			this.positions.push(x, y, ground + heights[0], x, y, ground + heights[1]);
-			this.colours.push(
-				red,
-				green,
-				blue,
-				Number(isRough),
-				red,
-				green,
-				blue,
-				Number(isRough),
-			);
-			this.numbers.push(number, number);
-			const [here, next] = [
-				first + 2 * corner,
-				first + 2 * ((corner + 1) % count),
-			];
-			this.indices.push(here, next, next + 1, here, next + 1, here + 1);
-			if (!lid && corner > 0) this.indices.push(first + 1, here + 1, next + 1);
-		}
-		for (const corner of lid ?? []) this.indices.push(first + 2 * corner + 1);
-	}
+  /**
+   * @param {number} row
+   * @param {number[]} outline x and y of each corner.
+   * @param {number[]} heights Of its foot and its top above the ground.
+   * @param {{colour: Colour, isRough?: boolean, lid?: number[] | undefined}} form Without the triangles
+   *   of a lid it must be convex.
+   */
+  add(row, outline, heights, { colour, isRough = false, lid }) {
+    const { moment, name, frame } = this;
+    const [first, count] = [this.numbers.length, outline.length / 2];
+    const [red, green, blue] = columnColour(moment, name, row, frame) ?? colour;
+    // Picking knows only the rows of the frame that is shown.
+    const number = frame === moment.frame ? firstNumber(moment, name) + row : 0;
+    for (let corner = 0; corner < count; corner++) {
+      const [x, y] = [outline[2 * corner], outline[2 * corner + 1]];
+      const ground = moment.site.groundHeight(x, y);
+      this.positions.push(x, y, ground + heights[0], x, y, ground + heights[1]);
+      this.colours.push(red, green, blue, Number(isRough), red, green, blue, Number(isRough));
+      this.numbers.push(number, number);
+      const [here, next] = [first + 2 * corner, first + 2 * ((corner + 1) % count)];
+      this.indices.push(here, next, next + 1, here, next + 1, here + 1);
+      if (!lid && corner > 0) this.indices.push(first + 1, here + 1, next + 1);
+    }
+    for (const corner of lid ?? []) this.indices.push(first + 2 * corner + 1);
+  }
 
-	drawing() {
-		const attributes = {
-			aPosition: new Float32Array(this.positions),
-			aColour: new Float32Array(this.colours),
-			aNumber: new Uint32Array(this.numbers),
-		};
-		return {
-			attributes,
-			indices: new Uint32Array(this.indices),
-			uniforms: NO_FRONT,
-		};
-	}
+  drawing() {
+    const attributes = {
+      aPosition: new Float32Array(this.positions),
+      aColour: new Float32Array(this.colours),
+      aNumber: new Uint32Array(this.numbers),
+    };
+    return { attributes, indices: new Uint32Array(this.indices), uniforms: NO_FRONT };
+  }
 }
 
 export class Props {
-	/** @type {Map<string, Memo>} */
-	#memos = new Map();
+  /** @type {Map<string, Memo>} */
+  #memos = new Map();
 
-	/**
-	 * @param {Gpu} gpu
-	 * @param {Moment} moment
-	 */
-	draw(gpu, moment) {
-		const { obstacles, vessels, fronts } = moment.frame.tables;
-		/** @type {(name: string, key: unknown, add: (prisms: Prisms) => void) => void} */
-		const drawKept = (name, key, add) => {
-			const memo = this.#memos.get(name) ?? new Memo();
-			this.#memos.set(name, memo);
-			const { look, colouring, frame } = moment;
-			const scale = colouring?.table === name ? colouring.scale : null;
-			const inputs = [
-				key,
-				look,
-				scale?.low,
-				scale?.high,
-				...contentOf(frame.tables[name]),
-			];
-			const make = () => {
-				const prisms = new Prisms(moment, name);
-				add(prisms);
-				return prisms.drawing();
-			};
-			gpu.draw(PROP, memo.get(inputs, make));
-		};
-		if (obstacles) {
-			const standing = obstacles.ids.map((_, row) =>
-				Number(blocks(obstacles, row, moment.time_s)),
-			);
-			drawKept("obstacles", standing, (prisms) =>
-				addObstacles(prisms, obstacles, standing),
-			);
-		}
-		if (vessels)
-			drawKept("vessels", null, (prisms) => addTanks(prisms, vessels));
-		for (const [index, info] of otherTables(moment.run).entries()) {
-			const table = moment.frame.tables[info.name];
-			if (
-				table &&
-				anchorOf(info) === "outline" &&
-				shows(moment, `table.${info.name}`)
-			) {
-				drawKept(info.name, null, (prisms) =>
-					addPatches(prisms, table, otherColour(index)),
-				);
-			}
-		}
-		if (fronts) drawFronts(gpu, moment, fronts);
-		drawFalling(gpu, moment);
-	}
+  /**
+   * @param {Gpu} gpu
+   * @param {Moment} moment
+   */
+  draw(gpu, moment) {
+    const { obstacles, vessels, fronts } = moment.frame.tables;
+    /** @type {(name: string, key: unknown, add: (prisms: Prisms) => void) => void} */
+    const drawKept = (name, key, add) => {
+      const memo = this.#memos.get(name) ?? new Memo();
+      this.#memos.set(name, memo);
+      const { look, colouring, frame } = moment;
+      const scale = colouring?.table === name ? colouring.scale : null;
+      const inputs = [key, look, scale?.low, scale?.high, ...contentOf(frame.tables[name])];
+      const make = () => {
+        const prisms = new Prisms(moment, name);
+        add(prisms);
+        return prisms.drawing();
+      };
+      gpu.draw(PROP, memo.get(inputs, make));
+    };
+    if (obstacles) {
+      const standing = obstacles.ids.map((_, row) => Number(blocks(obstacles, row, moment.time_s)));
+      drawKept("obstacles", standing, (prisms) => addObstacles(prisms, obstacles, standing));
+    }
+    if (vessels) drawKept("vessels", null, (prisms) => addTanks(prisms, vessels));
+    for (const [index, info] of otherTables(moment.run).entries()) {
+      const table = moment.frame.tables[info.name];
+      if (table && anchorOf(info) === "outline" && shows(moment, `table.${info.name}`)) {
+        drawKept(info.name, null, (prisms) => addPatches(prisms, table, otherColour(index)));
+      }
+    }
+    if (fronts) drawFronts(gpu, moment, fronts);
+    drawFalling(gpu, moment);
+  }
 }
 
 /** Of the things of one of `otherTables`. @param {number} index */
 export function otherColour(index) {
-	return CATEGORIES[[10, 6, 9, 2, 7][index % 5]];
+  return CATEGORIES[[10, 6, 9, 2, 7][index % 5]];
 }
 
 /**
@@ -180,9 +147,9 @@ export function otherColour(index) {
  * @param {SeenTable} table
  */
 export function shownRows(moment, table) {
-	const levelOf = (/** @type {number} */ row) =>
-		moment.site.area(valueAt(table, "area", row))?.level;
-	return knownRows(table).filter((row) => showsLevel(moment, levelOf(row)));
+  const levelOf = (/** @type {number} */ row) =>
+    moment.site.area(valueAt(table, "area", row))?.level;
+  return knownRows(table).filter((row) => showsLevel(moment, levelOf(row)));
 }
 
 /**
@@ -192,9 +159,7 @@ export function shownRows(moment, table) {
  * @param {number} row
  */
 export function footOf({ site }, table, row) {
-	return table.columns.z
-		? valueAt(table, "z", row)
-		: site.heightOf(valueAt(table, "area", row));
+  return table.columns.z ? valueAt(table, "z", row) : site.heightOf(valueAt(table, "area", row));
 }
 
 /**
@@ -203,23 +168,20 @@ export function footOf({ site }, table, row) {
  * @param {number} time_s
  */
 function blocks(obstacles, row, time_s) {
-	const until_s = valueAt(obstacles, "until_s", row);
-	return (
-		valueAt(obstacles, "from_s", row) <= time_s + 1e-3 &&
-		(until_s === 0 || time_s < until_s)
-	);
+  const until_s = valueAt(obstacles, "until_s", row);
+  return valueAt(obstacles, "from_s", row) <= time_s + 1e-3 && (until_s === 0 || time_s < until_s);
 }
 
 /** The triangles that fill each row's outline, by its own corners. @param {SeenTable} table */
 function lidsOf(table) {
-	const { starts = [], triangles = [] } = table.columns.outline ?? {};
-	const lids = Array.from(table.ids, () => /** @type {number[]} */ ([]));
-	let row = 0;
-	for (const corner of triangles) {
-		while (2 * corner >= starts[row + 1]) row++;
-		lids[row].push(corner - starts[row] / 2);
-	}
-	return lids;
+  const { starts = [], triangles = [] } = table.columns.outline ?? {};
+  const lids = Array.from(table.ids, () => /** @type {number[]} */ ([]));
+  let row = 0;
+  for (const corner of triangles) {
+    while (2 * corner >= starts[row + 1]) row++;
+    lids[row].push(corner - starts[row] / 2);
+  }
+  return lids;
 }
 
 /**
@@ -228,30 +190,18 @@ function lidsOf(table) {
  * @param {Uint32Array} standing
  */
 function addObstacles(prisms, table, standing) {
-	const lids = lidsOf(table);
-	for (const row of shownRows(prisms.moment, table).filter(
-		(it) => standing[it],
-	)) {
-		const [isDoor, foot] = [
-			valueAt(table, "rubble", row) === 0,
-			footOf(prisms.moment, table, row),
-		];
-		// Uneven, since blockades overlap.
-		const height = isDoor
-			? DOOR_M
-			: RUBBLE_M * (0.75 + 0.5 * ((table.ids[row] * 0.618034) % 1));
-		const form = {
-			colour: isDoor ? COLOURS.door : COLOURS.rubble,
-			isRough: !isDoor,
-			lid: lids[row],
-		};
-		prisms.add(
-			row,
-			valuesAt(table, "outline", row),
-			[foot, foot + height],
-			form,
-		);
-	}
+  const lids = lidsOf(table);
+  for (const row of shownRows(prisms.moment, table).filter((it) => standing[it])) {
+    const [isDoor, foot] = [valueAt(table, "rubble", row) === 0, footOf(prisms.moment, table, row)];
+    // Uneven, since blockades overlap.
+    const height = isDoor ? DOOR_M : RUBBLE_M * (0.75 + 0.5 * ((table.ids[row] * 0.618034) % 1));
+    const form = {
+      colour: isDoor ? COLOURS.door : COLOURS.rubble,
+      isRough: !isDoor,
+      lid: lids[row],
+    };
+    prisms.add(row, valuesAt(table, "outline", row), [foot, foot + height], form);
+  }
 }
 
 /**
@@ -260,14 +210,14 @@ function addObstacles(prisms, table, standing) {
  * @param {Colour} colour
  */
 function addPatches(prisms, table, colour) {
-	const lids = lidsOf(table);
-	for (const row of shownRows(prisms.moment, table)) {
-		const foot = footOf(prisms.moment, table, row);
-		prisms.add(row, valuesAt(table, "outline", row), [foot, foot + PATCH_M], {
-			colour,
-			lid: lids[row],
-		});
-	}
+  const lids = lidsOf(table);
+  for (const row of shownRows(prisms.moment, table)) {
+    const foot = footOf(prisms.moment, table, row);
+    prisms.add(row, valuesAt(table, "outline", row), [foot, foot + PATCH_M], {
+      colour,
+      lid: lids[row],
+    });
+  }
 }
 
 /**
@@ -275,23 +225,15 @@ function addPatches(prisms, table, colour) {
  * @param {SeenTable} table
  */
 function addTanks(prisms, table) {
-	const angles = Array.from(
-		{ length: TANK.sides },
-		(_, side) => (2 * Math.PI * side) / TANK.sides,
-	);
-	for (const row of shownRows(prisms.moment, table)) {
-		const [[x, y], foot] = [
-			valuesAt(table, "position", row),
-			footOf(prisms.moment, table, row),
-		];
-		const outline = angles.flatMap((it) => [
-			x + TANK.radius * Math.cos(it),
-			y + TANK.radius * Math.sin(it),
-		]);
-		prisms.add(row, outline, [foot, foot + TANK.height], {
-			colour: COLOURS.tank,
-		});
-	}
+  const angles = Array.from({ length: TANK.sides }, (_, side) => (2 * Math.PI * side) / TANK.sides);
+  for (const row of shownRows(prisms.moment, table)) {
+    const [[x, y], foot] = [valuesAt(table, "position", row), footOf(prisms.moment, table, row)];
+    const outline = angles.flatMap((it) => [
+      x + TANK.radius * Math.cos(it),
+      y + TANK.radius * Math.sin(it),
+    ]);
+    prisms.add(row, outline, [foot, foot + TANK.height], { colour: COLOURS.tank });
+  }
 }
 
 /**
@@ -300,32 +242,19 @@ function addTanks(prisms, table) {
  * @param {SeenTable} table
  */
 function drawFronts(gpu, moment, table) {
-	const lids = lidsOf(table);
-	for (const row of knownRows(table)) {
-		const [level, speed, from_s, until_s] = [
-			"level",
-			"speed",
-			"from_s",
-			"until_s",
-		].map((name) => valueAt(table, name, row));
-		if (!showsLevel(moment, level)) continue;
-		const [prisms, foot] = [
-			new Prisms(moment, "fronts"),
-			moment.site.floorHeight(level),
-		];
-		const form = { colour: COLOURS.caveIn, isRough: true, lid: lids[row] };
-		prisms.add(
-			row,
-			valuesAt(table, "outline", row),
-			[foot, foot + CAVE_IN_M],
-			form,
-		);
-		const uFront = ["origin", "direction"].flatMap((name) =>
-			valuesAt(table, name, row),
-		);
-		const uReach = speed * (Math.min(moment.time_s, until_s) - from_s);
-		gpu.draw(PROP, { ...prisms.drawing(), uniforms: { uFront, uReach } });
-	}
+  const lids = lidsOf(table);
+  for (const row of knownRows(table)) {
+    const [level, speed, from_s, until_s] = ["level", "speed", "from_s", "until_s"].map((name) =>
+      valueAt(table, name, row),
+    );
+    if (!showsLevel(moment, level)) continue;
+    const [prisms, foot] = [new Prisms(moment, "fronts"), moment.site.floorHeight(level)];
+    const form = { colour: COLOURS.caveIn, isRough: true, lid: lids[row] };
+    prisms.add(row, valuesAt(table, "outline", row), [foot, foot + CAVE_IN_M], form);
+    const uFront = ["origin", "direction"].flatMap((name) => valuesAt(table, name, row));
+    const uReach = speed * (Math.min(moment.time_s, until_s) - from_s);
+    gpu.draw(PROP, { ...prisms.drawing(), uniforms: { uFront, uReach } });
+  }
 }
 
 /**
@@ -334,28 +263,23 @@ function drawFronts(gpu, moment, table) {
  * @param {Moment} moment
  */
 function drawFalling(gpu, moment) {
-	// What comes loose within a long cycle is only in the frame at that cycle's end.
-	const table = moment.next.tables.falling;
-	if (!table) return;
-	const prisms = new Prisms(moment, "falling", moment.next);
-	for (const row of shownRows(moment, table)) {
-		const fallen_s = moment.time_s - valueAt(table, "from_s", row);
-		if (fallen_s < 0) continue;
-		const [[x, y], [east, north]] = ["position", "size"].map((name) =>
-			valuesAt(table, name, row),
-		);
-		const outline = [-1, -1, 1, -1, 1, 1, -1, 1].map((side, at) =>
-			at % 2 ? y + (side * north) / 2 : x + (side * east) / 2,
-		);
-		const floor = moment.site.heightOf(valueAt(table, "area", row));
-		const foot = Math.max(
-			valueAt(table, "z", row) - (GRAVITY * fallen_s ** 2) / 2,
-			floor,
-		);
-		prisms.add(row, outline, [floor, floor + 0.01], { colour: COLOURS.ink });
-		prisms.add(row, outline, [foot, foot + valueAt(table, "height", row)], {
-			colour: COLOURS.falling,
-		});
-	}
-	gpu.draw(PROP, prisms.drawing());
+  // What comes loose within a long cycle is only in the frame at that cycle's end.
+  const table = moment.next.tables.falling;
+  if (!table) return;
+  const prisms = new Prisms(moment, "falling", moment.next);
+  for (const row of shownRows(moment, table)) {
+    const fallen_s = moment.time_s - valueAt(table, "from_s", row);
+    if (fallen_s < 0) continue;
+    const [[x, y], [east, north]] = ["position", "size"].map((name) => valuesAt(table, name, row));
+    const outline = [-1, -1, 1, -1, 1, 1, -1, 1].map((side, at) =>
+      at % 2 ? y + (side * north) / 2 : x + (side * east) / 2,
+    );
+    const floor = moment.site.heightOf(valueAt(table, "area", row));
+    const foot = Math.max(valueAt(table, "z", row) - (GRAVITY * fallen_s ** 2) / 2, floor);
+    prisms.add(row, outline, [floor, floor + 0.01], { colour: COLOURS.ink });
+    prisms.add(row, outline, [foot, foot + valueAt(table, "height", row)], {
+      colour: COLOURS.falling,
+    });
+  }
+  gpu.draw(PROP, prisms.drawing());
 }

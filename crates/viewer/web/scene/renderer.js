@@ -39,185 +39,173 @@ const ALL_LEVELS = 1e6;
 const SCENERY_SLACK_M = 2;
 
 export class Renderer {
-	/** @type {Scenery | null} */
-	scenery = null;
-	#areas = new Areas();
-	#flames = new Flames();
-	#props = new Props();
-	#placeSigns = new Memo();
-	#signs = new Memo();
-	#sprites = drawSprites();
-	#bodies;
-	#layers;
-	#ground;
-	#walls;
-	#shadows;
+  /** @type {Scenery | null} */
+  scenery = null;
+  #areas = new Areas();
+  #flames = new Flames();
+  #props = new Props();
+  #placeSigns = new Memo();
+  #signs = new Memo();
+  #sprites = drawSprites();
+  #bodies;
+  #layers;
+  #ground;
+  #walls;
+  #shadows;
 
-	/**
-	 * @param {WebGL2RenderingContext} gl
-	 * @param {Run} run
-	 * @param {import("./site.js").Site} site
-	 */
-	constructor(gl, run, site) {
-		this.#bodies = new Bodies(run);
-		this.#layers = new Layers(run);
-		this.#ground = new Ground(site);
-		this.#walls = new Walls(site.map);
-		this.#shadows = new Shadows(new Gpu(gl));
-	}
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {Run} run
+   * @param {import("./site.js").Site} site
+   */
+  constructor(gl, run, site) {
+    this.#bodies = new Bodies(run);
+    this.#layers = new Layers(run);
+    this.#ground = new Ground(site);
+    this.#walls = new Walls(site.map);
+    this.#shadows = new Shadows(new Gpu(gl));
+  }
 
-	get #gpu() {
-		return this.#shadows.gpu;
-	}
+  get #gpu() {
+    return this.#shadows.gpu;
+  }
 
-	/** After the context was lost. */
-	restore() {
-		this.#shadows = new Shadows(new Gpu(this.#gpu.gl));
-	}
+  /** After the context was lost. */
+  restore() {
+    this.#shadows = new Shadows(new Gpu(this.#gpu.gl));
+  }
 
-	/** What a moment's picture holds. @param {Moment} moment */
-	contents(moment) {
-		const { frame, look, colouring } = moment;
-		const { bodies } = frame.tables;
-		const standing = this.#signs.get(
-			[frame, look, colouring?.scale.low, colouring?.scale.high],
-			() => {
-				const places = this.#placeSigns.get([look], () => placeSigns(moment));
-				const signs = [...places, ...thingSigns(moment)];
-				return { signs, pins: pinDrawing(signs) };
-			},
-		);
-		return {
-			...standing,
-			roles: bodies
-				? this.#bodies.roles.filter((role) =>
-						this.#bodies.cast(bodies).has(role),
-					)
-				: [],
-			buildingStates: this.#areas.at(moment).states,
-			layers: this.#layers.at(moment),
-			sketch: sketchOf(moment),
-		};
-	}
+  /** What a moment's picture holds. @param {Moment} moment */
+  contents(moment) {
+    const { frame, look, colouring } = moment;
+    const { bodies } = frame.tables;
+    const standing = this.#signs.get(
+      [frame, look, colouring?.scale.low, colouring?.scale.high],
+      () => {
+        const places = this.#placeSigns.get([look], () => placeSigns(moment));
+        const signs = [...places, ...thingSigns(moment)];
+        return { signs, pins: pinDrawing(signs) };
+      },
+    );
+    return {
+      ...standing,
+      roles: bodies ? this.#bodies.roles.filter((role) => this.#bodies.cast(bodies).has(role)) : [],
+      buildingStates: this.#areas.at(moment).states,
+      layers: this.#layers.at(moment),
+      sketch: sketchOf(moment),
+    };
+  }
 
-	/**
-	 * @param {Moment} moment
-	 * @param {Contents} contents
-	 */
-	draw(moment, { layers, pins, sketch }) {
-		const gpu = this.#gpu;
-		const { drawingBufferWidth: width, drawingBufferHeight: height } = gpu.gl;
-		const { burning, shapes } = this.#areas.at(moment);
-		const [scenery, isCut] = [this.#sceneryOf(moment), isCutAway(moment)];
-		this.#begin(moment, PASS.picture, width / moment.camera.width);
-		if (shows(moment, "shadows")) {
-			const casters = [shapes, scenery, isCut, moment.look.level];
-			Object.assign(
-				gpu.shared,
-				this.#shadows.cast(moment.camera, casters, () =>
-					this.#drawCasters(moment),
-				),
-			);
-		}
+  /**
+   * @param {Moment} moment
+   * @param {Contents} contents
+   */
+  draw(moment, { layers, pins, sketch }) {
+    const gpu = this.#gpu;
+    const { drawingBufferWidth: width, drawingBufferHeight: height } = gpu.gl;
+    const { burning, shapes } = this.#areas.at(moment);
+    const [scenery, isCut] = [this.#sceneryOf(moment), isCutAway(moment)];
+    this.#begin(moment, PASS.picture, width / moment.camera.width);
+    if (shows(moment, "shadows")) {
+      const casters = [shapes, scenery, isCut, moment.look.level];
+      Object.assign(
+        gpu.shared,
+        this.#shadows.cast(moment.camera, casters, () => this.#drawCasters(moment)),
+      );
+    }
 
-		gpu.clear(null, width, height, [...COLOURS.background, 1]);
-		this.#ground.drawBackdrop(gpu);
-		if (scenery) {
-			drawScenery(gpu, moment, scenery);
-			this.#walls.drawStates(gpu);
-		} else {
-			this.#drawMap(moment);
-		}
-		this.#ground.drawExits(gpu, moment);
-		this.#ground.drawWater(gpu);
-		for (const layer of layers)
-			drawSheet(gpu, moment, layer, scenery ? SCENERY_SLACK_M : 0);
-		this.#props.draw(gpu, moment);
-		this.#bodies.drawHidden(gpu, moment);
-		this.#bodies.drawFigures(gpu, moment, shows(moment, "shadows"));
-		for (const layer of layers) {
-			if (layer.form === "smoke")
-				drawSmoke(gpu, moment, layer, windAt(moment).velocity);
-		}
-		this.#flames.draw(gpu, moment.site.map, burning, isCut);
-		if (hasAir(moment.run) && shows(moment, "wind"))
-			drawStrokes(gpu, windArrows(moment));
-		drawStrokes(gpu, sketch.strokes);
-		this.#bodies.drawMarkers(gpu, moment, () => drawPins(gpu, pins));
-		drawPins(gpu, pinDrawing(sketch.signs));
-		gpu.endPicture();
-	}
+    gpu.clear(null, width, height, [...COLOURS.background, 1]);
+    this.#ground.drawBackdrop(gpu);
+    if (scenery) {
+      drawScenery(gpu, moment, scenery);
+      this.#walls.drawStates(gpu);
+    } else {
+      this.#drawMap(moment);
+    }
+    this.#ground.drawExits(gpu, moment);
+    this.#ground.drawWater(gpu);
+    for (const layer of layers) drawSheet(gpu, moment, layer, scenery ? SCENERY_SLACK_M : 0);
+    this.#props.draw(gpu, moment);
+    this.#bodies.drawHidden(gpu, moment);
+    this.#bodies.drawFigures(gpu, moment, shows(moment, "shadows"));
+    for (const layer of layers) {
+      if (layer.form === "smoke") drawSmoke(gpu, moment, layer, windAt(moment).velocity);
+    }
+    this.#flames.draw(gpu, moment.site.map, burning, isCut);
+    if (hasAir(moment.run) && shows(moment, "wind")) drawStrokes(gpu, windArrows(moment));
+    drawStrokes(gpu, sketch.strokes);
+    this.#bodies.drawMarkers(gpu, moment, () => drawPins(gpu, pins));
+    drawPins(gpu, pinDrawing(sketch.signs));
+    gpu.endPicture();
+  }
 
-	/**
-	 * @param {Moment} moment
-	 * @param {number[]} pixel
-	 */
-	pick(moment, pixel) {
-		const gpu = this.#gpu;
-		this.#begin(moment, PASS.picking, 1);
-		return pickAt(gpu, moment, pixel, () => {
-			this.#drawSolids(moment);
-			this.#ground.drawWater(gpu);
-			this.#props.draw(gpu, moment);
-			this.#bodies.drawHidden(gpu, moment);
-			this.#bodies.drawFigures(gpu, moment, false);
-			this.#bodies.drawMarkers(gpu, moment, () =>
-				drawPins(gpu, this.contents(moment).pins),
-			);
-		});
-	}
+  /**
+   * @param {Moment} moment
+   * @param {number[]} pixel
+   */
+  pick(moment, pixel) {
+    const gpu = this.#gpu;
+    this.#begin(moment, PASS.picking, 1);
+    return pickAt(gpu, moment, pixel, () => {
+      this.#drawSolids(moment);
+      this.#ground.drawWater(gpu);
+      this.#props.draw(gpu, moment);
+      this.#bodies.drawHidden(gpu, moment);
+      this.#bodies.drawFigures(gpu, moment, false);
+      this.#bodies.drawMarkers(gpu, moment, () => drawPins(gpu, this.contents(moment).pins));
+    });
+  }
 
-	/**
-	 * @param {Moment} moment
-	 * @param {number} uPass
-	 * @param {number} uPixelRatio
-	 */
-	#begin(moment, uPass, uPixelRatio) {
-		const { camera, site, look, selected } = moment;
-		// A whole field is too large to light up.
-		const isLit =
-			selected?.table !== "areas" || site.area(selected.id)?.kind !== "ground";
-		this.#gpu.blends = uPass === PASS.picture;
-		this.#gpu.shared = {
-			...camera.uniforms(),
-			...site.uniforms(),
-			...this.#shadows.none(),
-			...NO_SCALE,
-			uPass,
-			uPixelRatio,
-			uClock: moment.clock_s,
-			uLevel: look.level ?? ALL_LEVELS,
-			uNearer: 0,
-			uSelected: isLit ? numberOf(moment, selected) : 0,
-			uAreas: this.#areas.at(moment).list,
-			uSprites: this.#sprites,
-		};
-	}
+  /**
+   * @param {Moment} moment
+   * @param {number} uPass
+   * @param {number} uPixelRatio
+   */
+  #begin(moment, uPass, uPixelRatio) {
+    const { camera, site, look, selected } = moment;
+    // A whole field is too large to light up.
+    const isLit = selected?.table !== "areas" || site.area(selected.id)?.kind !== "ground";
+    this.#gpu.blends = uPass === PASS.picture;
+    this.#gpu.shared = {
+      ...camera.uniforms(),
+      ...site.uniforms(),
+      ...this.#shadows.none(),
+      ...NO_SCALE,
+      uPass,
+      uPixelRatio,
+      uClock: moment.clock_s,
+      uLevel: look.level ?? ALL_LEVELS,
+      uNearer: 0,
+      uSelected: isLit ? numberOf(moment, selected) : 0,
+      uAreas: this.#areas.at(moment).list,
+      uSprites: this.#sprites,
+    };
+  }
 
-	/** @param {Moment} moment */
-	#sceneryOf(moment) {
-		return shows(moment, "scenery") && !isCutAway(moment) ? this.scenery : null;
-	}
+  /** @param {Moment} moment */
+  #sceneryOf(moment) {
+    return shows(moment, "scenery") && !isCutAway(moment) ? this.scenery : null;
+  }
 
-	/** @param {Moment} moment */
-	#drawCasters(moment) {
-		const scenery = this.#sceneryOf(moment);
-		if (scenery) drawScenery(this.#gpu, moment, scenery);
-		else if (!isCutAway(moment)) this.#walls.drawBuildings(this.#gpu);
-	}
+  /** @param {Moment} moment */
+  #drawCasters(moment) {
+    const scenery = this.#sceneryOf(moment);
+    if (scenery) drawScenery(this.#gpu, moment, scenery);
+    else if (!isCutAway(moment)) this.#walls.drawBuildings(this.#gpu);
+  }
 
-	/** From the top down, since what is hidden then costs nothing. @param {Moment} moment */
-	#drawSolids(moment) {
-		if (!isCutAway(moment)) this.#walls.drawBuildings(this.#gpu);
-		this.#ground.drawFloors(this.#gpu);
-		this.#ground.drawTerrain(this.#gpu, moment);
-	}
+  /** From the top down, since what is hidden then costs nothing. @param {Moment} moment */
+  #drawSolids(moment) {
+    if (!isCutAway(moment)) this.#walls.drawBuildings(this.#gpu);
+    this.#ground.drawFloors(this.#gpu);
+    this.#ground.drawTerrain(this.#gpu, moment);
+  }
 
-	/** @param {Moment} moment */
-	#drawMap(moment) {
-		this.#drawSolids(moment);
-		this.#walls.drawLowWalls(this.#gpu, isCutAway(moment));
-		this.#ground.drawBanks(this.#gpu);
-		if (!isCutAway(moment)) this.#walls.drawEaves(this.#gpu);
-	}
+  /** @param {Moment} moment */
+  #drawMap(moment) {
+    this.#drawSolids(moment);
+    this.#walls.drawLowWalls(this.#gpu, isCutAway(moment));
+    this.#ground.drawBanks(this.#gpu);
+    if (!isCutAway(moment)) this.#walls.drawEaves(this.#gpu);
+  }
 }

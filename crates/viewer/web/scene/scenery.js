@@ -4,8 +4,8 @@ import { shader, vec3 } from "./glsl.js";
 import { COLOURS } from "./palette.js";
 
 const SCENERY = shader(
-	"vec3 vColour",
-	`in vec3 aPosition;
+  "vec3 vColour",
+  `in vec3 aPosition;
   in vec4 aColour;
   uniform bool uIsColoured;
   void main() {
@@ -16,7 +16,7 @@ const SCENERY = shader(
     vColour = uIsColoured ? aColour.rgb / 255.0 : plain;
     gl_Position = project(aPosition, 0.0);
   }`,
-	`uniform float uLight;
+  `uniform float uLight;
   void main() {
     vec3 normal = faceNormal();
     // Muted, so that its colours are not taken for the run's.
@@ -31,12 +31,9 @@ const SCENERY = shader(
  * @param {import("../client.js").Scenery} scenery
  */
 export function drawScenery(gpu, moment, { positions, colours, indices }) {
-	gpu.draw(SCENERY, {
-		attributes: { aPosition: positions, aColour: colours ?? 0 },
-		uniforms: {
-			uIsColoured: colours !== null,
-			uLight: moment.agent ? 0.45 : 0.95,
-		},
-		indices,
-	});
+  gpu.draw(SCENERY, {
+    attributes: { aPosition: positions, aColour: colours ?? 0 },
+    uniforms: { uIsColoured: colours !== null, uLight: moment.agent ? 0.45 : 0.95 },
+    indices,
+  });
 }

@@ -2,12 +2,7 @@
 
 import { clamp } from "./camera.js";
 import { shader, vec3 } from "./glsl.js";
-import {
-	boundsOf,
-	gridUniforms,
-	heightCoordinate,
-	LAYER_GLSL,
-} from "./layers.js";
+import { boundsOf, gridUniforms, heightCoordinate, LAYER_GLSL } from "./layers.js";
 import { THREATS } from "./palette.js";
 import { Memo } from "./tables.js";
 
@@ -17,14 +12,12 @@ export const HEAD_HEIGHT_M = 1.5;
 /** A sheet is drawn in square patches, each an instance of one mesh. */
 const PATCH_CELLS = 32;
 const PATCH = (() => {
-	const cells = [...Array(PATCH_CELLS ** 2).keys()];
-	const side = PATCH_CELLS + 1;
-	const firsts = cells.map((cell) => cell + Math.floor(cell / PATCH_CELLS));
-	return Uint32Array.from(
-		firsts.flatMap((it) =>
-			[0, 1, side + 1, 0, side + 1, side].map((step) => it + step),
-		),
-	);
+  const cells = [...Array(PATCH_CELLS ** 2).keys()];
+  const side = PATCH_CELLS + 1;
+  const firsts = cells.map((cell) => cell + Math.floor(cell / PATCH_CELLS));
+  return Uint32Array.from(
+    firsts.flatMap((it) => [0, 1, side + 1, 0, side + 1, side].map((step) => it + step)),
+  );
 })();
 
 const SHEET_VERTEX = `${LAYER_GLSL}
@@ -48,10 +41,10 @@ void main() {
 
 /** @param {string} body Has `at` and `value`. */
 const sheetShader = (body) =>
-	shader(
-		"vec3 vNormal",
-		SHEET_VERTEX,
-		`${LAYER_GLSL}
+  shader(
+    "vec3 vNormal",
+    SHEET_VERTEX,
+    `${LAYER_GLSL}
     uniform float uHeight;
     uniform vec3 uThreats;
     void main() {
@@ -59,14 +52,14 @@ const sheetShader = (body) =>
       float value = layerAt(at, uHeight);
       ${body}
     }`,
-	);
+  );
 
 const SHADERS = {
-	sheet: sheetShader(`
+  sheet: sheetShader(`
     float share = scaleShare(value), span = uRange.y - uRange.x;
     float presence = uLogarithmic ? share : abs(value) / span;
     paint(scaleColour(value), smoothstep(0.0, 0.04, presence) * (0.6 + 0.25 * presence));`),
-	zones: sheetShader(`
+  zones: sheetShader(`
     float level = log(max(value, 1e-20)), change = max(fwidth(level), 1e-4);
     vec4 shown = vec4(0);
     for (int zone = 0; zone < 3; zone++) {
@@ -78,7 +71,7 @@ const SHADERS = {
       shown = mix(shown, own, clamp(inside + 0.5, 0.0, 1.0) * step(0.2 * uThreats[zone], value));
     }
     paint(shown.rgb / max(shown.a, 1e-4), shown.a);`),
-	earth: sheetShader(`
+  earth: sheetShader(`
     vec2 reach = vec2(uBox.z / float(textureSize(uGrid, 0).x), 0);
     vec2 slope = (vec2(layerAt(at + reach, uHeight), layerAt(at + reach.yx, uHeight)) - value) / reach.x;
     vec3 normal = normalize(vNormal - vec3(slope, 0));
@@ -90,9 +83,7 @@ const floors = new Memo();
 
 /** The height above the ground of the floor that layers are shown for. @param {Moment} moment */
 export function shownFloor({ site, look }) {
-	return floors.get([site, look.level], () =>
-		site.floorHeight(look.level ?? 0),
-	);
+  return floors.get([site, look.level], () => site.floorHeight(look.level ?? 0));
 }
 
 /**
@@ -102,48 +93,37 @@ export function shownFloor({ site, look }) {
  * @param {number} nearer How far under other things it still shows, m.
  */
 export function drawSheet(gpu, moment, { info, form, scale, grids }, nearer) {
-	if (form === "smoke") return;
-	const { site, camera, blend } = moment;
-	const [west, south, east, north] = boundsOf(grids);
-	// On terrain its cells are the terrain's, or whole numbers of those if they would be too many.
-	const { first, cell_m } = site.relief;
-	const longest = Math.max(east - west, north - south);
-	const needsCells = site.map.relief || form === "earth";
-	const step = needsCells
-		? cell_m * Math.ceil(longest / cell_m / 600)
-		: longest;
-	const corner = [west, south].map((it, axis) =>
-		needsCells
-			? first[axis] + step * Math.floor((it - first[axis]) / step)
-			: it,
-	);
-	const cells = [east, north].map((it, axis) =>
-		Math.ceil((it - corner[axis]) / step),
-	);
-	const [across, along] = cells.map((count) => Math.ceil(count / PATCH_CELLS));
-	const uFloor = form === "earth" ? 0 : shownFloor(moment);
-	const [low, middle, high] = threatLevels(info).map(
-		(threat) => threat?.value ?? 1e30,
-	);
-	gpu.draw(SHADERS[form], {
-		uniforms: {
-			...scale.uniforms(),
-			...gridUniforms(grids, blend),
-			uPatches: [...corner, step, across],
-			uBounds: [
-				...corner,
-				...cells.map((count, axis) => corner[axis] + count * step),
-			],
-			uFloor,
-			uHeight: heightCoordinate(info.heights_m, uFloor + HEAD_HEIGHT_M),
-			uNearer: nearer + clamp(2 * camera.metresPerPixel, 0.05, 3),
-			uIsEarth: form === "earth",
-			uThreats: [low, middle, high],
-		},
-		indices: PATCH,
-		instances: across * along,
-		depth: "glass",
-	});
+  if (form === "smoke") return;
+  const { site, camera, blend } = moment;
+  const [west, south, east, north] = boundsOf(grids);
+  // On terrain its cells are the terrain's, or whole numbers of those if they would be too many.
+  const { first, cell_m } = site.relief;
+  const longest = Math.max(east - west, north - south);
+  const needsCells = site.map.relief || form === "earth";
+  const step = needsCells ? cell_m * Math.ceil(longest / cell_m / 600) : longest;
+  const corner = [west, south].map((it, axis) =>
+    needsCells ? first[axis] + step * Math.floor((it - first[axis]) / step) : it,
+  );
+  const cells = [east, north].map((it, axis) => Math.ceil((it - corner[axis]) / step));
+  const [across, along] = cells.map((count) => Math.ceil(count / PATCH_CELLS));
+  const uFloor = form === "earth" ? 0 : shownFloor(moment);
+  const [low, middle, high] = threatLevels(info).map((threat) => threat?.value ?? 1e30);
+  gpu.draw(SHADERS[form], {
+    uniforms: {
+      ...scale.uniforms(),
+      ...gridUniforms(grids, blend),
+      uPatches: [...corner, step, across],
+      uBounds: [...corner, ...cells.map((count, axis) => corner[axis] + count * step)],
+      uFloor,
+      uHeight: heightCoordinate(info.heights_m, uFloor + HEAD_HEIGHT_M),
+      uNearer: nearer + clamp(2 * camera.metresPerPixel, 0.05, 3),
+      uIsEarth: form === "earth",
+      uThreats: [low, middle, high],
+    },
+    indices: PATCH,
+    instances: across * along,
+    depth: "glass",
+  });
 }
 
 /**
@@ -151,7 +131,5 @@ export function drawSheet(gpu, moment, { info, form, scale, grids }, nearer) {
  * @param {import("../client.js").LayerInfo} info
  */
 export function threatLevels({ threats }) {
-	return THREATS.map((_, zone) =>
-		threats.find(({ name }) => name.endsWith(String(zone + 1))),
-	);
+  return THREATS.map((_, zone) => threats.find(({ name }) => name.endsWith(String(zone + 1))));
 }

@@ -2,12 +2,7 @@
 // and each gathers what the line of sight meets within it, so buildings stand out of the smoke.
 
 import { shader, vec3 } from "./glsl.js";
-import {
-	boundsOf,
-	gridUniforms,
-	heightCoordinate,
-	LAYER_GLSL,
-} from "./layers.js";
+import { boundsOf, gridUniforms, heightCoordinate, LAYER_GLSL } from "./layers.js";
 import { COLOURS } from "./palette.js";
 
 const MOST_SLABS = 10;
@@ -16,8 +11,8 @@ const LEAST_EXTINCTION = 1e-4;
 const CELLS = 8;
 
 const SLAB = shader(
-	"",
-	`uniform vec4 uBounds;
+  "",
+  `uniform vec4 uBounds;
   uniform vec2 uSlab;
   void main() {
     int corner = int[](0, 1, 3, 0, 3, 2)[gl_VertexID % 6], square = gl_VertexID / 6;
@@ -26,7 +21,7 @@ const SLAB = shader(
     vPick = 0u;
     gl_Position = project(vec3(at, groundHeight(at) + uSlab.x), 0.0);
   }`,
-	`${LAYER_GLSL}
+  `${LAYER_GLSL}
   // Its middle above the ground, and its thickness.
   uniform vec2 uSlab, uHeights, uDrift;
   uniform float uExtinction;
@@ -52,17 +47,16 @@ const PEAKS = new WeakMap();
 
 /** The highest value at each height. @param {import("../client.js").Grid} grid */
 function peaksOf(grid) {
-	const cells = grid.columns * grid.rows;
-	const peakAt = (/** @type {number} */ level) => {
-		let peak = 0;
-		for (let at = level * cells; at < (level + 1) * cells; at++)
-			peak = Math.max(peak, grid.values[at]);
-		return peak;
-	};
-	const peaks =
-		PEAKS.get(grid) ?? grid.heights_m.map((_, level) => peakAt(level));
-	PEAKS.set(grid, peaks);
-	return peaks;
+  const cells = grid.columns * grid.rows;
+  const peakAt = (/** @type {number} */ level) => {
+    let peak = 0;
+    for (let at = level * cells; at < (level + 1) * cells; at++)
+      peak = Math.max(peak, grid.values[at]);
+    return peak;
+  };
+  const peaks = PEAKS.get(grid) ?? grid.heights_m.map((_, level) => peakAt(level));
+  PEAKS.set(grid, peaks);
+  return peaks;
 }
 
 /**
@@ -72,35 +66,23 @@ function peaksOf(grid) {
  * @param {number[]} wind East and north, m/s.
  */
 export function drawSmoke(gpu, { blend, camera }, { info, grids }, wind) {
-	const { heights_m, extinction } = info;
-	const isThick = (/** @type {number} */ peak) =>
-		peak * extinction > LEAST_EXTINCTION;
-	const highest = Math.max(
-		...grids.map((grid) => peaksOf(grid).findLastIndex(isThick)),
-	);
-	if (highest < 0) return;
-	const top_m = heights_m[Math.min(highest + 1, heights_m.length - 1)];
-	// Slabs thicken with height, as the layer's own heights do.
-	const boundary = (/** @type {number} */ slab) =>
-		8 * ((1 + top_m / 8) ** (slab / MOST_SLABS) - 1);
-	const shared = {
-		...gridUniforms(grids, blend),
-		uExtinction: extinction,
-		uDrift: wind,
-	};
-	for (let slab = 0; slab < MOST_SLABS; slab++) {
-		const [low, high] = [boundary(slab), boundary(slab + 1)];
-		const slant = camera.isAbove ? 0 : 1.5 * (high - low);
-		const uniforms = {
-			...shared,
-			uBounds: boundsOf(grids).map(
-				(edge, side) => edge + (side < 2 ? -slant : slant),
-			),
-			uSlab: [(low + high) / 2, high - low],
-			uHeights: [low, high].map((height) =>
-				heightCoordinate(heights_m, height),
-			),
-		};
-		gpu.draw(SLAB, { uniforms, count: 6 * CELLS ** 2, depth: "glass" });
-	}
+  const { heights_m, extinction } = info;
+  const isThick = (/** @type {number} */ peak) => peak * extinction > LEAST_EXTINCTION;
+  const highest = Math.max(...grids.map((grid) => peaksOf(grid).findLastIndex(isThick)));
+  if (highest < 0) return;
+  const top_m = heights_m[Math.min(highest + 1, heights_m.length - 1)];
+  // Slabs thicken with height, as the layer's own heights do.
+  const boundary = (/** @type {number} */ slab) => 8 * ((1 + top_m / 8) ** (slab / MOST_SLABS) - 1);
+  const shared = { ...gridUniforms(grids, blend), uExtinction: extinction, uDrift: wind };
+  for (let slab = 0; slab < MOST_SLABS; slab++) {
+    const [low, high] = [boundary(slab), boundary(slab + 1)];
+    const slant = camera.isAbove ? 0 : 1.5 * (high - low);
+    const uniforms = {
+      ...shared,
+      uBounds: boundsOf(grids).map((edge, side) => edge + (side < 2 ? -slant : slant)),
+      uSlab: [(low + high) / 2, high - low],
+      uHeights: [low, high].map((height) => heightCoordinate(heights_m, height)),
+    };
+    gpu.draw(SLAB, { uniforms, count: 6 * CELLS ** 2, depth: "glass" });
+  }
 }

@@ -11,8 +11,8 @@ import { shader } from "./glsl.js";
  */
 
 const STROKE = shader(
-	"flat vec4 vColour",
-	`in vec3 aFrom, aTo;
+  "flat vec4 vColour",
+  `in vec3 aFrom, aTo;
   in vec4 aColour;
   in float aWidth;
 
@@ -34,7 +34,7 @@ const STROKE = shader(
     vPick = 0u;
     gl_Position = isBehind ? NOWHERE : shifted((corner & 1) == 0 ? from : to, aside);
   }`,
-	"void main() { paint(vColour.rgb, vColour.a); }",
+  "void main() { paint(vColour.rgb, vColour.a); }",
 );
 
 /**
@@ -42,30 +42,22 @@ const STROKE = shader(
  * @param {Stroke[]} strokes
  */
 export function drawStrokes(gpu, strokes) {
-	/** @type {number[][]} */
-	const [from, to, colours, widths] = [[], [], [], []];
-	for (const { points, colour, width, opacity } of strokes) {
-		for (let end = 1; end < points.length; end++) {
-			from.push(...points[end - 1]);
-			to.push(...points[end]);
-			colours.push(...colour, opacity);
-			widths.push(width);
-		}
-	}
-	const each = (/** @type {number[]} */ all) => ({
-		data: new Float32Array(all),
-		firstInstance: 0,
-	});
-	const attributes = {
-		aFrom: each(from),
-		aTo: each(to),
-		aColour: each(colours),
-		aWidth: each(widths),
-	};
-	gpu.draw(STROKE, {
-		attributes,
-		count: 6,
-		instances: widths.length,
-		depth: "over",
-	});
+  /** @type {number[][]} */
+  const [from, to, colours, widths] = [[], [], [], []];
+  for (const { points, colour, width, opacity } of strokes) {
+    for (let end = 1; end < points.length; end++) {
+      from.push(...points[end - 1]);
+      to.push(...points[end]);
+      colours.push(...colour, opacity);
+      widths.push(width);
+    }
+  }
+  const each = (/** @type {number[]} */ all) => ({ data: new Float32Array(all), firstInstance: 0 });
+  const attributes = {
+    aFrom: each(from),
+    aTo: each(to),
+    aColour: each(colours),
+    aWidth: each(widths),
+  };
+  gpu.draw(STROKE, { attributes, count: 6, instances: widths.length, depth: "over" });
 }

@@ -23,8 +23,8 @@ vec4 projectShell(Area area) {
 `;
 
 const SHELL = shader(
-	"float vRise; flat vec4 vColour; flat vec3 vState",
-	`${SHELL_GLSL}
+  "float vRise; flat vec4 vColour; flat vec3 vState",
+  `${SHELL_GLSL}
   void main() {
     Area area = areaAt(aArea);
     vRise = aRise * area.standing;
@@ -32,7 +32,7 @@ const SHELL = shader(
     vState = vec3(area.storey, area.fire, area.damage);
     gl_Position = projectShell(area);
   }`,
-	`uniform float uOpacity;
+  `uniform float uOpacity;
 
   float windowShare(vec2 place) {
     vec2 blur = fwidth(place), inside = vec2(0.26, 0.2) - abs(fract(place) - vec2(0.5, 0.55));
@@ -63,25 +63,25 @@ const SHELL = shader(
 );
 
 const EDGE = shader(
-	"flat float vLight",
-	`${SHELL_GLSL}
+  "flat float vLight",
+  `${SHELL_GLSL}
   void main() {
     Area area = areaAt(aArea);
     vLight = area.light;
     gl_Position = projectShell(area);
   }`,
-	"uniform vec4 uColour; void main() { paint(uColour.rgb * vLight, uColour.a); }",
+  "uniform vec4 uColour; void main() { paint(uColour.rgb * vLight, uColour.a); }",
 );
 
 const LOW_WALL = shader(
-	"flat float vLight",
-	`${MESH_GLSL}
+  "flat float vLight",
+  `${MESH_GLSL}
   void main() {
     Area area = areaAt(aArea);
     vLight = area.light * aRise;
     gl_Position = projectArea(area, aPosition);
   }`,
-	`void main() {
+  `void main() {
     vec3 normal = faceNormal();
     paint(lit(${vec3(COLOURS.wall)} * vLight, normal, sunShare(normal)), 1.0);
   }`,
@@ -94,104 +94,85 @@ const LOW_WALL = shader(
  * @param {number} opacity
  */
 export function drawEdges(gpu, mesh, colour, opacity) {
-	const uniforms = {
-		uColour: [...colour, opacity],
-		uNearer: 2,
-		uOnlyNotable: false,
-	};
-	gpu.draw(EDGE, {
-		...meshDrawing(mesh),
-		uniforms,
-		mode: "LINES",
-		depth: "glass",
-	});
+  const uniforms = { uColour: [...colour, opacity], uNearer: 2, uOnlyNotable: false };
+  gpu.draw(EDGE, { ...meshDrawing(mesh), uniforms, mode: "LINES", depth: "glass" });
 }
 
 export class Walls {
-	/** Made when first needed, by the feet that they stand on. @type {Map<Mesh, Mesh>} */
-	#lowWalls = new Map();
+  /** Made when first needed, by the feet that they stand on. @type {Map<Mesh, Mesh>} */
+  #lowWalls = new Map();
 
-	/** @param {MapData} map */
-	constructor(map) {
-		this.map = map;
-		const { indices, rises, areas } = map.walls;
-		/** @type {number[][]} */
-		const [shells, eaves, buildingFeet, otherFeet] = [[], [], [], []];
-		// A piece of wall is two triangles, of which the first starts with its foot and the second ends with its top.
-		for (let at = 0; at < indices.length; at += 6) {
-			const isBuilding = map.areas[areas[indices[at]]].kind === "building";
-			if (isBuilding) {
-				for (let corner = 0; corner < 6; corner++)
-					shells.push(indices[at + corner]);
-				eaves.push(indices[at + 4], indices[at + 5]);
-			}
-			const isLintel = rises[indices[at]] > 0;
-			if (!isLintel)
-				(isBuilding ? buildingFeet : otherFeet).push(
-					indices[at],
-					indices[at + 1],
-				);
-		}
-		const part = (/** @type {number[]} */ some) => ({
-			...map.walls,
-			indices: new Uint32Array(some),
-		});
-		this.shells = part(shells);
-		this.eaves = part(eaves);
-		this.buildingFeet = part(buildingFeet);
-		this.otherFeet = part(otherFeet);
-	}
+  /** @param {MapData} map */
+  constructor(map) {
+    this.map = map;
+    const { indices, rises, areas } = map.walls;
+    /** @type {number[][]} */
+    const [shells, eaves, buildingFeet, otherFeet] = [[], [], [], []];
+    // A piece of wall is two triangles, of which the first starts with its foot and the second ends with its top.
+    for (let at = 0; at < indices.length; at += 6) {
+      const isBuilding = map.areas[areas[indices[at]]].kind === "building";
+      if (isBuilding) {
+        for (let corner = 0; corner < 6; corner++) shells.push(indices[at + corner]);
+        eaves.push(indices[at + 4], indices[at + 5]);
+      }
+      const isLintel = rises[indices[at]] > 0;
+      if (!isLintel) (isBuilding ? buildingFeet : otherFeet).push(indices[at], indices[at + 1]);
+    }
+    const part = (/** @type {number[]} */ some) => ({
+      ...map.walls,
+      indices: new Uint32Array(some),
+    });
+    this.shells = part(shells);
+    this.eaves = part(eaves);
+    this.buildingFeet = part(buildingFeet);
+    this.otherFeet = part(otherFeet);
+  }
 
-	/** @param {Gpu} gpu */
-	drawBuildings(gpu) {
-		for (const mesh of [this.map.roofs, this.shells]) {
-			gpu.draw(SHELL, {
-				...meshDrawing(mesh),
-				uniforms: { uOnlyNotable: false, uOpacity: 1 },
-			});
-		}
-	}
+  /** @param {Gpu} gpu */
+  drawBuildings(gpu) {
+    for (const mesh of [this.map.roofs, this.shells]) {
+      gpu.draw(SHELL, { ...meshDrawing(mesh), uniforms: { uOnlyNotable: false, uOpacity: 1 } });
+    }
+  }
 
-	/** Over an imported mesh, whose buildings are not quite the map's. @param {Gpu} gpu */
-	drawStates(gpu) {
-		const uNearer = 3 / Number(gpu.shared.uMetresPerPixel);
-		for (const mesh of [this.shells, this.map.roofs]) {
-			const uniforms = { uOnlyNotable: true, uOpacity: 0.6, uNearer };
-			gpu.draw(SHELL, { ...meshDrawing(mesh), uniforms, depth: "glass" });
-		}
-	}
+  /** Over an imported mesh, whose buildings are not quite the map's. @param {Gpu} gpu */
+  drawStates(gpu) {
+    const uNearer = 3 / Number(gpu.shared.uMetresPerPixel);
+    for (const mesh of [this.shells, this.map.roofs]) {
+      const uniforms = { uOnlyNotable: true, uOpacity: 0.6, uNearer };
+      gpu.draw(SHELL, { ...meshDrawing(mesh), uniforms, depth: "glass" });
+    }
+  }
 
-	/** @param {Gpu} gpu */
-	drawEaves(gpu) {
-		drawEdges(gpu, this.eaves, COLOURS.ink, 0.45);
-	}
+  /** @param {Gpu} gpu */
+  drawEaves(gpu) {
+    drawEdges(gpu, this.eaves, COLOURS.ink, 0.45);
+  }
 
-	/**
-	 * @param {Gpu} gpu
-	 * @param {boolean} isCutAway Whether buildings have low walls too.
-	 */
-	drawLowWalls(gpu, isCutAway) {
-		for (const feet of isCutAway
-			? [this.otherFeet, this.buildingFeet]
-			: [this.otherFeet]) {
-			if (Number(gpu.shared.uMetresPerPixel) > MOST_METRES_PER_PIXEL) {
-				drawEdges(gpu, feet, COLOURS.wall, feet === this.otherFeet ? 0.4 : 0.9);
-			} else {
-				const walls = this.#lowWalls.get(feet) ?? lowWallsOn(feet, this.map);
-				this.#lowWalls.set(feet, walls);
-				gpu.draw(LOW_WALL, meshDrawing(walls));
-			}
-		}
-	}
+  /**
+   * @param {Gpu} gpu
+   * @param {boolean} isCutAway Whether buildings have low walls too.
+   */
+  drawLowWalls(gpu, isCutAway) {
+    for (const feet of isCutAway ? [this.otherFeet, this.buildingFeet] : [this.otherFeet]) {
+      if (Number(gpu.shared.uMetresPerPixel) > MOST_METRES_PER_PIXEL) {
+        drawEdges(gpu, feet, COLOURS.wall, feet === this.otherFeet ? 0.4 : 0.9);
+      } else {
+        const walls = this.#lowWalls.get(feet) ?? lowWallsOn(feet, this.map);
+        this.#lowWalls.set(feet, walls);
+        gpu.draw(LOW_WALL, meshDrawing(walls));
+      }
+    }
+  }
 }
 
 /** Corner i is at the far end if i & 1, on the left if i & 2, and on top if i & 4. */
 const BOX_FACES = [
-	[4, 5, 7, 6],
-	[0, 1, 5, 4],
-	[2, 3, 7, 6],
-	[0, 2, 6, 4],
-	[1, 3, 7, 5],
+  [4, 5, 7, 6],
+  [0, 1, 5, 4],
+  [2, 3, 7, 6],
+  [0, 2, 6, 4],
+  [1, 3, 7, 5],
 ].flatMap(([a, b, c, d]) => [a, b, c, a, c, d]);
 
 /**
@@ -201,43 +182,29 @@ const BOX_FACES = [
  * @returns {Mesh}
  */
 function lowWallsOn(feet, map) {
-	const count = feet.indices.length / 2;
-	const [positions, rises] = [
-		new Float32Array(24 * count),
-		new Float32Array(8 * count),
-	];
-	const [areas, indices] = [
-		new Uint32Array(8 * count),
-		new Uint32Array(BOX_FACES.length * count),
-	];
-	for (let box = 0; box < count; box++) {
-		const [first, last] = feet.indices.subarray(2 * box);
-		const ends = [first, last].map((vertex) =>
-			feet.positions.subarray(3 * vertex),
-		);
-		const [east, north] = [ends[1][0] - ends[0][0], ends[1][1] - ends[0][1]];
-		const isOutdoors = map.areas[feet.areas[first]].kind === "ground";
-		// Thinner outdoors, so that it lies within a building's low wall.
-		const half =
-			(HALF_THICKNESS_M * (isOutdoors ? 0.9 : 1)) /
-			(Math.hypot(east, north) || 1);
-		for (let corner = 0; corner < 8; corner++) {
-			const [x, y, z] = ends[corner & 1];
-			const [along, left] = [
-				corner & 1 ? half : -half,
-				corner & 2 ? half : -half,
-			];
-			const rise =
-				corner & 4 ? (isOutdoors ? OUTDOOR_WALL_M : INDOOR_WALL_M) : 0;
-			const at = 3 * (8 * box + corner);
-			positions[at] = x + east * along - north * left;
-			positions[at + 1] = y + north * along + east * left;
-			positions[at + 2] = z + rise;
-		}
-		rises.fill(isOutdoors ? 0.7 : 1, 8 * box, 8 * box + 8);
-		areas.fill(feet.areas[first], 8 * box, 8 * box + 8);
-		for (const [at, corner] of BOX_FACES.entries())
-			indices[BOX_FACES.length * box + at] = 8 * box + corner;
-	}
-	return { positions, rises, areas, indices };
+  const count = feet.indices.length / 2;
+  const [positions, rises] = [new Float32Array(24 * count), new Float32Array(8 * count)];
+  const [areas, indices] = [new Uint32Array(8 * count), new Uint32Array(BOX_FACES.length * count)];
+  for (let box = 0; box < count; box++) {
+    const [first, last] = feet.indices.subarray(2 * box);
+    const ends = [first, last].map((vertex) => feet.positions.subarray(3 * vertex));
+    const [east, north] = [ends[1][0] - ends[0][0], ends[1][1] - ends[0][1]];
+    const isOutdoors = map.areas[feet.areas[first]].kind === "ground";
+    // Thinner outdoors, so that it lies within a building's low wall.
+    const half = (HALF_THICKNESS_M * (isOutdoors ? 0.9 : 1)) / (Math.hypot(east, north) || 1);
+    for (let corner = 0; corner < 8; corner++) {
+      const [x, y, z] = ends[corner & 1];
+      const [along, left] = [corner & 1 ? half : -half, corner & 2 ? half : -half];
+      const rise = corner & 4 ? (isOutdoors ? OUTDOOR_WALL_M : INDOOR_WALL_M) : 0;
+      const at = 3 * (8 * box + corner);
+      positions[at] = x + east * along - north * left;
+      positions[at + 1] = y + north * along + east * left;
+      positions[at + 2] = z + rise;
+    }
+    rises.fill(isOutdoors ? 0.7 : 1, 8 * box, 8 * box + 8);
+    areas.fill(feet.areas[first], 8 * box, 8 * box + 8);
+    for (const [at, corner] of BOX_FACES.entries())
+      indices[BOX_FACES.length * box + at] = 8 * box + corner;
+  }
+  return { positions, rises, areas, indices };
 }
