@@ -1,8 +1,10 @@
 //! Digging out, carrying, and the beds of a refuge.
 
+use crate::air_weight::relief;
 use crate::rig::Rig;
 use crate::street::*;
 use glam::{Vec2, vec2};
+use rescuesim_sim_sdk::geometry::AreaKind;
 use rescuesim_sim_sdk::proto::{Command, OutcomeStatus::*};
 use rescuesim_sim_sdk::world::{Id, standard::*};
 
@@ -145,4 +147,17 @@ fn an_ambulance_that_dies_puts_its_passenger_down() {
     rig.act(|out| out.harm("fire", &[(Id(2), 1e4)]));
     assert_eq!(rig.run(60.0).world.column(CARRIER).unwrap()[0], 0);
     assert_eq!(statuses(&rig.order(&[(3, &load(1))])), [Done]);
+}
+
+#[test]
+fn nobody_digs_across_open_country_as_they_may_along_a_road() {
+    let outcome = |victim: Vec2| {
+        let mut setup = setup("");
+        (setup.map.relief, setup.map.areas[2].kind) = (relief(|_| 0.0), AreaKind::Road);
+        let brigade = (FIRE_BRIGADE, victim + vec2(20.0, 0.0));
+        let mut rig = peopled(setup, &[(CIVILIAN, victim), brigade]);
+        rig.act(|out| out.bury(&[(Id(1), 5.0)]));
+        rig.run(1.0).order(&[(2, &rescue(1))])[0].0
+    };
+    assert_eq!([ON_ROAD, ON_SQUARE].map(outcome), [Partial, Refused]);
 }

@@ -102,15 +102,15 @@ def test_people_take_the_same_load_in_cycles_of_1_and_60_s(
 
 
 def test_those_who_flee_a_leak_indoors_take_the_same_load_in_any_whole_seconds(tmp_path, protocol):
-    hall = {"id": 1, "area": shapely.box(0, 0, 30, 20), "doors": [{"at": [15, 0]}]}
     scenario = {
         "duration": "7min",
         "map": {"walkable": shapely.box(-100, -100, 200, 100)},
-        "building": [hall],
+        "building": [{"id": 1, "area": shapely.box(0, 0, 30, 20)}],
         "group": [{"count": 30, "building": 1, "delay": "1h"}],
         "release": [{"substance": "chlorine", "at": [5, 5, 1], "rate": 0.02, "start": "12s"}],
     }
     file = write_scenario(scenario, tmp_path / "hall.toml")
+    file.write_text(file.read_text().replace("id = 1", "id = 1\ndoors = [{ at = [15, 0] }]"))
     cycles = ["2s", "5s", "7s", "12s", "60s"]
     assert_doses_agree(file, tmp_path, ["toxic_load.chlorine"], cycles=cycles)
 

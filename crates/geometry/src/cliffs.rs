@@ -38,7 +38,8 @@ impl Area {
             && (self.level, self.floor_z, self.slope) == (0, 0.0, DVec2::ZERO)
     }
 
-    pub(crate) fn is_natural(&self) -> bool {
+    /// On a map with terrain: whether it is land, as opposed to a floor or a made road.
+    pub fn is_natural(&self) -> bool {
         let rim_m = || self.shape.edges().map(|edge| edge.length()).sum::<f64>();
         self.lies_on_terrain()
             && (self.kind != AreaKind::Road || 2.0 * self.shape.area_m2() > WIDEST_ROAD_M * rim_m())

@@ -93,7 +93,10 @@ impl<'a> Scene<'a> {
             || (other.status == EVACUATED && self.is_in_refuge(other));
         let Some(here) = self.map.area(agent.area) else { return false };
         // A building, or a stretch of road as the league has it, is within reach as a whole.
-        let is_whole = |area: &Area| matches!(area.kind, AreaKind::Building | AreaKind::Road);
+        let is_whole = |area: &Area| match area.kind {
+            AreaKind::Road => self.map.relief.is_none() || !area.is_natural(),
+            kind => kind == AreaKind::Building,
+        };
         let is_open_to = |there: &Area| {
             here.neighbours.contains(&Some(there.id))
                 && !(is_whole(here) && is_whole(there))
