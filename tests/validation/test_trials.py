@@ -123,3 +123,31 @@ def test_bundled_scenarios_give_the_same_doses_in_cycles_of_1_and_60_s(
     tmp_path, protocol, name, columns
 ):
     assert_doses_agree(name, tmp_path, columns, "--team", "none", "--set", "duration=4min")
+
+
+@pytest.mark.parametrize("response", ["none", "either"])
+def test_a_burst_of_soot_gives_the_same_doses_in_cycles_of_1_and_60_s(tmp_path, protocol, response):
+    scenario = {
+        "duration": "3min",
+        "map": {"walkable": shapely.box(0, 0, 200, 120)},
+        "crowd": {"response": response},
+        "exit": [{"name": "west", "area": shapely.box(0, 0, 2, 120)}],
+        "group": [{"count": 60, "area": shapely.box(84, 30, 160, 90)}],
+        "release": [{"substance": "soot", "at": [70, 60, 1], "mass": 30, "start": "12s"}],
+    }
+    assert_doses_agree(write_scenario(scenario, tmp_path / "soot.toml"), tmp_path, ["smoke_dose"])
+
+
+def test_a_quake_lets_in_no_gas_that_has_passed_before_it(tmp_path, protocol):
+    scenario = {
+        "duration": "2min",
+        "map": {"walkable": shapely.box(0, 0, 200, 120)},
+        "quake": [{"start": "55s"}],
+        "collapse": {"debris": False, "falls": False, "odds.wood": [0, 1, 0, 0]},
+        "building": [{"id": 1, "area": shapely.box(40, 45, 60, 70), "material": "wood"}],
+        "group": [{"count": 20, "building": 1}],
+        "release": [{"substance": "chlorine", "at": [30, 60, 1], "mass": 100, "start": "5s"}],
+    }
+    file = write_scenario(scenario, tmp_path / "quake.toml")
+    file.write_text(file.read_text().replace("id = 1", "id = 1\ndoors = [{ at = [60, 55] }]"))
+    assert_doses_agree(file, tmp_path, ["toxic_load.chlorine"])

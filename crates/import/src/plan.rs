@@ -194,7 +194,9 @@ impl Part {
     fn into_building(self, report: &mut Report) -> Footprint {
         let height_m =
             |word: &str| quantity::length_m(word).filter(|it| (2.0..=1000.0).contains(it));
-        let floors = |word: &str| Some(quantity::number(word)?.clamp(1.0, 200.0) as u32);
+        let floors = |word: &str| {
+            quantity::number(word).filter(|it| (1.0..=200.0).contains(it)).map(|it| it as u32)
+        };
         Footprint {
             height_m: self.read(&["height"], report, height_m),
             floors: self.read(&["floors", "building:levels"], report, floors),

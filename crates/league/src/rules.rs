@@ -51,6 +51,8 @@ fn test_map() -> Settings {
         pheromones: Vec::new(),
         ..Settings::default()
     };
+    // The league's fires move in whole cycles, and a match has hours of them.
+    settings.air.even_smoke = true;
     let Settings { kernel, crowd, collapse, health, burning, channels, .. } = &mut settings;
     (kernel.first_command_cycle, kernel.subscriptions) = (3, 1);
     (crowd.speed, crowd.speed_spread) = (0.2, 0.01);

@@ -195,12 +195,6 @@ impl Settings {
         response.filter(|_| kind.can_respond()).unwrap_or(Response::None)
     }
 
-    /// Or shelters, once they notice a danger.
-    pub fn anybody_flees(&self) -> bool {
-        let of_map = self.map.league.as_ref().map(|_| Group::default());
-        self.groups.iter().chain(&of_map).any(|group| self.response_of(group) != Response::None)
-    }
-
     fn kind_among(&self, defined: &[KindSettings], name: &str) -> Option<Kind> {
         let Some(index) = defined.iter().position(|kind| kind.name == name) else {
             return Kind::built_in(name, &self.crowd);

@@ -123,11 +123,14 @@ pub struct AirSettings {
     pub cell: Option<f64>,
     /// How often in an hour the air in a whole building is replaced. Default 1.5, a leaky house's.
     pub changes_per_hour: f64,
+    /// Whether smoke and heat are taken as even all through a cycle, and not followed second by
+    /// second. It is much quicker in long cycles, and wrong for those who move within one.
+    pub even_smoke: bool,
 }
 
 impl Default for AirSettings {
     fn default() -> Self {
-        Self { cell: None, changes_per_hour: 1.5 }
+        Self { cell: None, changes_per_hour: 1.5, even_smoke: false }
     }
 }
 

@@ -14,6 +14,8 @@ pub struct Exposed<'a> {
     pub row: usize,
     /// The number of equal parts that the cycle is cut into.
     pub parts: usize,
+    /// The share of a lethal dose that would now kill it. The dead take no more, within a long cycle too.
+    pub vitality: f64,
     /// Shorter than `parts` if the body was evacuated on the way.
     track: &'a [Vec2],
     feet_z: f32,
@@ -66,8 +68,14 @@ pub fn exposed(world: &World) -> Result<impl Iterator<Item = Exposed<'_>>> {
             EVACUATED => track.iter().take_while(|&&point| point != positions[row]).count(),
             _ => 0,
         };
-        let body =
-            Exposed { id: ids[row], row, parts, track: &track[..on_map], feet_z: feet_z[row] };
+        let body = Exposed {
+            id: ids[row],
+            row,
+            parts,
+            vitality: (hit_points(row) / FULL_HIT_POINTS).into(),
+            track: &track[..on_map],
+            feet_z: feet_z[row],
+        };
         (on_map > 0 && hit_points(row) > 0.0).then_some(body)
     }))
 }

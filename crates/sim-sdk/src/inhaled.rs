@@ -27,9 +27,9 @@ pub fn part_count(cycle_s: f64) -> usize {
     ((cycle_s - SLACK_S) / LONGEST_PART_S).ceil().max(1.0) as usize
 }
 
-/// Those of smoke and heat. They harm nearly in proportion, so one part will do unless people flee them.
+/// Likewise, for smoke and heat.
 pub fn smoke_part_count(settings: &Settings) -> usize {
-    if settings.anybody_flees() { part_count(settings.cycle.0) } else { 1 }
+    if settings.air.even_smoke { 1 } else { part_count(settings.cycle.0) }
 }
 
 fn at_every_scale(coarsest: String) -> Vec<String> {

@@ -109,7 +109,8 @@ impl Cloud {
     fn advance(&mut self, emissions: &[Emission], part: &Part, workings: &mut Workings) -> Means {
         let (houses, times_s) = (&workings.scene.houses, &part.times_s);
         let air = workings.scene.transport(self.species.matter);
-        let change_rate = &houses.change_rates(workings.step.world);
+        let added = workings.scene.damage.added_changes(workings.step, part);
+        let change_rate = &|row: usize| (houses.all[row].changes_per_hour + added(row)) / 3600.0;
         let (length_s, cut_off) = (part.length_s(), self.species.grid.cut_off);
         let airing = Airing { houses, change_rate, air, length_s, cut_off };
         let shares = emissions.iter().filter_map(|emission| part.share_of(emission));

@@ -4,17 +4,12 @@ use crate::Transport;
 use crate::draw::{Grid, rounded_to};
 use glam::{DVec2, DVec3, ivec2};
 use rescuesim_sim_sdk::geometry::{AreaKind, Bounds, Solids};
-use rescuesim_sim_sdk::world::standard::{BROKENNESS, BURNING, FIERYNESS, HEAD_HEIGHT_M};
-use rescuesim_sim_sdk::world::{Layer, TILE_SIDE, TileKey, Tiles, World};
+use rescuesim_sim_sdk::world::standard::HEAD_HEIGHT_M;
+use rescuesim_sim_sdk::world::{Layer, TILE_SIDE, TileKey, Tiles};
 use rescuesim_sim_sdk::{Emission, Setup};
 use std::collections::{BTreeMap, BTreeSet};
 use std::{array, f64::consts::PI, sync::OnceLock};
 
-/// The air changes in an hour that a ruin gains, and a building whose windows a fire has broken.
-/// Our own guesses.
-const RUIN_CHANGES: f64 = 60.0;
-const FIRE_CHANGES: f64 = 30.0;
-const BURNT_OUT: u8 = 8;
 /// The air that seeps in is that at so many points, this far outside the walls.
 const INTAKES: usize = 12;
 const INTAKE_GAP_M: f64 = 1.0;
@@ -24,7 +19,8 @@ const PAINTED_BITS: u32 = 5;
 pub struct House {
     row: usize,
     pub volume: f64,
-    changes_per_hour: f64,
+    /// While it is whole.
+    pub changes_per_hour: f64,
     /// How it lets its air out.
     outlet: Emission,
     intakes: OnceLock<Vec<DVec2>>,
@@ -91,20 +87,6 @@ impl Houses {
             intakes: OnceLock::new(),
         });
         Self { all: houses.collect() }
-    }
-
-    /// By row, 1/s.
-    pub fn change_rates<'a>(&'a self, world: &'a World) -> impl Fn(usize) -> f64 + 'a {
-        let [broken, fiery] =
-            [BROKENNESS, FIERYNESS].map(|column| world.column(column).unwrap_or_default());
-        move |row| {
-            let ruin = broken.get(row).map_or(0.0, |&percent| f64::from(percent) / 100.0);
-            let has_burnt = fiery
-                .get(row)
-                .is_some_and(|state| BURNING.contains(state) || (5..=BURNT_OUT).contains(state));
-            let added = RUIN_CHANGES * ruin * ruin + if has_burnt { FIRE_CHANGES } else { 0.0 };
-            (self.all[row].changes_per_hour + added) / 3600.0
-        }
     }
 
     pub fn row_at(&self, point: DVec3, air: Transport) -> Option<usize> {

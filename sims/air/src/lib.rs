@@ -3,6 +3,7 @@
 
 mod budget;
 mod cloud;
+mod damage;
 mod draw;
 mod houses;
 mod indoors;
@@ -14,12 +15,13 @@ mod streets;
 mod weather;
 
 use cloud::Cloud;
+use damage::{Damage, Wear};
 use houses::Houses;
 use open::Matter;
 use rescuesim_sim_sdk::anyhow::ensure;
 use rescuesim_sim_sdk::geometry::Bounds;
 use rescuesim_sim_sdk::proto::{Registration, Schema, Stage, Subscription, TableSpec};
-use rescuesim_sim_sdk::world::standard::{BROKENNESS, FIERYNESS, SENSORS, emit_spec};
+use rescuesim_sim_sdk::world::standard::{BROKENNESS, BUILDINGS, FIERYNESS, SENSORS, emit_spec};
 use rescuesim_sim_sdk::world::{Id, World};
 use rescuesim_sim_sdk::{Emission, Output, Result, Row, Setup, Simulator, Step};
 use rescuesim_sim_sdk::{decode_state, encode_state};
@@ -46,11 +48,12 @@ struct Transport<'a> {
     matter: Matter,
 }
 
-/// All that is the same for every substance, and never changes.
+/// All that is the same for every substance.
 struct Scene {
     atmosphere: Atmosphere,
     terrain: Terrain,
     houses: Houses,
+    damage: Damage,
     sensors: Vec<Sensor>,
     simd: SimdLevel,
 }
@@ -65,6 +68,7 @@ impl Scene {
         Self {
             atmosphere: Atmosphere::new(setup),
             houses: Houses::new(setup),
+            damage: Damage::new(setup),
             sensors: points.map(|point| Sensor::new(point, town.as_ref())).collect(),
             terrain: Terrain { map, watched, hills, town },
             simd: SimdLevel::default(),
@@ -124,12 +128,14 @@ impl Simulator for Air {
             ..Schema::default()
         };
         let columns = vec![BROKENNESS.full_name(), FIERYNESS.full_name()];
+        // It must know what damage there was before the cycle in which gas next comes.
+        let waking_tables = vec![BUILDINGS.into()];
         // Otherwise it steps beside the crowd, which is quicker.
         let is_awaited = self.clouds.iter().any(|cloud| cloud.species.glimpses.stage().is_some());
         Registration {
             schema: Some(schema),
             stages: vec![if is_awaited { Stage::Spread } else { Stage::Motion }.into()],
-            subscription: Some(Subscription { columns, ..Subscription::default() }),
+            subscription: Some(Subscription { columns, waking_tables, ..Subscription::default() }),
         }
     }
 
@@ -151,6 +157,7 @@ impl Simulator for Air {
             is_clean &= emissions.is_empty() && cloud.is_empty();
             cloud.step(&emissions, step, &self.scene, &mut self.flows, out);
         }
+        self.scene.damage.before = Wear::of(step.world);
         if is_clean {
             out.sleep_until(f64::INFINITY);
         }
@@ -158,11 +165,16 @@ impl Simulator for Air {
     }
 
     fn save(&self) -> Result<Vec<u8>> {
-        encode_state(&self.clouds.iter().map(Cloud::saved).collect::<Vec<_>>())
+        encode_state(&(
+            Vec::from_iter(self.clouds.iter().map(Cloud::saved)),
+            &self.scene.damage.before,
+        ))
     }
 
     fn restore(&mut self, _: &World, state: &[u8]) -> Result<()> {
-        for (cloud, saved) in self.clouds.iter_mut().zip(decode_state::<Vec<_>>(state)?) {
+        let clouds: Vec<_>;
+        (clouds, self.scene.damage.before) = decode_state(state)?;
+        for (cloud, saved) in self.clouds.iter_mut().zip(clouds) {
             cloud.restore(saved, &self.scene, &mut self.flows);
         }
         Ok(())

@@ -23,6 +23,10 @@ impl Part {
         })
     }
 
+    pub fn is_last(&self) -> bool {
+        self.offsets_s.end.is_infinite()
+    }
+
     pub fn length_s(&self) -> f64 {
         self.times_s.end - self.times_s.start
     }

@@ -2,7 +2,7 @@
 
 use libm::{exp, pow};
 use rescuesim_sim_sdk::settings::{Damage, Probit, Settings};
-use rescuesim_sim_sdk::world::standard::{BODIES, FULL_HIT_POINTS, hit_points};
+use rescuesim_sim_sdk::world::standard::{BODIES, FULL_HIT_POINTS};
 use rescuesim_sim_sdk::world::{Column, Id, World, random};
 use rescuesim_sim_sdk::{
     Breathers, Cloud, DEADLY_STAY_MIN, Glimpses, Inhaled, Look, Output, Result, Step, Warning,
@@ -106,14 +106,11 @@ impl Poison {
         let per_minute =
             |mg_m3: f64| pow((mg_m3 / self.mg_m3_per_ppm).min(PURE_GAS_PPM), self.response.power);
         let mut loads = required(step.world, self.load_column())?.to_vec();
-        let hit_points = hit_points(step.world);
         for body in breathers.all_in(step.world)? {
             let load = gas.mean(&body, per_minute) * step.cycle_s / 60.0;
             if load > 0.0 {
                 let lethal = self.response.lethal_load(tolerances.of(body.id));
-                // The dead stop breathing, within a long cycle too.
-                let bearable = lethal * f64::from(hit_points(body.row) / FULL_HIT_POINTS);
-                loads[body.row] += load.min(bearable) as f32;
+                loads[body.row] += load.min(lethal * body.vitality) as f32;
                 injuries.push((body.id, load / lethal));
             }
         }

@@ -167,7 +167,7 @@ impl Smoke {
             let share = if is_brigade { self.brigade_exposure } else { 1.0 };
             let dose = share * rates.sum::<f64>() * step.cycle_s / 60.0;
             if dose > 0.0 {
-                doses[body.row] += dose as f32;
+                doses[body.row] += dose.min(LETHAL_DOSE * body.vitality) as f32;
                 injuries.push((body.id, dose / LETHAL_DOSE));
             }
         }

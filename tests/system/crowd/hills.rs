@@ -88,3 +88,18 @@ fn nobody_starts_behind_a_cliff_but_who_must_scrambles_over_it() {
     assert!(anywhere.at(0.0, 0..30).iter().all(|start| start.x > 62.0));
     assert_eq!(Film::of(RIDGE, &format!("{across} group.0.count=1")).people("evacuated"), 1);
 }
+
+#[test]
+fn nobody_flees_down_a_cliff() {
+    let ledge = "
+        duration = '3min'
+        map.walkable = 'POLYGON ((0 0, 300 0, 300 120, 0 120, 0 0))'
+        release = [{ substance = 'chlorine', at = [20, 50, 1], rate = 0.5 }]
+        group = [{ count = 20, area = 'POLYGON ((60 50, 160 50, 160 60, 60 60, 60 50))' }]
+        [[earthwork]]
+        area = 'POLYGON ((-10 66, 310 66, 310 130, -10 130, -10 66))'
+        height = -40
+        slope = 20";
+    let ends = Film::of(ledge, "").ends().to_vec();
+    assert!(ends.iter().all(|end| end.y < 50.0), "{ends:?}");
+}

@@ -2,7 +2,7 @@
 
 use super::frame::Frame;
 use glam::DVec2;
-use rescuesim_sim_sdk::geometry::{Bounds, CellId, NavMesh, Segment, SideId, Tolls};
+use rescuesim_sim_sdk::geometry::{Bounds, CellId, NavMesh, Segment, SideId, Surface, Tolls};
 use std::ops::Range;
 
 /// What one cell has of one square or band. It is convex.
@@ -79,7 +79,10 @@ impl Lattice {
 
     fn link(&mut self, mesh: &NavMesh, cell: CellId, tolls: &impl Tolls) {
         let mut entries = Vec::new();
-        for side in mesh.entries(cell) {
+        // No toll would do, as people prefer almost any way to a cloud.
+        let is_cliff = |cell| mesh.surface(cell) == Surface::Cliff;
+        let is_dared = |&side: &SideId| !is_cliff(cell) || is_cliff(mesh.side(side).cell);
+        for side in mesh.entries(cell).filter(is_dared) {
             let (other, segment) = (mesh.side(side).cell, mesh.side(side).segment);
             let pair =
                 |point| Some((self.place_at(cell, point)?, self.place_at(other, point)?, point));
