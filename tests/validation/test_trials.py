@@ -132,8 +132,8 @@ def test_a_burst_of_soot_gives_the_same_doses_in_cycles_of_1_and_60_s(tmp_path, 
         "map": {"walkable": shapely.box(0, 0, 200, 120)},
         "crowd": {"response": response},
         "exit": [{"name": "west", "area": shapely.box(0, 0, 2, 120)}],
-        "group": [{"count": 60, "area": shapely.box(84, 30, 160, 90)}],
-        "release": [{"substance": "soot", "at": [70, 60, 1], "mass": 30, "start": "12s"}],
+        "group": [{"count": 60, "area": shapely.box(84, 50, 130, 70)}],
+        "release": [{"substance": "soot", "at": [70, 60, 1], "mass": 3, "start": "12s"}],
     }
     assert_doses_agree(write_scenario(scenario, tmp_path / "soot.toml"), tmp_path, ["smoke_dose"])
 

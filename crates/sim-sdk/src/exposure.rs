@@ -22,13 +22,8 @@ pub struct Exposed<'a> {
 }
 
 impl Exposed<'_> {
-    /// Where its nose was in each part of the cycle, for as long as it was on the map.
-    pub fn breathing_points(&self) -> impl ExactSizeIterator<Item = DVec3> + '_ {
-        self.track.iter().map(|&point| self.nose(point))
-    }
-
     /// Where it was in the middle of one of `count` equal parts of the cycle, unless it had left.
-    pub(crate) fn point_in(&self, part: usize, count: usize) -> Option<Vec2> {
+    pub fn point_in(&self, part: usize, count: usize) -> Option<Vec2> {
         let place = ((2 * part + 1) * self.parts) as f32 / (2 * count) as f32;
         let nearest = *self.track.get(place as usize)?;
         let Some(last_leg) = self.track.len().checked_sub(2) else { return Some(nearest) };
@@ -37,7 +32,8 @@ impl Exposed<'_> {
         Some(nearest + step * (place.fract() - 0.5))
     }
 
-    pub(crate) fn nose(&self, point: Vec2) -> DVec3 {
+    /// When it stands at a point.
+    pub fn nose(&self, point: Vec2) -> DVec3 {
         point.as_dvec2().extend(f64::from(self.feet_z) + HEAD_HEIGHT_M)
     }
 }

@@ -74,7 +74,7 @@ pub struct Inhaled<'a> {
 struct Indoors<'a> {
     solids: &'a Solids,
     levels: IndoorLevels<'a>,
-    /// What the air does not know of: by row of `buildings`, mg/m3 in some equal parts of the cycle.
+    /// What the air does not know of: by row of `buildings`, mg/m3 in each of its parts.
     added: BTreeMap<usize, Vec<f32>>,
     /// Round the buildings that hold any.
     reach: Option<Bounds>,
@@ -99,7 +99,7 @@ impl Indoors<'_> {
             return outdoors;
         }
         self.solids.building_at(nose).map_or(outdoors, |row| {
-            let added = self.added.get(&row).and_then(|parts| parts.get(part).or(parts.last()));
+            let added = self.added.get(&row).map(|parts| &parts[part]);
             let_in + self.levels.at(row, Some(part)) + added.unwrap_or(&0.0)
         })
     }
@@ -132,10 +132,12 @@ impl<'a> Inhaled<'a> {
         (is_indoors || is_outdoors).then_some(Self { parts, indoors })
     }
 
-    /// Adds mg/m3 that the air does not know of to some rows of `buildings`, for each part of the cycle.
+    /// Adds mg/m3 that the air does not know of to some rows of `buildings`, in equal parts of the cycle.
     pub fn add_indoors(&mut self, levels: impl Iterator<Item = (usize, Vec<f32>)>) {
         if let Some(indoors) = &mut self.indoors {
-            indoors.added.extend(levels);
+            indoors
+                .added
+                .extend(levels.map(|(row, parts)| (row, regrouped(&parts, self.parts.len()))));
             indoors.find_reach();
         }
     }
@@ -163,6 +165,16 @@ impl<'a> Inhaled<'a> {
         }
         sum / samples as f64
     }
+}
+
+/// The means in another number of equal parts.
+fn regrouped(levels: &[f32], count: usize) -> Vec<f32> {
+    let mean = |part: usize| {
+        let within =
+            &levels[part * levels.len() / count..((part + 1) * levels.len()).div_ceil(count)];
+        within.iter().sum::<f32>() / within.len() as f32
+    };
+    (0..count).map(mean).collect()
 }
 
 #[cfg(test)]

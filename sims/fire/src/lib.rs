@@ -130,12 +130,13 @@ impl Fire {
         }
         let mut harms = Vec::new();
         for body in exposed(world)? {
-            let heats = body.breathing_points().enumerate().filter_map(|(index, nose)| {
-                let row = district.around(nose)?;
-                let heat_j = released_j[index * self.parts / body.parts].get(&row)?;
+            let samples = body.parts.max(self.parts);
+            let heats = (0..samples).filter_map(|sample| {
+                let row = district.around(body.nose(body.point_in(sample, samples)?))?;
+                let heat_j = released_j[sample * self.parts / samples].get(&row)?;
                 Some(heat_j / district.buildings[row].floor_m2())
             });
-            let share = heats.sum::<f64>() * self.parts as f64 / body.parts as f64 / LETHAL_J_M2;
+            let share = heats.sum::<f64>() * self.parts as f64 / samples as f64 / LETHAL_J_M2;
             let is_brigade = world.column(KIND).is_some_and(|all| all[body.row] == FIRE_BRIGADE);
             let share = share * if is_brigade { self.brigades.settings.exposure } else { 1.0 };
             if share > 0.0 {
