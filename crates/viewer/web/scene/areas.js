@@ -159,7 +159,7 @@ function isOpenCountry({ kind, level, area_m2 }, { map, radius }) {
 /** Neighbours differ a little, so that a block does not read as one building. @param {Area} area */
 function plainColour({ kind, id }) {
   if (kind !== "building") return COLOURS.wall;
-  return mix(COLOURS.building, COLOURS.white, 0.25 * ((id * 0.618034) % 1));
+  return mix(COLOURS.building, COLOURS.white, 0.2 * ((id * 0.618034) % 1));
 }
 
 /** @param {Area} area */

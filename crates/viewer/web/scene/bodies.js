@@ -226,7 +226,7 @@ export function markerSizes({ frame, camera, site, run }) {
   const spacing = (/** @type {number} */ count) => across / Math.sqrt(Math.max(count, 1));
   const bigScreen = clamp(Math.min(camera.width, camera.height) / 800, 0.8, 1.6);
   return {
-    uDotPixels: bigScreen * clamp(0.2 * spacing(frame.tables.bodies?.ids.length ?? 0), 2.2, 9),
+    uDotPixels: bigScreen * clamp(0.24 * spacing(frame.tables.bodies?.ids.length ?? 0), 2.8, 9),
     uBadgePixels: bigScreen * clamp(0.12 * spacing(run.agents.length), 11, 17),
   };
 }

@@ -17,7 +17,7 @@ export const RADIANS = Math.PI / 180;
 const SPREAD = 0.55;
 const [LEAST_PITCH, LEAST_DISTANCE_M] = [8, 3];
 /** Of the free part of the canvas, when a scene is framed. */
-const FILL = 0.92;
+const FILL = 0.94;
 
 /** @type {(a: Point, b: Point) => number} */
 export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
@@ -211,13 +211,13 @@ export class Camera {
     this.target = this.site.middle;
     this.distance = 5 * this.site.radius;
     // Perspective ties the middle to the distance, so both are found by trial.
-    for (let trial = 0; trial < 8; trial++) {
+    for (let trial = 0; trial < 14; trial++) {
       const pixels = this.site.landmarks.flatMap((point) => this.toPixel(point) ?? []);
       const [xs, ys] = [pixels.map(({ x }) => x), pixels.map(({ y }) => y)];
       const [x0, y0, x1, y1] = [Math.min, Math.max].flatMap((end) => [end(...xs), end(...ys)]);
       const [x, y] = this.centre;
       this.pan(x - (x0 + x1) / 2, y - (y0 + y1) / 2);
-      this.distance *= Math.max((x1 - x0) / width, (y1 - y0) / height, 0.1) ** 0.8;
+      this.distance *= Math.max((x1 - x0) / width, (y1 - y0) / height, 0.1) ** 0.6;
       this.#keepInBounds();
     }
   }

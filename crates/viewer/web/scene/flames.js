@@ -6,7 +6,7 @@ import { Memo } from "./tables.js";
 
 /** @typedef {ReturnType<import("./areas.js").Areas["at"]>["burning"]} Burning */
 
-const [ROOF_PER_FLAME_M2, MOST_ON_A_ROOF, MOST_FLAMES] = [35, 14, 4000];
+const [ROOF_PER_FLAME_M2, MOST_ON_A_ROOF, MOST_FLAMES] = [25, 22, 4000];
 /** Of a flame's height, by `fieryness`. */
 const VIGOUR = [0, 0.8, 1.2, 0.9];
 
@@ -35,7 +35,7 @@ const FLAME = shader(
     float heat = width - abs(vAcross.x + 0.8 * licking * up) + 0.35 * licking * up;
     vec3 colour = mix(vec3(0.86, 0.22, 0.03), vec3(1, 0.62, 0.1), smoothstep(0.05, 0.4, heat));
     colour = mix(colour, vec3(1, 0.96, 0.7), smoothstep(0.45, 0.85, heat));
-    paint(colour, 0.92 * smoothstep(0.0, 0.16, heat));
+    paint(colour, 0.9 * smoothstep(0.0, 0.3, heat) * smoothstep(0.0, 0.2, up));
   }`,
 );
 
@@ -84,7 +84,7 @@ function place({ roofs, areas }, burning) {
       const foot = a.map((part, axis) => part + u * (b[axis] - part) + v * (c[axis] - part));
       for (let corner = 0; corner < 6; corner++) {
         feet.push(...foot);
-        heights.push(1.7 * Math.min(Math.sqrt(each_m2), 12) * VIGOUR[fire.fieryness], index);
+        heights.push(1.45 * Math.min(Math.sqrt(each_m2), 12) * VIGOUR[fire.fieryness], index);
       }
     }
   }

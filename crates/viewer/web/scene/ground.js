@@ -18,6 +18,7 @@ const BACKDROP = shader(
     vAcross = 2.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1) - 1.0;
     vPick = 0u;
     gl_Position = project(uDisc.xyz + vec3(vAcross * uDisc.w, 0), 0.0);
+    gl_Position.z = 0.99999 * gl_Position.w;
   }`,
   `void main() {
     vec3 colour = ${vec3(COLOURS.backdrop)} * (0.7 + 0.3 * sunShare(vec3(0, 0, 1)));
@@ -111,7 +112,7 @@ export class Ground {
     };
   }
 
-  /** It hides nothing, so that cellars and water reach below it. @param {Gpu} gpu */
+  /** It is behind all else, so that cellars and water reach below it. @param {Gpu} gpu */
   drawBackdrop(gpu) {
     const { middle, radius, map } = this.site;
     if (map.relief) return;

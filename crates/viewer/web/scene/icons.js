@@ -2,8 +2,8 @@
 // by the even-odd rule. Those that turn with a heading point up.
 
 /** @param {number} radius */
-const circle = (radius) =>
-  `M8 ${8 - radius}a${radius} ${radius} 0 1 0 0 ${2 * radius}a${radius} ${radius} 0 1 0 0 ${-2 * radius}z`;
+const circle = (radius, x = 8, y = 8) =>
+  `M${x} ${y - radius}a${radius} ${radius} 0 1 0 0 ${2 * radius}a${radius} ${radius} 0 1 0 0 ${-2 * radius}z`;
 const SQUARE = "M1 1h14v14H1z";
 const HOUSE = "M8 0l8 7h-2v8H2V7H0z";
 const PLUS = "M6.5 3.5h3v3h3v3h-3v3h-3v-3h-3v-3h3z";
@@ -21,7 +21,7 @@ export const ICONS = {
   ambulance: SQUARE + PLUS,
   police:
     "M8 0l7 2v6c0 4-3.5 6.5-7 8-3.5-1.5-7-4-7-8V2zM8 3.5l1.2 2.7 2.9.3-2.2 2 .6 2.8L8 9.9l-2.5 1.4.6-2.8-2.2-2 2.9-.3z",
-  drone: "M0 0h6v4h4V0h6v6h-4v4h4v6h-6v-4H6v4H0v-6h4V6H0z",
+  drone: `M8 5.5L10.5 8 8 10.5 5.5 8z${[3.6, 12.4].flatMap((x) => [3.6, 12.4].map((y) => circle(3.4, x, y) + circle(1.2, x, y))).join("")}`,
   centre: `${HOUSE}M6 8h4v5H6z`,
   object: "M3 3h10v10H3z",
   vehicle: "M5.5 0h5L12 2v14H4V2zM5.5 4v2.5h5V4z",

@@ -46,6 +46,8 @@ export class Layers {
   /** @param {Run} run */
   constructor(run) {
     const offered = run.layers.filter((layer) => !layer.internal);
+    // Trails come first, so that hazards lie over them.
+    offered.sort((a, b) => Number(b.role === "pheromone") - Number(a.role === "pheromone"));
     const tinted = offered.filter(({ role }) => role === "gas" || role === "pheromone");
     this.styles = offered.map((info) => ({ info, scale: scaleOf(info, tinted.indexOf(info)) }));
   }
@@ -64,9 +66,16 @@ export class Layers {
         this.#measured.add(each);
         scale.cover(info.role === "other" ? least(each.values) : 0, Math.max(each.max, 0));
       }
-      return filled.length > 0 ? [{ info, form: formOf(info, moment), scale, grids }] : [];
+      const form = formOf(info, moment);
+      const isShown = filled.some((it) => form !== "zones" || it.max > traceLevel(info));
+      return isShown ? [{ info, form, scale, grids }] : [];
     });
   }
+}
+
+/** The least of a gas that is drawn round its threat zones. @param {LayerInfo} info */
+export function traceLevel({ threats }) {
+  return threats[0].value / 10;
 }
 
 /** Or 0. @param {Float32Array} values */

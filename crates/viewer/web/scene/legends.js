@@ -1,6 +1,7 @@
 // The key to a picture, as data for the page.
 
 import { ICONS } from "./icons.js";
+import { traceLevel } from "./layers.js";
 import { anchorOf, capitalised, hasAir, otherTables } from "./look.js";
 import { shows } from "./moment.js";
 import { COLOURS, css, DAMAGE_STATES, FIRE_STATES, THREATS } from "./palette.js";
@@ -9,6 +10,7 @@ import { HURT_BELOW, STATES, STATUS } from "./roles.js";
 import { figure } from "./scale.js";
 import { HEAD_HEIGHT_M, shownFloor, threatLevels } from "./sheets.js";
 import { RANGE_COLOUR, SMELL_COLOUR } from "./sketch.js";
+import { EXTINCTIONS } from "./smoke.js";
 
 /** @import {Moment} from "./moment.js" */
 /** @import {Colour} from "./palette.js" */
@@ -124,8 +126,10 @@ function layerLegend(moment, { info, form, scale }) {
   const { unit, extinction, heights_m, role } = info;
   const name = capitalised(info.name).replace(/\.peak$/, ", highest so far");
   if (form === "smoke") {
-    // Sight ends where the extinction adds up to 3.
-    const ticks = [300, 10].map((sight_m, at) => ({ at, label: figure(3 / sight_m / extinction) }));
+    const ticks = EXTINCTIONS.map((it, at) => ({
+      at,
+      label: figure(Number((it / extinction).toPrecision(2))),
+    }));
     return {
       title: name,
       unit,
@@ -145,7 +149,8 @@ function layerLegend(moment, { info, form, scale }) {
         ]
       : [],
   );
-  return { title, unit, entries };
+  const traces = { label: `Traces: over ${figure(traceLevel(info))}`, colour: css(COLOURS.traces) };
+  return { title, unit, entries: [traces, ...entries] };
 }
 
 /**

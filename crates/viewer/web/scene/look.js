@@ -93,16 +93,19 @@ export function choicesOf(run, map) {
 /** @typedef {ReturnType<typeof choicesOf>} Choices */
 
 /**
- * @param {Choices} choices
+ * @param {Run} run
  * @param {MapData} map
  * @returns {Look}
  */
-export function firstLook(choices, map) {
+export function firstLook(run, map) {
   const whole_m2 = map.areas.reduce((sum, area) => sum + area.area_m2, 0);
   const isInterior = map.areas.some(
     (area) => area.kind === "building" && area.area_m2 > INTERIOR_SHARE * whole_m2,
   );
-  const layers = choices.layers.map((it) => it.name).filter((name) => !name.endsWith(".peak"));
+  // A team's trails would hide where gas and smoke are.
+  const isWanted = (/** @type {import("../client.js").LayerInfo} */ { name, role, internal }) =>
+    !internal && !name.endsWith(".peak") && !(role === "pheromone" && hasAir(run));
+  const layers = run.layers.filter(isWanted).map((it) => it.name);
   return { colour: null, layers, level: null, hidden: isInterior ? ["roofs"] : [], above: false };
 }
 

@@ -36,15 +36,16 @@ export const COLOURS = {
   water: rgb("#1c6a96"),
   bed: rgb("#123a55"),
   wall: rgb("#b4bcc7"),
-  building: rgb("#aeb7c3"),
+  building: rgb("#939dab"),
   safe: rgb("#009e73"),
-  rubble: rgb("#a9784a"),
+  rubble: rgb("#93602f"),
   door: rgb("#d55e00"),
   falling: rgb("#f2e6c9"),
   caveIn: rgb("#3a2a1e"),
   tank: rgb("#e8edf2"),
-  thinSmoke: rgb("#b9bcc2"),
-  thickSmoke: rgb("#4b4a4d"),
+  thinSmoke: rgb("#c9ccd2"),
+  thickSmoke: rgb("#5a585c"),
+  traces: rgb("#8fa08a"),
   wind: rgb("#dfeaf5"),
   noValue: rgb("#6d7178"),
   ink: rgb("#14181e"),
@@ -63,7 +64,7 @@ const colours = (codes) => codes.split(" ").map(rgb);
 /** From low to high. */
 export const RAMPS = {
   quantity: colours("#482878 #3b528b #21918c #5ec962 #fde725"),
-  earth: colours("#e8cf9f #c8964f #8f5524 #57290f"),
+  earth: colours("#dcc7a4 #b08552 #7a4f2a #422814"),
   /** Layers take these in turn. */
   layers: [
     colours("#5b3a9e #b45fc4 #f59ac8 #ffeaf2"),
@@ -100,7 +101,7 @@ export const FIRE_STATES = (() => {
 
 /** With the least `brokenness` of each, descending. */
 export const DAMAGE_STATES = [
-  { least: 75, label: "Collapsed", colour: rgb("#6e6558") },
-  { least: 40, label: "Badly damaged", colour: rgb("#90897d") },
-  { least: 1, label: "Cracked", colour: rgb("#aaa9a6") },
+  { least: 75, label: "Collapsed", colour: rgb("#575046") },
+  { least: 40, label: "Badly damaged", colour: rgb("#7a7367") },
+  { least: 1, label: "Cracked", colour: rgb("#989793") },
 ];

@@ -115,9 +115,9 @@ export class Renderer {
     }
 
     gpu.clear(null, width, height, [...COLOURS.background, 1]);
-    this.#ground.drawBackdrop(gpu);
     if (scenery) {
       drawScenery(gpu, moment, scenery);
+      this.#ground.drawBackdrop(gpu);
       this.#walls.drawStates(gpu);
     } else {
       this.#drawMap(moment);
@@ -126,12 +126,12 @@ export class Renderer {
     this.#ground.drawWater(gpu);
     for (const layer of layers) drawSheet(gpu, moment, layer, scenery ? SCENERY_SLACK_M : 0);
     this.#props.draw(gpu, moment);
-    this.#bodies.drawHidden(gpu, moment);
-    this.#bodies.drawFigures(gpu, moment, shows(moment, "shadows"));
     for (const layer of layers) {
       if (layer.form === "smoke") drawSmoke(gpu, moment, layer, windAt(moment).velocity);
     }
     this.#flames.draw(gpu, moment.site.map, burning, isCut);
+    this.#bodies.drawHidden(gpu, moment);
+    this.#bodies.drawFigures(gpu, moment, shows(moment, "shadows"));
     if (hasAir(moment.run) && shows(moment, "wind")) drawStrokes(gpu, windArrows(moment));
     drawStrokes(gpu, sketch.strokes);
     this.#bodies.drawMarkers(gpu, moment, () => drawPins(gpu, pins));
@@ -204,6 +204,7 @@ export class Renderer {
   /** @param {Moment} moment */
   #drawMap(moment) {
     this.#drawSolids(moment);
+    this.#ground.drawBackdrop(this.#gpu);
     this.#walls.drawLowWalls(this.#gpu, isCutAway(moment));
     this.#ground.drawBanks(this.#gpu);
     if (!isCutAway(moment)) this.#walls.drawEaves(this.#gpu);

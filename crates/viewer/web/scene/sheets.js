@@ -2,8 +2,8 @@
 
 import { clamp } from "./camera.js";
 import { shader, vec3 } from "./glsl.js";
-import { boundsOf, gridUniforms, heightCoordinate, LAYER_GLSL } from "./layers.js";
-import { THREATS } from "./palette.js";
+import { boundsOf, gridUniforms, heightCoordinate, LAYER_GLSL, traceLevel } from "./layers.js";
+import { COLOURS, THREATS } from "./palette.js";
 import { Memo } from "./tables.js";
 
 /** @import {Moment} from "./moment.js" */
@@ -47,6 +47,7 @@ const sheetShader = (body) =>
     `${LAYER_GLSL}
     uniform float uHeight;
     uniform vec3 uThreats;
+    uniform float uTrace;
     void main() {
       vec2 at = (vPlace + uTarget).xy;
       float value = layerAt(at, uHeight);
@@ -57,11 +58,11 @@ const sheetShader = (body) =>
 const SHADERS = {
   sheet: sheetShader(`
     float share = scaleShare(value), span = uRange.y - uRange.x;
-    float presence = uLogarithmic ? share : abs(value) / span;
-    paint(scaleColour(value), smoothstep(0.0, 0.04, presence) * (0.6 + 0.25 * presence));`),
+    float presence = abs(value) / span;
+    paint(scaleColour(value), uLogarithmic ? 0.85 * share * sqrt(share) + 0.12 * min(8.0 * share, 1.0) : 0.75 * smoothstep(0.0, 0.03, presence));`),
   zones: sheetShader(`
     float level = log(max(value, 1e-20)), change = max(fwidth(level), 1e-4);
-    vec4 shown = vec4(0);
+    vec4 shown = vec4(${vec3(COLOURS.traces)}, 1) * 0.3 * smoothstep(0.7, 1.4, value / uTrace);
     for (int zone = 0; zone < 3; zone++) {
       vec3 colour = vec3[](${THREATS.map(vec3)})[zone];
       // In pixels from the zone's edge, which is a bright line.
@@ -118,6 +119,7 @@ export function drawSheet(gpu, moment, { info, form, scale, grids }, nearer) {
       uHeight: heightCoordinate(info.heights_m, uFloor + HEAD_HEIGHT_M),
       uNearer: nearer + clamp(2 * camera.metresPerPixel, 0.05, 3),
       uIsEarth: form === "earth",
+      uTrace: form === "zones" ? traceLevel(info) : 0,
       uThreats: [low, middle, high],
     },
     indices: PATCH,

@@ -34,7 +34,7 @@ export class Showing {
     this.run = run;
     this.camera = camera;
     this.choices = choicesOf(run, camera.site.map);
-    this.look = firstLook(this.choices, camera.site.map);
+    this.look = firstLook(run, camera.site.map);
   }
 
   /** @param {Partial<import("./look.js").Look>} changes */

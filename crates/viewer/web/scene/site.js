@@ -8,7 +8,7 @@ import { rowOf } from "./tables.js";
 
 /** @type {Relief} */
 const LEVEL = { first: [0, 0], cell_m: 1, columns: 1, rows: 1, heights: new Float32Array(1) };
-const MOST_SAMPLES = 20_000;
+const MOST_SAMPLES = 10_000;
 /** A little off north, so that two sides of a house show. */
 const BEARING = 12;
 /** A site that slopes more is seen from below. */
@@ -115,14 +115,14 @@ export class Site {
 }
 
 /**
- * The points of a mesh that lie furthest out in each of 26 directions.
+ * The points of a mesh that lie furthest out in each of many directions.
  * @param {Float32Array} positions
  */
 function extremes(positions) {
   if (positions.length === 0) return [];
   const stride = 3 * Math.ceil(positions.length / (3 * MOST_SAMPLES));
-  const steps = [-1, 0, 1];
-  const ways = steps.flatMap((x) => steps.flatMap((y) => steps.map((z) => [x, y, z])));
+  const turns = Array.from({ length: 24 }, (_, step) => 15 * step * RADIANS);
+  const ways = turns.flatMap((turn) => [-1, 1].map((z) => [Math.cos(turn), Math.sin(turn), z]));
   return ways.map(([x, y, z]) => {
     let [best, furthest] = [0, -Infinity];
     for (let at = 0; at < positions.length; at += stride) {

@@ -5,8 +5,8 @@ import { COLOURS, mix } from "./palette.js";
 
 /** @import {Moment} from "./moment.js" */
 
-/** Arrows are at least so many pixels apart. */
-const SPACING = 130;
+/** Arrows are about so many pixels apart. */
+const SPACING = 150;
 const [LENGTH, BARB] = [30, 7];
 
 /**
@@ -35,7 +35,7 @@ export function windArrows(moment) {
   const { speed, velocity } = windAt(moment);
   if (speed === 0) return [];
   const [east, north] = velocity.map((part) => (part / speed) * camera.metresPerPixel);
-  const spacing = 2 ** Math.ceil(Math.log2(SPACING * camera.metresPerPixel));
+  const spacing = Math.SQRT2 ** Math.round(2 * Math.log2(SPACING * camera.metresPerPixel));
   const [column, row] = camera.target.map((part) => Math.round(part / spacing));
   const near = [-5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5];
   const { min, max } = site.map;
