@@ -3,7 +3,7 @@
 /** @import { SeriesName } from "../client.js" */
 /** @import { Viewer } from "./viewer.js" */
 import { hint, html, part, svg } from "./dom.js";
-import { clock, number } from "./format.js";
+import { clock, number, roundDown } from "./format.js";
 import { atMostEvery } from "./pacing.js";
 
 /** @typedef {{name: SeriesName, colour: string, dashes?: string, label: string}} Curve */
@@ -26,7 +26,7 @@ const CHARTS = [
     curves: [{ name: "evacuated", colour: "#2fc79b", label: "━ at an exit or a refuge" }],
   },
 ];
-const BOX = { width: 272, height: 92, left: 46, right: 270, top: 8, bottom: 76 };
+const BOX = { width: 272, height: 120, left: 46, right: 270, top: 8, bottom: 104 };
 const REDRAW_MS = 250;
 
 /** @param {Viewer} viewer */
@@ -56,10 +56,11 @@ export function setUpCharts({ course, player, run }) {
     for (const { title, curves, top, caption, picture, plot } of charts) {
       const most = highest(course.series(top)) || 1;
       const shown = curves.filter((it, index) => !index || highest(course.series(it.name)) > 0);
+      const range = rangeOf(most, lowest(shown.flatMap((it) => course.series(it.name))));
       caption.replaceChildren(html("b", {}, title), ...shown.map(keyTo));
       plot.replaceChildren(
-        ...axes(most, course.span * run.cycle_s),
-        ...shown.map((curve) => line(curve, course.series(curve.name), most, xOf)),
+        ...axes(range, course.span * run.cycle_s),
+        ...shown.map((curve) => line(curve, course.series(curve.name), range, xOf)),
       );
       const values = course.series(curves[0].name);
       const [first, last] = [values[0] ?? values[1] ?? 0, values.at(-1) ?? 0].map(number);
@@ -82,6 +83,23 @@ function highest(values) {
   return values.reduce((most, value) => Math.max(most, value), 0);
 }
 
+/** @param {number[]} values */
+function lowest(values) {
+  return values.reduce((least, value) => Math.min(least, value), Infinity);
+}
+
+/**
+ * The axis leaves zero out if the curves keep well above it, where ten deaths in a thousand would
+ * not show.
+ * @param {number} most
+ * @param {number} least
+ */
+function rangeOf(most, least) {
+  const step = roundDown(Math.max(most - least, most / 100, 1));
+  const floor = Math.ceil(least / step - 1) * step;
+  return [least > most / 2 && least <= most ? floor : 0, most];
+}
+
 /** @param {Curve} curve */
 function keyTo({ label, colour }) {
   const key = html("span", { class: "hint" }, label);
@@ -90,16 +108,18 @@ function keyTo({ label, colour }) {
 }
 
 /**
- * @param {number} most
+ * @param {number[]} range
  * @param {number} lengthS
  */
-function axes(most, lengthS) {
+function axes([least, most], lengthS) {
+  /** @param {number} value */
+  const brief = (value) => (value < 1e5 ? number(value) : `${number(value / 1e3)}k`);
   const { left, right, top, bottom } = BOX;
   const lines = [top, (top + bottom) / 2, bottom].map((y) => `M${left} ${y}H${right}`);
   /** @type {[string, number, number, string][]} */
   const labels = [
-    [most < 1e6 ? number(most) : `${number(most / 1e6)} M`, left - 4, top + 4, "end"],
-    ["0", left - 4, bottom + 3, "end"],
+    [brief(most), left - 4, top + 4, "end"],
+    [brief(least), left - 4, bottom + 3, "end"],
     [clock(0), left, bottom + 14, "start"],
     [clock(lengthS / 2), (left + right) / 2, bottom + 14, "middle"],
     [clock(lengthS), right, bottom + 14, "end"],
@@ -113,15 +133,15 @@ function axes(most, lengthS) {
 /**
  * @param {Curve} curve
  * @param {number[]} values By cycle.
- * @param {number} most
+ * @param {number[]} range
  * @param {(cycle: number) => number} xOf
  */
-function line({ colour, dashes = "none" }, values, most, xOf) {
+function line({ colour, dashes = "none" }, values, [least, most], xOf) {
   const stride = Math.ceil(values.length / BOX.width);
   const points = [];
   // From the end, so that the newest value is always among them.
   for (let cycle = values.length - 1; cycle in values; cycle -= stride) {
-    const y = BOX.bottom - ((BOX.bottom - BOX.top) * values[cycle]) / most;
+    const y = BOX.bottom - ((BOX.bottom - BOX.top) * (values[cycle] - least)) / (most - least);
     points.push(`${points.length ? "L" : "M"}${xOf(cycle).toFixed(1)} ${y.toFixed(1)}`);
   }
   return svg("path", { d: points.join(""), stroke: colour, "stroke-dasharray": dashes });

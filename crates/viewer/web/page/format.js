@@ -13,7 +13,10 @@ export function number(value) {
 
 /** @param {string} name Such as "mg/m3". */
 export function unit(name) {
-  return name.replace(/(?<=[a-z])[23]\b/g, (power) => (power === "2" ? "²" : "³"));
+  return name
+    .replace(/(?<=[a-z])\^?2(?![\w.])/g, "²")
+    .replace(/(?<=[a-z])\^?3(?![\w.])/g, "³")
+    .replace(/^1\//, "per ");
 }
 
 /**
@@ -46,7 +49,8 @@ export function clock(seconds, decimals = 0) {
 
 /** @param {string} name Such as "toxic_load.chlorine", which gives "Toxic load, chlorine". */
 export function words(name) {
-  const spaced = name.replaceAll("_", " ").replaceAll(".", ", ");
+  // A time's name ends in its unit, which is shown with the value.
+  const spaced = name.replace(/_s$/, "").replaceAll("_", " ").replaceAll(".", ", ");
   return spaced.charAt(0).toUpperCase() + spaced.slice(1);
 }
 

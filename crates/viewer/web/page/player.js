@@ -163,7 +163,7 @@ export class Player extends EventTarget {
     const jumps = this.#jumps;
     const moment = await this.#fetch(this.cycle);
     this.isSeeking = jumps !== this.#jumps;
-    if (!moment) return;
+    if (!moment) return this.stop();
     this.moment = moment;
     this.#send("moment");
     this.#send("tick");
@@ -219,7 +219,8 @@ export class Player extends EventTarget {
     this.#isLoadingAhead = true;
     const moment = await this.#fetch(Math.min(newest + stride, this.#course.last));
     this.#isLoadingAhead = false;
-    if (moment && jumps === this.#jumps) this.#ahead.push(moment);
+    if (!moment) this.stop();
+    else if (jumps === this.#jumps) this.#ahead.push(moment);
   }
 
   /** @param {number} cycle */
@@ -231,7 +232,6 @@ export class Player extends EventTarget {
       notify("request", null);
       return moment;
     } catch (error) {
-      this.stop();
       reportFailure(error);
       return null;
     }
