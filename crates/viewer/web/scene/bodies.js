@@ -156,7 +156,7 @@ export class Bodies {
       data ? { data, ...(firstInstance === undefined ? {} : { firstInstance }) } : missing;
     const column = (/** @type {string} */ name, table = now, missing = 0) =>
       stream(table.columns[name]?.values, missing);
-    const track = blend > 0 ? then.columns.track : undefined;
+    const track = blend > 0 && hasTrack(then) ? then.columns.track : undefined;
     const values = colourValues(moment, "bodies");
     return {
       attributes: {
@@ -220,6 +220,11 @@ function isFigure(role, { camera }) {
   return camera.metresPerPixel < figureLimit(role, camera.isAbove);
 }
 
+/** The crowd leaves the column zero unless a simulator reads it. @param {Table} table */
+function hasTrack({ columns }) {
+  return columns.track?.max > 0;
+}
+
 /** Markers shrink as they grow many, or the canvas small. @param {Moment} moment */
 export function markerSizes({ frame, camera, site, run }) {
   const across = Math.max((2 * site.radius) / camera.metresPerPixel, 300);
@@ -241,7 +246,7 @@ export function bodyPoint({ frame, next, blend, site }, row) {
   const status = valueAt(now, "status", row);
   const hasGone = status === STATUS.evacuated && !site.area(valueAt(now, "area", row))?.refuge;
   if (status === STATUS.waiting || hasGone) return null;
-  const track = valuesAt(then, "track", row);
+  const track = hasTrack(then) ? valuesAt(then, "track", row) : [];
   const way = [...valuesAt(now, "position", row), ...track, ...valuesAt(then, "position", row)];
   const points = track.length / 2;
   const leg = Math.floor(blend * points + 0.5);

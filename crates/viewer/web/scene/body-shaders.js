@@ -193,7 +193,7 @@ export const BODY_MARKER = markerShader(`${BODY_GLSL}
       bool isHidden = uMark == ${MARK.hiddenBody}, isDot = body.rank == PERSON && !body.isMoving;
       isDrawn = isDrawn && body.state == WELL && (isHidden || !body.isFigure);
       float pixels = uDotPixels * (body.size.y > 2.0 ? 1.6 : 1.0);
-      mark(isDot ? ${iconIndex("dot")}.0 : body.icon, body.colour, pixels, heading, isHidden ? 0.8 : 1.0);
+      mark(isDot ? ${iconIndex("dot")}.0 : body.icon, body.colour, pixels, heading, isHidden ? 0.65 : 1.0);
     }
     gl_Position = isDrawn ? shifted(project(at, min(nearer, 2.0 + pixel)), shift) : NOWHERE;
   }`);

@@ -207,7 +207,8 @@ export class Camera {
     const free = [this.width - left - right, this.height - top - bottom];
     const [width, height] = free.map((pixels) => FILL * Math.max(pixels, 100));
     this.bearing = this.site.bearing;
-    this.pitch = width < height ? 60 : 46;
+    // Steeper, it fills an upright screen and sees into streets.
+    this.pitch = width < height || this.site.isBuiltUp ? 58 : 46;
     this.target = this.site.middle;
     this.distance = 5 * this.site.radius;
     // Perspective ties the middle to the distance, so both are found by trial.

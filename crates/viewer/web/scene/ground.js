@@ -123,10 +123,15 @@ export class Ground {
   /**
    * @param {Gpu} gpu
    * @param {Moment} moment
+   * @param {number} [sunk] How far it gives way to other things, m.
    */
-  drawTerrain(gpu, moment) {
+  drawTerrain(gpu, moment, sunk = 0) {
     const uTerrainLight = moment.agent ? 0.35 : 0.68;
-    const uniforms = { ...this.uniforms, uTerrainLight, uNearer: -0.5 };
+    const uniforms = {
+      ...this.uniforms,
+      uTerrainLight,
+      uNearer: -0.5 - sunk / moment.camera.metresPerPixel,
+    };
     gpu.draw(FLOOR, { ...meshDrawing(this.site.map.terrain), uniforms });
   }
 

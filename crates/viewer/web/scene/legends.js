@@ -3,8 +3,8 @@
 import { ICONS } from "./icons.js";
 import { traceLevel } from "./layers.js";
 import { anchorOf, capitalised, hasAir, otherTables } from "./look.js";
-import { shows } from "./moment.js";
-import { COLOURS, css, DAMAGE_STATES, FIRE_STATES, THREATS } from "./palette.js";
+import { isCutAway, shows } from "./moment.js";
+import { COLOURS, css, DAMAGE_STATES, FIRE_STATES, mix, THREATS } from "./palette.js";
 import { otherColour } from "./props.js";
 import { HURT_BELOW, STATES, STATUS } from "./roles.js";
 import { figure } from "./scale.js";
@@ -44,7 +44,20 @@ export class Legends {
     const occurring = (entries) =>
       entries.filter((entry) => entry !== null).filter((it) => met.has(it));
 
-    const bodies = [...roles, ...occurring(Object.values(STATES))];
+    const hasHidden = moment.site.map.roofs.indices.length > 0 && !isCutAway(moment);
+    const person = roles.find(({ rank }) => rank === "person");
+    /** @type {Entry[]} */
+    const hidden =
+      person && hasHidden
+        ? [
+            {
+              label: "Indoors or behind a building",
+              colour: mix(person.colour, COLOURS.ground, 0.45),
+              icon: "dot",
+            },
+          ]
+        : [];
+    const bodies = [...roles, ...hidden, ...occurring(Object.values(STATES))];
     const isPlain = colouring?.table !== "bodies";
     const buildings =
       colouring?.table === "buildings"

@@ -63,7 +63,7 @@ const colours = (codes) => codes.split(" ").map(rgb);
 
 /** From low to high. */
 export const RAMPS = {
-  quantity: colours("#482878 #3b528b #21918c #5ec962 #fde725"),
+  quantity: colours("#55309a #3b62a3 #21918c #5ec962 #fde725"),
   earth: colours("#dcc7a4 #b08552 #7a4f2a #422814"),
   /** Layers take these in turn. */
   layers: [

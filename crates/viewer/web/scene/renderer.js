@@ -117,6 +117,8 @@ export class Renderer {
     gpu.clear(null, width, height, [...COLOURS.background, 1]);
     if (scenery) {
       drawScenery(gpu, moment, scenery);
+      // It fills the mesh's holes.
+      this.#ground.drawTerrain(gpu, moment, 2 * SCENERY_SLACK_M);
       this.#ground.drawBackdrop(gpu);
       this.#walls.drawStates(gpu);
     } else {

@@ -145,5 +145,5 @@ function groupRole({ name, kind, person, moves, size }, herd) {
 export function figureLimit({ shape, size: [width, depth, height] }, isAbove) {
   if (shape === null) return 0;
   if (shape === "fish" || shape === "diver") return depth / 2.5;
-  return Math.max(width / 6, depth / 9, isAbove ? 0 : height / 11);
+  return Math.max(width / 7, depth / 9, isAbove ? 0 : height / 18);
 }

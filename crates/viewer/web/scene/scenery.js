@@ -33,7 +33,7 @@ const SCENERY = shader(
 export function drawScenery(gpu, moment, { positions, colours, indices }) {
   gpu.draw(SCENERY, {
     attributes: { aPosition: positions, aColour: colours ?? 0 },
-    uniforms: { uIsColoured: colours !== null, uLight: moment.agent ? 0.45 : 0.95 },
+    uniforms: { uIsColoured: colours !== null, uLight: moment.agent ? 0.4 : colours ? 0.78 : 0.95 },
     indices,
   });
 }

@@ -11,6 +11,7 @@ const LEVEL = { first: [0, 0], cell_m: 1, columns: 1, rows: 1, heights: new Floa
 const MOST_SAMPLES = 10_000;
 /** A little off north, so that two sides of a house show. */
 const BEARING = 12;
+const TALL_M = 12;
 /** A site that slopes more is seen from below. */
 const HILLSIDE = 0.15;
 
@@ -25,6 +26,7 @@ export class Site {
     /** Points that the first view must show. */
     this.landmarks = [map.floors, map.roofs, map.water].flatMap((it) => extremes(it.positions));
     this.bearing = this.#bestBearing();
+    this.isBuiltUp = map.areas.some((area) => area.kind === "building" && area.height > TALL_M);
     this.hasRefuge = map.areas.some((area) => area.refuge);
     /** The least and the greatest height of the ground. */
     this.heights = [Math.min, Math.max].map((end) =>

@@ -8,7 +8,7 @@ import { COLOURS } from "./palette.js";
 /** @import {Gpu} from "./gpu.js" */
 
 /** Walls that are cut away are low enough to see people over. */
-const [INDOOR_WALL_M, OUTDOOR_WALL_M, HALF_THICKNESS_M] = [1.1, 0.35, 0.1];
+const [INDOOR_WALL_M, OUTDOOR_WALL_M, HALF_THICKNESS_M] = [0.9, 0.35, 0.1];
 /** From further away a line does for a low wall. */
 const MOST_METRES_PER_PIXEL = 0.2;
 
