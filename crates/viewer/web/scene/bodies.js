@@ -7,7 +7,7 @@ import { iconIndex } from "./icons.js";
 import { colourValues } from "./moment.js";
 import { mix } from "./palette.js";
 import { firstNumber } from "./picking.js";
-import { figureLimit, roleIndex, rolesOf, STATUS } from "./roles.js";
+import { bodyStates, figureLimit, roleIndex, rolesOf, STATUS } from "./roles.js";
 import { Memo, valueAt, valuesAt } from "./tables.js";
 
 /** @import {Run, Table} from "../client.js" */
@@ -68,6 +68,7 @@ export class Bodies {
    * @param {Moment} moment
    */
   drawHidden(gpu, moment) {
+    if (moment.site.isBare) return;
     this.#drawMarkers(gpu, moment, MARK.hiddenBody, "hidden", () => true);
   }
 
@@ -100,8 +101,11 @@ export class Bodies {
    * @param {() => void} drawSigns They go over people, and under agents.
    */
   drawMarkers(gpu, moment, drawSigns) {
-    this.#drawMarkers(gpu, moment, MARK.body, "glass", (role) => !isFigure(role, moment));
-    this.#drawMarkers(gpu, moment, MARK.state, "over", (role) => role.rank === "person");
+    const depth = moment.site.isBare ? "over" : "glass";
+    this.#drawMarkers(gpu, moment, MARK.body, depth, (role) => !isFigure(role, moment));
+    if (bodyStates(moment).length > 0) {
+      this.#drawMarkers(gpu, moment, MARK.state, "over", (role) => role.rank === "person");
+    }
     drawSigns();
     for (const mark of [MARK.badge, MARK.state]) {
       this.#drawMarkers(gpu, moment, mark, "over", (role) => role.rank === "agent");

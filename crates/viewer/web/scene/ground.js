@@ -51,7 +51,8 @@ const FLOOR = shader(
   void main() {
     vec3 normal = normalize(vNormal);
     float height = vPlace.z + uTarget.z;
-    float lines = contour(vTreads > 0.0 ? height / 0.2 + 0.5 : height / uContourStep + 0.37);
+    float quantity = vTreads > 0.0 ? height / 0.2 + 0.5 : height / uContourStep + 0.37;
+    float lines = vContours + vTreads > 0.0 ? contour(quantity) : 0.0;
     paint(lit(vColour, normal, sunShare(normal)) * (1.0 - lines * (0.13 * vContours + 0.5 * vTreads)), 1.0);
   }`,
 );

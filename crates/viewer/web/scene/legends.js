@@ -6,7 +6,7 @@ import { anchorOf, capitalised, hasAir, otherTables } from "./look.js";
 import { isCutAway, shows } from "./moment.js";
 import { COLOURS, css, DAMAGE_STATES, FIRE_STATES, mix, THREATS } from "./palette.js";
 import { otherColour } from "./props.js";
-import { HURT_BELOW, STATES, STATUS } from "./roles.js";
+import { bodyStates, STATES } from "./roles.js";
 import { figure } from "./scale.js";
 import { HEAD_HEIGHT_M, shownFloor, threatLevels } from "./sheets.js";
 import { RANGE_COLOUR, SMELL_COLOUR } from "./sketch.js";
@@ -100,19 +100,6 @@ function obstacleKinds({ frame: { tables } }) {
     rubble?.min === 0 && OBSTACLES.door,
     tables.falling?.ids.length && OBSTACLES.falling,
     tables.fronts?.ids.length && OBSTACLES.fronts,
-  ];
-}
-
-/** From each column's least and greatest value where those can tell. @param {Moment} moment */
-function bodyStates({ frame, site }) {
-  if (!frame.tables.bodies?.ids.length) return [];
-  const { hit_points, damage, buriedness, status } = frame.tables.bodies.columns;
-  return [
-    (hit_points?.min < HURT_BELOW || damage?.max > 0) && STATES.hurt,
-    hit_points?.min <= 0 && STATES.dead,
-    buriedness?.max > 0 && STATES.buried,
-    status?.values.includes(STATUS.carried) && STATES.carried,
-    site.hasRefuge && status?.values.includes(STATUS.evacuated) && STATES.sheltered,
   ];
 }
 

@@ -129,16 +129,16 @@ export function allowedLook({ colour, layers, level, hidden, above }, choices) {
  * @param {Run} run
  * @param {string[]} layers
  * @param {import("./moment.js").Colouring | null} colouring
- * @param {number} bodies How many there are; Infinity until that is known.
+ * @param {number} tracks How many bodies have one; Infinity to leave them out.
  * @returns {Wanted}
  */
-export function wantedFor(run, layers, colouring, bodies) {
+export function wantedFor(run, layers, colouring, tracks) {
   const tables = run.tables.filter(anchorOf).map(({ name, columns }) => {
     const drawn = Object.hasOwn(DRAWN, name) ? DRAWN[name] : PLACING;
     const isWanted = (/** @type {ColumnInfo} */ column) =>
       drawn.includes(column.name) ||
       (colouring?.table === name && colouring.column === column.name) ||
-      (name === "bodies" && column.name === "track" && bodies * column.width < MOST_TRACK_VALUES);
+      (name === "bodies" && column.name === "track" && tracks * column.width < MOST_TRACK_VALUES);
     return [name, columns.filter(isWanted).map((column) => column.name)];
   });
   return { tables: Object.fromEntries(tables), layers };

@@ -38,7 +38,7 @@ export const COLOURS = {
   wall: rgb("#b4bcc7"),
   building: rgb("#939dab"),
   safe: rgb("#009e73"),
-  rubble: rgb("#93602f"),
+  rubble: rgb("#8f663c"),
   door: rgb("#d55e00"),
   falling: rgb("#f2e6c9"),
   caveIn: rgb("#3a2a1e"),

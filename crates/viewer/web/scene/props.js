@@ -1,11 +1,10 @@
 // Draws the things of tables that have a shape: blockades, doors, falling objects, cave-ins, tanks,
 // and whatever else has an `outline`.
 
-import { shader } from "./glsl.js";
 import { anchorOf, otherTables } from "./look.js";
-import { columnColour, shows, showsLevel } from "./moment.js";
+import { shows, showsLevel } from "./moment.js";
 import { CATEGORIES, COLOURS } from "./palette.js";
-import { firstNumber } from "./picking.js";
+import { Prisms } from "./prisms.js";
 import { contentOf, knownRows, Memo, valueAt, valuesAt } from "./tables.js";
 
 /** @import {Gpu} from "./gpu.js" */
@@ -16,85 +15,6 @@ import { contentOf, knownRows, Memo, valueAt, valuesAt } from "./tables.js";
 const GRAVITY = 9.81;
 const [RUBBLE_M, DOOR_M, CAVE_IN_M, PATCH_M] = [0.9, 2.1, 1.3, 0.15];
 const TANK = { radius: 1.2, height: 3, sides: 14 };
-
-const PROP = shader(
-  "flat vec4 vColour",
-  `in vec3 aPosition;
-  in vec4 aColour;
-  in uint aNumber;
-  void main() {
-    vColour = aColour;
-    vPick = aNumber;
-    gl_Position = project(aPosition, 0.02 + uMetresPerPixel);
-  }`,
-  `// Of a cave-in: its origin and direction, and how far it has got.
-  uniform vec4 uFront;
-  uniform float uReach;
-  void main() {
-    vec3 normal = faceNormal(), point = vPlace + uTarget;
-    vec2 offset = point.xy - uFront.xy;
-    if ((uFront.zw == vec2(0) ? length(offset) : dot(offset, uFront.zw)) > uReach) discard;
-    vec2 at = 1.1 * (point.xy + point.z);
-    float chunks = hash(floor(at + 1.2 * noise(1.3 * at))) - 0.5;
-    float rough = vColour.a * 0.5 * (1.0 - smoothstep(0.3, 1.2, uMetresPerPixel));
-    paint(lit(vColour.rgb * (1.0 + rough * chunks), normal, 0.4 + 0.6 * sunShare(normal)), 1.0);
-  }`,
-);
-const NO_FRONT = { uFront: [0, 0, 0, 0], uReach: 1e30 };
-
-/** Collects upright prisms. */
-class Prisms {
-  /** @type {number[]} */ positions = [];
-  /** @type {number[]} */ colours = [];
-  /** @type {number[]} */ numbers = [];
-  /** @type {number[]} */ indices = [];
-
-  /**
-   * @param {Moment} moment
-   * @param {string} name The table's.
-   * @param {import("./moment.js").SeenFrame} [frame]
-   */
-  constructor(moment, name, frame = moment.frame) {
-    this.moment = moment;
-    this.name = name;
-    this.frame = frame;
-  }
-
-  /**
-   * @param {number} row
-   * @param {number[]} outline x and y of each corner.
-   * @param {number[]} heights Of its foot and its top above the ground.
-   * @param {{colour: Colour, isRough?: boolean, lid?: number[] | undefined}} form Without the triangles
-   *   of a lid it must be convex.
-   */
-  add(row, outline, heights, { colour, isRough = false, lid }) {
-    const { moment, name, frame } = this;
-    const [first, count] = [this.numbers.length, outline.length / 2];
-    const [red, green, blue] = columnColour(moment, name, row, frame) ?? colour;
-    // Picking knows only the rows of the frame that is shown.
-    const number = frame === moment.frame ? firstNumber(moment, name) + row : 0;
-    for (let corner = 0; corner < count; corner++) {
-      const [x, y] = [outline[2 * corner], outline[2 * corner + 1]];
-      const ground = moment.site.groundHeight(x, y);
-      this.positions.push(x, y, ground + heights[0], x, y, ground + heights[1]);
-      this.colours.push(red, green, blue, Number(isRough), red, green, blue, Number(isRough));
-      this.numbers.push(number, number);
-      const [here, next] = [first + 2 * corner, first + 2 * ((corner + 1) % count)];
-      this.indices.push(here, next, next + 1, here, next + 1, here + 1);
-      if (!lid && corner > 0) this.indices.push(first + 1, here + 1, next + 1);
-    }
-    for (const corner of lid ?? []) this.indices.push(first + 2 * corner + 1);
-  }
-
-  drawing() {
-    const attributes = {
-      aPosition: new Float32Array(this.positions),
-      aColour: new Float32Array(this.colours),
-      aNumber: new Uint32Array(this.numbers),
-    };
-    return { attributes, indices: new Uint32Array(this.indices), uniforms: NO_FRONT };
-  }
-}
 
 export class Props {
   /** @type {Map<string, Memo>} */
@@ -114,11 +34,11 @@ export class Props {
       const scale = colouring?.table === name ? colouring.scale : null;
       const inputs = [key, look, scale?.low, scale?.high, ...contentOf(frame.tables[name])];
       const make = () => {
-        const prisms = new Prisms(moment, name);
+        const prisms = new Prisms(moment, name, cornersOf(frame.tables[name]));
         add(prisms);
-        return prisms.drawing();
+        return prisms;
       };
-      gpu.draw(PROP, memo.get(inputs, make));
+      memo.get(inputs, make).draw(gpu);
     };
     if (obstacles) {
       const standing = obstacles.ids.map((_, row) => Number(blocks(obstacles, row, moment.time_s)));
@@ -134,6 +54,11 @@ export class Props {
     if (fronts) drawFronts(gpu, moment, fronts);
     drawFalling(gpu, moment);
   }
+}
+
+/** Of its outlines, or else of a tank for each row. @param {SeenTable} table */
+function cornersOf({ ids, columns: { outline } }) {
+  return outline ? outline.values.length / 2 : TANK.sides * ids.length;
 }
 
 /** Of the things of one of `otherTables`. @param {number} index */
@@ -248,12 +173,15 @@ function drawFronts(gpu, moment, table) {
       valueAt(table, name, row),
     );
     if (!showsLevel(moment, level)) continue;
-    const [prisms, foot] = [new Prisms(moment, "fronts"), moment.site.floorHeight(level)];
+    const [prisms, foot] = [
+      new Prisms(moment, "fronts", cornersOf(table)),
+      moment.site.floorHeight(level),
+    ];
     const form = { colour: COLOURS.caveIn, isRough: true, lid: lids[row] };
     prisms.add(row, valuesAt(table, "outline", row), [foot, foot + CAVE_IN_M], form);
     const uFront = ["origin", "direction"].flatMap((name) => valuesAt(table, name, row));
     const uReach = speed * (Math.min(moment.time_s, until_s) - from_s);
-    gpu.draw(PROP, { ...prisms.drawing(), uniforms: { uFront, uReach } });
+    prisms.draw(gpu, { uFront, uReach });
   }
 }
 
@@ -266,7 +194,7 @@ function drawFalling(gpu, moment) {
   // What comes loose within a long cycle is only in the frame at that cycle's end.
   const table = moment.next.tables.falling;
   if (!table) return;
-  const prisms = new Prisms(moment, "falling", moment.next);
+  const prisms = new Prisms(moment, "falling", 8 * table.ids.length, moment.next);
   for (const row of shownRows(moment, table)) {
     const fallen_s = moment.time_s - valueAt(table, "from_s", row);
     if (fallen_s < 0) continue;
@@ -281,5 +209,5 @@ function drawFalling(gpu, moment) {
       colour: COLOURS.falling,
     });
   }
-  gpu.draw(PROP, prisms.drawing());
+  prisms.draw(gpu);
 }

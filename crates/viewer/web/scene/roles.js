@@ -147,3 +147,19 @@ export function figureLimit({ shape, size: [width, depth, height] }, isAbove) {
   if (shape === "fish" || shape === "diver") return depth / 2.5;
   return Math.max(width / 7, depth / 9, isAbove ? 0 : height / 18);
 }
+
+/**
+ * The states that anybody may be in, from each column's least and greatest value where those can tell.
+ * @param {import("./moment.js").Moment} moment
+ */
+export function bodyStates({ frame, site }) {
+  if (!frame.tables.bodies?.ids.length) return [];
+  const { hit_points, damage, buriedness, status } = frame.tables.bodies.columns;
+  return [
+    (hit_points?.min < HURT_BELOW || damage?.max > 0) && STATES.hurt,
+    hit_points?.min <= 0 && STATES.dead,
+    buriedness?.max > 0 && STATES.buried,
+    status?.values.includes(STATUS.carried) && STATES.carried,
+    site.hasRefuge && status?.values.includes(STATUS.evacuated) && STATES.sheltered,
+  ].filter(Boolean);
+}

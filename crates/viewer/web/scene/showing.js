@@ -21,6 +21,8 @@ export class Showing {
   #frames = null;
   /** @type {Colouring | null} */
   #colouring = null;
+  /** Whether the crowd has been seen to leave its tracks zero, as it does if nobody reads them. */
+  #isTrackIdle = false;
   #clock_s = 0;
   #wound_ms = 0;
   #perceptions = [new Memo(), new Memo()];
@@ -45,8 +47,9 @@ export class Showing {
   }
 
   wanted() {
-    const bodies = this.#frames?.frame.tables.bodies?.ids.length ?? Infinity;
-    return wantedFor(this.run, this.look.layers, this.#colouring, bodies);
+    const bodies = this.#frames?.frame.tables.bodies;
+    const tracks = bodies && !this.#isTrackIdle ? bodies.ids.length : Infinity;
+    return wantedFor(this.run, this.look.layers, this.#colouring, tracks);
   }
 
   /**
@@ -69,6 +72,7 @@ export class Showing {
       this.#clock_s += Math.min((now_ms - this.#wound_ms) / 1000, LONGEST_TICK_S);
     }
     this.#wound_ms = now_ms;
+    this.#isTrackIdle ||= frame.cycle > 0 && frame.tables.bodies?.columns.track?.max === 0;
     this.#frames = now;
     return true;
   }

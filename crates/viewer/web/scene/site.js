@@ -27,6 +27,9 @@ export class Site {
     this.landmarks = [map.floors, map.roofs, map.water].flatMap((it) => extremes(it.positions));
     this.bearing = this.#bestBearing();
     this.isBuiltUp = map.areas.some((area) => area.kind === "building" && area.height > TALL_M);
+    /** Whether nothing on the map can hide anybody. */
+    this.isBare =
+      map.roofs.indices.length === 0 && !map.relief && !map.has_scenery && map.levels.length < 2;
     this.hasRefuge = map.areas.some((area) => area.refuge);
     /** The least and the greatest height of the ground. */
     this.heights = [Math.min, Math.max].map((end) =>
@@ -77,6 +80,7 @@ export class Site {
    */
   groundHeight(x, y) {
     const { first, cell_m, columns, rows, heights } = this.relief;
+    if (heights.length === 1) return heights[0];
     const east = clamp((x - first[0]) / cell_m, 0, columns - 1);
     const north = clamp((y - first[1]) / cell_m, 0, rows - 1);
     const along = (/** @type {number} */ row) => {

@@ -40,7 +40,11 @@ export function valuesAt(table, name, row) {
   if (!column) return [];
   const { values, width, starts } = column;
   const [from, to] = starts ? [starts[row], starts[row + 1]] : [row * width, (row + 1) * width];
-  return [...values.subarray(from, to)];
+  /** @type {number[]} */
+  const list = [];
+  // Far quicker than spreading a typed array.
+  for (let at = from; at < to; at++) list.push(values[at]);
+  return list;
 }
 
 /** @param {SeenTable} table */

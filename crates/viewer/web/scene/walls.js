@@ -45,13 +45,15 @@ const SHELL = shader(
     float storey = vState.x, fire = vState.y, damage = vState.z;
     bool isRoof = normal.z > 0.5;
     float along = abs(normal.x) > abs(normal.y) ? point.y / normal.x : point.x / normal.y;
-    float windows = windowShare(vec2(isRoof ? 0.0 : along / 2.8, vRise / storey)) * float(!isRoof);
+    float windows = isRoof ? 0.0 : windowShare(vec2(along / 2.8, vRise / storey));
     float blur = length(fwidth(vPlace));
-    if (damage > 0.0) {
+    if (damage > 0.0 && uMetresPerPixel < 0.8) {
       vec2 at = isRoof ? point.xy : vec2(along, vRise);
       float grain = noise(at * 0.9), split = noise(at * 0.17) + 0.2 * grain - 0.6;
-      float crack = 1.0 - smoothstep(0.0, 0.012 + 0.08 * blur, abs(split));
-      colour *= 1.0 - 0.5 * crack / (1.0 + blur) + 0.5 * damage * damage * (grain - 0.5);
+      split += 0.1 * abs(fract(0.6 * (at.x + at.y)) - 0.5) + 0.08 * abs(fract(0.9 * at.x - 0.4 * at.y) - 0.5);
+      float crack = 1.0 - smoothstep(0.0, 1.3 * uPixelRatio * fwidth(split) + 1e-4, abs(split));
+      crack *= smoothstep(0.0, 0.3, grain + damage - 0.65);
+      colour *= 1.0 - 0.65 * crack / (1.0 + blur) + 0.5 * damage * damage * (grain - 0.5);
     }
     // Less of the sky reaches the foot of a wall.
     if (!isRoof) colour *= 0.68 + 0.26 * smoothstep(0.0, 7.0, vRise);

@@ -50,7 +50,7 @@ export function windArrows(moment) {
       const along = ahead + SPACING * 0.6 * (age - 0.5);
       return site.onGround([x + east * along - north * left, y + north * along + east * left], 2);
     };
-    const style = { colour: COLOURS.wind, width: 1.5, opacity: 0.5 * Math.sin(Math.PI * age) };
+    const style = { colour: COLOURS.wind, width: 1.5, opacity: 0.42 * Math.sin(Math.PI * age) };
     return [
       { ...style, points: [point(-LENGTH, 0), point(0, 0)] },
       { ...style, points: [point(-BARB, 0.6 * BARB), point(0, 0), point(-BARB, -0.6 * BARB)] },
