@@ -40,10 +40,12 @@ export function setUpAddress(viewer) {
 
   function write() {
     const { picked, point, agent, run } = viewer;
+    // Enough to tell cycles apart.
+    const decimals = Math.max(1, 1 - Math.floor(Math.log10(run.cycle_s)));
     const usual = writeLook(first.look);
     const look = Object.entries(writeLook(scene.look)).filter(([key, it]) => it !== usual[key]);
     const fields = {
-      t: player.isFollowing ? "newest" : text([player.cycle * run.cycle_s], 4),
+      t: player.isFollowing ? "newest" : text([player.cycle * run.cycle_s], decimals),
       speed: player.speed === first.speed ? null : player.speed,
       camera: isCameraMoved ? text(CAMERA.map((name) => scene.camera[name])) : null,
       ...Object.fromEntries(look),

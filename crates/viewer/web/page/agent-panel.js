@@ -34,15 +34,15 @@ function describe(run, view) {
   const notes = view.drawings.filter((it) => it.shape === "note");
   return [
     ...(view.aware ? [] : [hint("It is dead or has left, and perceives only itself.")]),
-    list(`Commands in cycle ${view.cycle}`, view.last_commands, order, "None."),
+    ...(notes.length ? [list("Notes", notes, (note) => [note.text], "")] : []),
+    section("Sees and smells", senses(view)),
     list(
-      `Its answer, for cycle ${view.cycle + 1}`,
+      `Commands for the next cycle, ${view.cycle + 1}`,
       view.commands ?? [],
       order,
       view.commands ? "None." : "That cycle has not run.",
     ),
-    list("Notes", notes, (note) => [note.text], "None."),
-    section("Sees and smells", senses(view)),
+    list(`Commands of this cycle, ${view.cycle}`, view.last_commands, order, "None."),
     list("Hears", view.heard, (heard) => message(run, heard), "Nothing."),
     section("Knows of itself", facts(describeRow(run, "bodies", view.own))),
   ];

@@ -12,9 +12,10 @@ export function setUpCameraButtons(viewer) {
   const floor = part("floor", HTMLSelectElement);
   const { levels } = scene.choices();
   floor.append(
-    html("option", { value: "" }, "From outside"),
+    html("option", { value: "" }, "All floors"),
     ...levels.toReversed().map((level) => html("option", { value: level }, floorName(level))),
   );
+  floor.hidden = levels.length < 2 && !viewer.map.roofs.indices.length;
 
   floor.onchange = () => viewer.setLook({ level: floor.value ? Number(floor.value) : null });
   part("in-3d").onclick = () => viewer.setLook({ above: false });
@@ -32,7 +33,7 @@ export function setUpCameraButtons(viewer) {
 }
 
 /**
- * Above the top floor comes the view from outside.
+ * Above the top floor comes the view of all.
  * @param {Viewer} viewer
  * @param {1 | -1} floors
  */

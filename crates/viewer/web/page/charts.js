@@ -51,7 +51,7 @@ export function setUpCharts({ course, player, run }) {
 
   function draw() {
     if (course.isUnpeopled) {
-      return holder.replaceChildren(hint("This run has no people, and so no score."));
+      return holder.replaceChildren(hint("This run has no civilians, and so no score."));
     }
     for (const { title, curves, top, caption, picture, plot } of charts) {
       const most = highest(course.series(top)) || 1;

@@ -21,7 +21,8 @@ export function setUpKey({ scene }) {
 
   function keepClear() {
     const left = roomy.matches && key.open ? key.offsetLeft + key.offsetWidth : 0;
-    scene.setInsets({ top: 0, right: 0, bottom: 0, left });
+    const bar = part("camera").offsetTop + part("camera").offsetHeight;
+    scene.setInsets({ top: bar, right: 0, bottom: bar, left });
   }
 
   function show() {

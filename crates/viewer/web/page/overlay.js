@@ -11,9 +11,27 @@ const POINTS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 /** @param {Viewer} viewer */
 export function setUpOverlay({ scene }) {
   scene.addEventListener("drawn", () => {
-    showLabels(scene.labels());
+    showLabels(withoutOverlaps(scene.labels()));
     showBearings(scene.compass());
   });
+}
+
+/**
+ * Earlier labels win, and notes always show. Sizes are estimated, since measuring would cost a layout in every picture.
+ * @param {ReturnType<Scene["labels"]>} labels
+ */
+function withoutOverlaps(labels) {
+  const lineHeight = Number.parseFloat(getComputedStyle(document.body).fontSize) * 1.15;
+  /** @type {typeof labels} */
+  const kept = [];
+  for (const label of labels) {
+    const isCovered = kept.some(({ text, x, y }) => {
+      const reach = ((text.length + label.text.length + 4) * lineHeight) / 5.5;
+      return Math.abs(y - label.y) < lineHeight && Math.abs(x - label.x) < reach;
+    });
+    if (!isCovered || label.kind === "note") kept.push(label);
+  }
+  return kept;
 }
 
 /** @param {ReturnType<Scene["labels"]>} labels */

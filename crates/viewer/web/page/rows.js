@@ -1,6 +1,7 @@
 // Puts the rows of the world's tables into words.
 
 /** @import { Agent, ColumnInfo, Row, Run } from "../client.js" */
+import { labelsOf } from "../scene/look.js";
 import { number, quantity, unit, words } from "./format.js";
 
 /** @type {Record<string, string>} */
@@ -65,10 +66,8 @@ export function describeRow(run, table, row) {
 function describeValue(run, table, column, value) {
   if (typeof value === "string") return value;
   if (typeof value !== "number") return `${describeList(value)} ${unit(column.unit)}`;
-  if (table === "bodies" && column.name === "team") return run.teams[value - 1];
-  if (table === "bodies" && column.name === "group")
-    return run.groups[value - 1]?.name ?? `${value}`;
-  if (column.labels?.[value]) return column.labels[value];
+  const label = labelsOf(run, table, column)?.[value];
+  if (label) return label;
   return column.type === "u32" ? `${value} ${column.unit}` : quantity(value, column.unit);
 }
 
