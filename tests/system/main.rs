@@ -17,3 +17,4 @@ mod split_air;
 mod strangers;
 mod support;
 mod tutorial;
+mod viewer;

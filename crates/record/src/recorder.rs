@@ -14,8 +14,10 @@ use std::time::{Duration, Instant};
 use std::{fs::File, io::BufWriter};
 use tempfile::NamedTempFile;
 
-/// Keyframes then add a twentieth to the file, and a seek reads at most this many times one's size.
-const DELTA_BYTES_PER_KEYFRAME_BYTE: usize = 20;
+/// Keyframes add a twentieth to a small world's file, and at most a quarter to a large one's.
+const DELTA_BYTES_PER_KEYFRAME_BYTE: [usize; 2] = [4, 20];
+/// Within those limits, what a seek has to play after its keyframe.
+const DELTA_BYTES_PER_SEEK: usize = 48 << 20;
 /// The most that is lost if the process is killed.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(500);
 /// How far viewers lag behind the run.
@@ -122,8 +124,9 @@ impl Recorder {
     }
 
     fn keyframe(&mut self, keyframe: &Keyframe) -> Result<()> {
-        self.bytes_until_keyframe =
-            DELTA_BYTES_PER_KEYFRAME_BYTE * self.push(KEYFRAME_TOPIC, keyframe)?;
+        let bytes = self.push(KEYFRAME_TOPIC, keyframe)?;
+        let [least, most] = DELTA_BYTES_PER_KEYFRAME_BYTE.map(|factor| factor * bytes);
+        self.bytes_until_keyframe = DELTA_BYTES_PER_SEEK.clamp(least, most);
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 use bytes::Bytes;
 use glam::{DVec2, Vec2, dvec2};
 use rescuesim_proto::ValueType;
-use rescuesim_world::packed::{COUNT_BYTES, size_of_value};
+use rescuesim_world::packed::{COUNT_BYTES, size_of_value, unpack_list};
 use rescuesim_world::standard::{OUTLINE, SENSORS};
 use rescuesim_world::{Column, ColumnData, Id, Table};
 use serde::Deserialize;
@@ -97,7 +97,7 @@ fn all<T: rescuesim_world::Value>(column: &ColumnData, rows: usize) -> Cow<'_, [
     if !column.holds_lists() {
         return column.values().unwrap_or_default().into();
     }
-    (0..rows).flat_map(|row| rescuesim_world::packed::unpack_list(column.row(row))).collect()
+    (0..rows).flat_map(|row| unpack_list(column.row(row))).collect()
 }
 
 fn numbers<T: Element + Into<f64>>(values: &[T], width: usize, packet: &mut Packet) -> Value {
@@ -125,4 +125,44 @@ fn fill(coordinates: &[f32], starts: &[u32]) -> Vec<u32> {
         triangulate(&[ring]).into_iter().flatten().map(move |corner| start / 2 + corner)
     });
     shapes.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rescuesim_proto::{ColumnDelta, Delta, Schema, TableDelta};
+    use rescuesim_world::packed::{pack, push_list, unpack};
+    use rescuesim_world::{ListColumn, World};
+
+    #[test]
+    fn a_strangers_lists_and_doubles_are_sent_and_its_outlines_filled() {
+        const SHORE: ListColumn<f32> = ListColumn(Column::new("ponds", "outline", "m"));
+        const FLOW: Column<DVec2> = Column::new("ponds", "flow", "m/s");
+        let dart = [0.0, 0.0, 2.0, 1.0, 4.0, 0.0, 2.0, 3.0f32];
+        let mut lists = Vec::new();
+        [&dart[..6], &[], &dart].iter().for_each(|list| push_list(list, &mut lists));
+        let shores = ColumnDelta { values: lists.into(), ..SHORE.0.delta(&[]) };
+        let flows = FLOW.delta(&[dvec2(3.0, -4.0), DVec2::X, DVec2::Y]);
+        let (added_ids, columns) = (pack(&[2u32, 5, 9]), vec![shores, flows]);
+        let part = TableDelta { table: "ponds".into(), added_ids, columns, ..Default::default() };
+        let columns = vec![SHORE.spec(), FLOW.spec()];
+        let mut world = World::new(Schema { columns, ..Schema::default() });
+        world.apply(&Delta { tables: vec![part], ..Delta::default() }).unwrap();
+
+        let (wanted, mut packet) = (["flow", "outline"].into(), Packet::default());
+        let table = encode_table(world.table("ponds").unwrap(), &wanted, &mut packet);
+        let bytes = packet.finish("");
+        let array = |array: &Value| {
+            let [start, count] = [1, 2].map(|at| array["$array"][at].as_u64().unwrap() as usize);
+            Vec::from_iter(unpack::<u32>(&bytes[8 + start..]).take(count))
+        };
+        let [flow, outline] = ["flow", "outline"].map(|name| &table["columns"][name]);
+        assert!(flow["min"] == 1.0 && flow["max"] == 5.0);
+        assert_eq!(array(&flow["values"])[..2], [3.0, -4.0].map(f32::to_bits));
+        assert_eq!(array(&outline["starts"]), [0, 6, 6, 14]);
+        // Both of the dart's triangles meet at its notch, which is corner 4.
+        let mut corners = array(&outline["triangles"]);
+        corners.sort();
+        assert_eq!(corners, [0, 1, 2, 3, 4, 4, 5, 6, 6]);
+    }
 }

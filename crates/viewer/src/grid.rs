@@ -84,3 +84,37 @@ impl Extent {
         plane
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rescuesim_proto::LayerSpec;
+    use rescuesim_world::Tiles;
+
+    fn layer(cells: &[(IVec2, f32)]) -> Layer {
+        let mut tiles = Tiles::new();
+        for &(cell, value) in cells {
+            let (key, row, column) = TileKey::of_cell(cell, 0);
+            tiles.entry(key).or_default()[row][column] = value;
+        }
+        Layer::new(LayerSpec { cell_m: 1.0, heights_m: vec![0.0], ..LayerSpec::default() }, tiles)
+    }
+
+    #[test]
+    fn a_wide_layer_is_coarsened_and_keeps_its_peaks_in_their_places() {
+        let cells = [(ivec2(-1501, -3), 2.0), (ivec2(-1502, -4), 1.0), (ivec2(1500, 9), -5.0)];
+        let layer = layer(&cells);
+        let extent @ Extent { first, size, halvings } = Extent::around(&layer, 1);
+        let values = extent.plane(&layer, 0).into_iter().zip(0..).filter(|it| it.0 != 0.0);
+        let found = values.map(|(value, at)| (first + ivec2(at % size.x, at / size.x), value));
+        assert_eq!(halvings, 2);
+        assert_eq!(Vec::from_iter(found), [(ivec2(-376, -1), 2.0), (ivec2(375, 2), -5.0)]);
+    }
+
+    #[test]
+    fn tiles_that_lie_as_far_apart_as_they_can_still_give_a_small_grid() {
+        let layer = layer(&[(IVec2::MIN, 1.0), (IVec2::MAX, 3.0)]);
+        let grid = encode(&layer, None, &mut Packet::default());
+        assert!(grid["max"] == 3.0 && grid["columns"].as_u64() <= Some(1024), "{grid}");
+    }
+}

@@ -14,7 +14,6 @@ use prost::Message;
 use rescuesim_proto::{Commands, CycleRecord, Header, Keyframe, Scene, Schema, Tally};
 use std::collections::VecDeque;
 use std::fs::{File, TryLockError};
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -155,13 +154,6 @@ impl Recording {
         let before = cycle.saturating_sub(1);
         let found = self.decoded(COMMANDS_TOPIC, before).map_err(|it| self.damaged(before, it))?;
         Ok(found.unwrap_or_else(|| Commands { cycle, ..Commands::default() }))
-    }
-
-    pub fn commands_in(
-        &self,
-        cycles: RangeInclusive<u32>,
-    ) -> impl DoubleEndedIterator<Item = Result<Commands, BadInput>> {
-        cycles.map(|cycle| self.commands(cycle))
     }
 
     /// The cycle of a keyframe that is a short way before this cycle, or at it.

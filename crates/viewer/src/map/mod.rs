@@ -8,10 +8,10 @@ pub use mesh::triangulate;
 
 use crate::{Run, packet::Packet};
 use bytes::Bytes;
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DVec2, Vec3};
 use ground::Ground;
 use mesh::Mesh;
-use rescuesim_geometry::{Area, AreaKind, Exit, Facility, Hydrant, Map, Polygon};
+use rescuesim_geometry::{Area, AreaKind, Exit, Facility, Hydrant, Map};
 use rescuesim_import::survey::Scenery;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -84,10 +84,10 @@ impl Surfaces {
 /// An exit may reach beyond the map, so its middle need not be in any area.
 fn floor_under(exit: &Exit, map: &Map) -> f64 {
     let middle = exit.shape.centroid();
-    let distance = |shape: &Polygon| shape.distance_to(middle);
+    let distance = |area: &Area| area.shape.distance_to(middle);
     let (bounds, areas) = (exit.shape.bounds(), map.areas.iter());
     let areas = areas.filter(|it| it.level == exit.level && it.shape.bounds().meets(&bounds));
-    let nearest = areas.min_by(|a, b| distance(&a.shape).total_cmp(&distance(&b.shape)));
+    let nearest = areas.min_by(|a, b| distance(a).total_cmp(&distance(b)));
     nearest.map_or(0.0, |area| surface_at(area, middle))
 }
 
@@ -98,7 +98,7 @@ fn surface_at(area: &Area, point: DVec2) -> f64 {
 
 fn describe(area: &Area, ground: &Ground) -> Value {
     let middle = area.shape.centroid();
-    let centre: DVec3 = ground.lift(middle, area.floor_at(middle));
+    let centre = ground.lift(middle, area.floor_at(middle));
     json!({
         "id": area.id,
         "kind": format!("{:?}", area.kind).to_lowercase(),
