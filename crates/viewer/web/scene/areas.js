@@ -123,7 +123,7 @@ function describe(moment) {
     if (isBurning) burning.push({ index, fieryness });
 
     const own = given.get(area.id);
-    const special = own ?? state?.colour ?? (area.refuge ? COLOURS.safe : null);
+    const special = own ?? state?.colour ?? (area.refuge ? COLOURS.refuge : null);
     const floor = floorColour(area);
     const at = 16 * index;
     data.set(special ?? plainColour(area), at);

@@ -18,6 +18,10 @@ import { Memo, valueAt, valuesAt } from "./tables.js";
 /** @typedef {{first: number, end: number}} Span The rows among which some bodies are. */
 
 const SHAPES = Object.keys(FIGURES);
+/** A figure is enlarged until it is this long, so that it stays visible. @type {Record<string, number>} */
+const LEAST_PIXELS = { furniture: 6, fish: 12, diver: 32, drone: 26 };
+/** A marker is at least as large as this is on the ground. */
+const DOT_M = 1;
 const FULL_HEALTH = 10_000;
 const NO_TRACK = new Float32Array(2);
 
@@ -39,6 +43,7 @@ export class Bodies {
         figureLimit(role, true),
         Number(role.shape !== "furniture"),
       ],
+      [LEAST_PIXELS[role.shape ?? ""] ?? 17, 0, 0, 0],
     ]);
     this.roleList = /** @type {const} */ ({ data: new Float32Array(data.flat()), form: "list4" });
   }
@@ -235,7 +240,16 @@ export function markerSizes({ frame, camera, site, run }) {
   const spacing = (/** @type {number} */ count) => across / Math.sqrt(Math.max(count, 1));
   const bigScreen = clamp(Math.min(camera.width, camera.height) / 800, 0.8, 1.6);
   return {
-    uDotPixels: bigScreen * clamp(0.24 * spacing(frame.tables.bodies?.ids.length ?? 0), 2.8, 9),
+    uDotPixels:
+      bigScreen *
+      clamp(
+        Math.max(
+          0.24 * spacing(frame.tables.bodies?.ids.length ?? 0),
+          DOT_M / camera.metresPerPixel,
+        ),
+        3,
+        9,
+      ),
     uBadgePixels: bigScreen * clamp(0.12 * spacing(run.agents.length), 11, 17),
   };
 }

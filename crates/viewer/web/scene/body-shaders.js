@@ -31,7 +31,7 @@ const int STATE_ICONS[] = int[](${states.map((state) => iconIndex(state.icon))})
 
 struct Body {
   vec3 at; vec2 heading; bool isMoving; bool isShown; bool isFigure;
-  vec3 size; float shape; vec3 colour; vec3 stateColour; float icon; int rank; int state;
+  vec3 size; float shape; float leastPixels; vec3 colour; vec3 stateColour; float icon; int rank; int state;
 };
 
 uint areaIndex() {
@@ -52,11 +52,12 @@ vec2 waypoint(int row, int index) {
 
 Body bodyAt(int row) {
   Body body;
-  int role = 3 * roleIndex(aKind, aGroup);
+  int role = 4 * roleIndex(aKind, aGroup);
   vec4 form = texelFetch(uRoles, cell(role), 0), dress = texelFetch(uRoles, cell(role + 1), 0);
   vec4 more = texelFetch(uRoles, cell(role + 2), 0);
   body.size = form.xyz;
   body.shape = form.w;
+  body.leastPixels = texelFetch(uRoles, cell(role + 3), 0).x;
   body.icon = dress.w;
   body.rank = int(more.x);
   body.isFigure = uMetresPerPixel < (uAbove ? more.z : more.y);
@@ -100,7 +101,7 @@ Body bodyAt(int row) {
 // How much a figure is enlarged, so that it stays visible.
 float growth(Body body) {
   float longest = max(body.size.x, max(body.size.y, body.size.z));
-  return max((body.size.z < 0.3 ? 13.0 : longest < 1.0 ? 6.0 : 17.0) * metresPerPixel(body.at) / longest, 1.0);
+  return max(body.leastPixels * metresPerPixel(body.at) / longest, 1.0);
 }
 
 vec2 turned(vec2 point, vec2 heading) { return point.x * vec2(heading.y, -heading.x) + point.y * heading; }
@@ -184,7 +185,7 @@ export const BODY_MARKER = markerShader(`${BODY_GLSL}
     } else if (uMark == ${MARK.state}) {
       isDrawn = isDrawn && body.state != WELL;
       if (isAgent || body.state == CARRIED) shift += uBadgePixels * vec2(0.55, -0.45);
-      float pixels = uDotPixels * (body.state == SHELTERED ? 1.0 : 1.4);
+      float pixels = body.state == SHELTERED ? uDotPixels : max(1.4 * uDotPixels, 6.0);
       mark(float(STATE_ICONS[max(body.state, 0)]), body.stateColour, pixels, upright, 1.0);
     } else if (isAgent) {
       isDrawn = isDrawn && body.isMoving && !body.isFigure;

@@ -142,6 +142,11 @@ float contour(float quantity) {
   return line * (1.0 - smoothstep(0.08, 0.3, change));
 }
 
+// Slanting stripes on the screen, from 0 to 1.
+float hatching() {
+  return smoothstep(0.2, 0.3, abs(fract((gl_FragCoord.x + gl_FragCoord.y) / (14.0 * uPixelRatio)) - 0.5));
+}
+
 void paint(vec3 colour, float opacity) {
   if (uPass == ${PASS.picking}) {
     fragment = vec4((uvec4(vPick) >> uvec4(0, 8, 16, 24)) & 255u) / 255.0;

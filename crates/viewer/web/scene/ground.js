@@ -67,10 +67,7 @@ const EXIT = shader(
     bool isShown = texelFetch(uIsShown, cell(int(aArea)), 0).r > 0.0;
     gl_Position = isShown ? project(aPosition, 0.05 + uMetresPerPixel) : NOWHERE;
   }`,
-  `void main() {
-    float stripes = (gl_FragCoord.x + gl_FragCoord.y) / (14.0 * uPixelRatio);
-    paint(${vec3(COLOURS.safe)}, 0.5 + 0.14 * smoothstep(0.2, 0.3, abs(fract(stripes) - 0.5)));
-  }`,
+  `void main() { paint(${vec3(COLOURS.safe)}, 0.5 + 0.14 * hatching()); }`,
 );
 
 const WATER = shader(

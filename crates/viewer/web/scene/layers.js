@@ -17,6 +17,8 @@ import { Scale } from "./scale.js";
 
 /** Of its harmful level: the least that is drawn of a layer that has no smell. */
 const FAINTEST = 1e-3;
+/** Thinner smoke cannot be seen, 1/m. */
+const FAINTEST_EXTINCTION = 1e-3;
 const EMPTY = new Float32Array(1);
 
 export const LAYER_GLSL = `
@@ -67,7 +69,13 @@ export class Layers {
         scale.cover(info.role === "other" ? least(each.values) : 0, Math.max(each.max, 0));
       }
       const form = formOf(info, moment);
-      const isShown = filled.some((it) => form !== "zones" || it.max > traceLevel(info));
+      const faintest =
+        form === "zones"
+          ? traceLevel(info)
+          : form === "smoke"
+            ? FAINTEST_EXTINCTION / info.extinction
+            : -Infinity;
+      const isShown = filled.some((it) => it.max > faintest);
       return isShown ? [{ info, form, scale, grids }] : [];
     });
   }

@@ -51,7 +51,7 @@ export class Legends {
       person && hasHidden
         ? [
             {
-              label: "Indoors or behind a building",
+              label: "Indoors or hidden",
               colour: mix(person.colour, COLOURS.ground, 0.45),
               icon: "dot",
             },
@@ -64,7 +64,10 @@ export class Legends {
         ? []
         : occurring([...DAMAGE_STATES.toReversed(), ...FIRE_STATES]);
     const title =
-      colouring && `${capitalised(colouring.table)}: ${colouring.column.replaceAll("_", " ")}`;
+      colouring &&
+      capitalised(
+        colouring.table === "bodies" ? colouring.column : `${colouring.table}: ${colouring.column}`,
+      );
     /** @type {Entry[]} */
     const senses = [{ label: "Range of sight", colour: RANGE_COLOUR, icon: "ring" }];
     if (agent?.smells.length)
@@ -74,7 +77,10 @@ export class Legends {
       ...(colouring && title ? [colouring.scale.legend(title, colouring.unit)] : []),
       ...(agent ? [listing("The agent's view", senses)] : []),
       ...layers.map((layer) => layerLegend(moment, layer)),
-      listing("Bodies", isPlain ? bodies : bodies.map((it) => ({ ...it, colour: COLOURS.wall }))),
+      listing(
+        "Who is who",
+        isPlain ? bodies : bodies.map((it) => ({ ...it, colour: COLOURS.wall })),
+      ),
       listing("Buildings", buildings),
       listing("Places and things", [
         ...signs.map(({ meaning, colour, icon }) => ({ label: meaning, colour, icon })),
@@ -137,19 +143,22 @@ function layerLegend(moment, { info, form, scale }) {
     };
   }
   const height_m = heights_m.length > 1 ? shownFloor(moment) + HEAD_HEIGHT_M : heights_m[0];
-  const title = role === "gas" || heights_m.length > 1 ? `${name} at ${figure(height_m)} m` : name;
+  const title =
+    role === "gas" || (role === "other" && heights_m.length > 1)
+      ? `${name} at ${figure(height_m)} m`
+      : name;
   if (form !== "zones") return scale.legend(title, unit);
   const entries = threatLevels(info).flatMap((threat, zone) =>
     threat
       ? [
           {
-            label: `${capitalised(threat.meaning)}: over ${figure(threat.value)} (${threat.name})`,
+            label: `${threat.name} ${threat.meaning} > ${figure(threat.value)}`,
             colour: css(THREATS[zone]),
           },
         ]
       : [],
   );
-  const traces = { label: `Traces: over ${figure(traceLevel(info))}`, colour: css(COLOURS.traces) };
+  const traces = { label: `Traces > ${figure(traceLevel(info))}`, colour: css(COLOURS.traces) };
   return { title, unit, entries: [traces, ...entries] };
 }
 

@@ -159,5 +159,5 @@ export function labelsOf(run, table, { name, labels }) {
 
 /** @param {string} name */
 export function capitalised(name) {
-  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll(/[_-]/g, " ");
 }

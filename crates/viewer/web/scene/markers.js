@@ -25,10 +25,10 @@ export function markerShader(vertex) {
       gl_PointSize = pixels * uPixelRatio * ${SPRITE_SHARE};
       vColour = vec4(colour, opacity);
       vSprite = vec4(up, icon, log2(64.0 / gl_PointSize) - 0.4);
-      bool isDark = dot(colour, vec3(0.3, 0.59, 0.11)) < 0.49;
+      float lightness = dot(colour, vec3(0.3, 0.59, 0.11));
       // Outlines would swamp the tiny dots of a great crowd.
-      vec3 outline = isDark && pixels > 9.0 ? vec3(1) : ${vec3(COLOURS.ink)};
-      vOutline = mix(colour * 0.75, outline, smoothstep(3.0, 7.0, pixels));
+      vec3 outline = lightness < 0.49 && pixels > 8.5 ? vec3(1) : ${vec3(COLOURS.ink)};
+      vOutline = lightness < 0.15 ? vec3(1) : mix(colour * 0.75, outline, smoothstep(3.0, 7.0, pixels));
     }
     ${vertex}`,
     `uniform sampler2DArray uSprites;

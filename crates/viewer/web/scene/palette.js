@@ -38,6 +38,7 @@ export const COLOURS = {
   wall: rgb("#b4bcc7"),
   building: rgb("#939dab"),
   safe: rgb("#009e73"),
+  refuge: rgb("#3ccfa3"),
   rubble: rgb("#8f663c"),
   door: rgb("#d55e00"),
   falling: rgb("#f2e6c9"),
@@ -75,7 +76,7 @@ export const RAMPS = {
 };
 
 /** A gas's three threat levels, ascending. */
-export const THREATS = colours("#f0e442 #e68a00 #a3128f");
+export const THREATS = colours("#f0e442 #e68a00 #c935d6");
 
 export const CATEGORIES = colours(
   "#9aa3ad #56b4e9 #e69f00 #ffffff #0072b2 #f0e442 #cc79a7 #009e73 #d55e00 #5b3a9e #b8f0dc #6b4a1e",

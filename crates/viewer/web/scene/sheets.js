@@ -68,6 +68,8 @@ const SHADERS = {
       // In pixels from the zone's edge, which is a bright line.
       float inside = (level - log(uThreats[zone])) / change;
       float edge = 1.0 - smoothstep(1.0, 2.0, inside / uPixelRatio);
+      // The worst zone is hatched, so that it does not hang on its colour.
+      if (zone == 2) colour *= 1.0 - 0.4 * hatching() * (1.0 - edge);
       vec4 own = vec4(mix(colour, vec3(1), 0.25 * edge), 1) * mix(0.3 + 0.19 * float(zone), 0.95, edge);
       shown = mix(shown, own, clamp(inside + 0.5, 0.0, 1.0) * step(0.2 * uThreats[zone], value));
     }
