@@ -39,7 +39,7 @@ export const COLOURS = {
   building: rgb("#939dab"),
   safe: rgb("#009e73"),
   refuge: rgb("#3ccfa3"),
-  rubble: rgb("#8f663c"),
+  rubble: rgb("#87684a"),
   door: rgb("#d55e00"),
   falling: rgb("#f2e6c9"),
   caveIn: rgb("#3a2a1e"),
@@ -65,7 +65,7 @@ const colours = (codes) => codes.split(" ").map(rgb);
 /** From low to high. */
 export const RAMPS = {
   quantity: colours("#55309a #3b62a3 #21918c #5ec962 #fde725"),
-  earth: colours("#dcc7a4 #b08552 #7a4f2a #422814"),
+  earth: colours("#b8a993 #8c765c #624a33 #38271b"),
   /** Layers take these in turn. */
   layers: [
     colours("#5b3a9e #b45fc4 #f59ac8 #ffeaf2"),
