@@ -193,19 +193,20 @@ impl Hub {
         Ok(())
     }
 
-    /// Returns for how long viewers held the run.
-    pub(crate) fn wait_while_held(&mut self) -> Result<Duration, KernelError> {
+    /// A run in which everybody sleeps never waits, and would otherwise never serve the port.
+    pub(crate) fn serve_viewers(&self) {
         if self.viewers.are_invited() {
-            // A run in which everybody sleeps would otherwise never serve the port.
             self.runtime.block_on(tokio::task::yield_now());
         }
-        let (began, mut watch, mut held) = (Instant::now(), Stopwatch::new(), Duration::ZERO);
+    }
+
+    pub(crate) fn wait_while_held(&mut self) -> Result<(), KernelError> {
+        let mut watch = Stopwatch::new();
         while !self.viewers.let_cycle_begin() {
             let until = watch.elapsed + HOLD_INTERVAL;
             self.wait_once(&mut Vec::new(), &mut watch, until, &mut |_, _| Ok(false))?;
-            held = began.elapsed();
         }
-        Ok(held)
+        Ok(())
     }
 
     /// Whether it has lost its seat and has either come back or not yet been waited for.

@@ -4,16 +4,13 @@ use std::time::Duration;
 use tokio::runtime::Runtime;
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(50);
-/// For the viewers to fetch the last of a run that has just ended.
-const FAREWELL: Duration = Duration::from_millis(250);
 
 /// Dropping it closes the port.
 pub struct Port(pub(crate) Runtime);
 
 impl Port {
-    pub fn serve_until(self, is_done: impl Fn() -> bool) {
+    pub fn serve_until(&self, is_done: impl Fn() -> bool) {
         self.0.block_on(async {
-            tokio::time::sleep(FAREWELL).await;
             while !is_done() {
                 tokio::time::sleep(CHECK_INTERVAL).await;
             }

@@ -6,6 +6,8 @@ import json
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -31,13 +33,22 @@ class Measurement:
         return person_seconds / cycles_s
 
 
-def measure(binary: Path, scenario: Path, options: list[str]) -> Measurement:
-    """Memory is the sum of each process's own peak resident size, so it errs on the high side."""
-    with tempfile.TemporaryDirectory() as out:
+def measure(
+    binary: Path,
+    scenario: Path,
+    options: list[str],
+    attend: Callable[[psutil.Popen], None] = lambda _: None,
+) -> Measurement:
+    """Memory is the sum of each process's own peak resident size, so it errs on the high side.
+
+    `attend` runs meanwhile, and may read what the run prints.
+    """
+    with tempfile.TemporaryDirectory() as out, ThreadPoolExecutor(1) as pool:
         began = time.perf_counter()
         run = psutil.Popen(
-            [binary, "run", scenario, "--out", out, *options], stdout=subprocess.DEVNULL
+            [binary, "run", scenario, "--out", out, *options], stdout=subprocess.PIPE, text=True
         )
+        attending = pool.submit(attend, run)
         peaks: dict[int, int] = {}
         while True:
             with contextlib.suppress(psutil.NoSuchProcess):
@@ -47,6 +58,7 @@ def measure(binary: Path, scenario: Path, options: list[str]) -> Measurement:
                 status = run.wait(SAMPLE_INTERVAL_S)
                 break
         wall_s = time.perf_counter() - began
+        attending.result()
         if status != 0:
             raise SystemExit(f"{scenario} ended with status {status}")
         files = sum(file.stat().st_size for file in Path(out).iterdir())

@@ -1,5 +1,6 @@
 //! The whole program, driven as users drive it.
 
+mod agents_view;
 mod crowd;
 mod determinism;
 mod exports;
@@ -7,8 +8,11 @@ mod files;
 mod flood;
 mod gas;
 mod gateway;
+#[cfg(unix)]
+mod live;
 mod measures;
 mod outcomes;
+mod page;
 mod pheromone;
 #[cfg(target_os = "linux")]
 mod processes;

@@ -1,8 +1,7 @@
 use crate::support::*;
 use std::fs;
 use std::io::{BufRead, BufReader, Read};
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Child, Stdio};
 
 /// A run that goes on until it is stopped, and has recorded something.
 struct Endless {
@@ -68,21 +67,6 @@ fn status_of(id: u32, field: &str) -> Option<String> {
     status
         .lines()
         .find_map(|line| Some(line.strip_prefix(field)?.trim_start_matches(':').trim().into()))
-}
-
-fn signal(name: &str, id: u32) {
-    assert!(
-        Command::new("sh").args(["-c", &format!("kill -{name} {id}")]).status().unwrap().success()
-    );
-}
-
-#[track_caller]
-fn wait_until(mut is_true: impl FnMut() -> bool) {
-    let began = Instant::now();
-    while !is_true() {
-        assert!(began.elapsed() < Duration::from_secs(60), "it never happened");
-        std::thread::sleep(Duration::from_millis(20));
-    }
 }
 
 /// The recording holds exactly the cycles that the summary counts.

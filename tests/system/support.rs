@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStderr, Command, Output, Stdio};
 use std::str::FromStr;
+use std::time::{Duration, Instant};
 use std::{ffi::OsStr, fs};
 use tempfile::TempDir;
 
@@ -65,7 +66,7 @@ pub struct Running(Child, BufReader<ChildStderr>);
 impl Running {
     pub fn start(desk: &Desk, line: &str) -> Self {
         let mut command = desk.command(line);
-        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let errors = BufReader::new(child.stderr.take().unwrap());
         Self(child, errors)
     }
@@ -76,11 +77,26 @@ impl Running {
         lines.filter_map(|line| line.strip_prefix(words)?.parse().ok()).next().unwrap()
     }
 
+    /// Of its standard output.
+    pub fn first_line(&mut self) -> String {
+        BufReader::new(self.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap()
+    }
+
+    /// Presses Ctrl-C, and returns the rest of what it printed.
+    pub fn interrupt(self, status: i32) -> String {
+        signal("INT", self.0.id());
+        self.end_with(status)
+    }
+
     /// Returns the rest of what it printed.
-    pub fn end(mut self) -> String {
+    pub fn end(self) -> String {
+        self.end_with(0)
+    }
+
+    fn end_with(mut self, status: i32) -> String {
         let mut rest = String::new();
         self.1.read_to_string(&mut rest).unwrap();
-        assert!(self.0.wait().unwrap().success(), "{rest}");
+        assert_eq!(self.0.wait().unwrap().code(), Some(status), "{rest}");
         rest
     }
 }
@@ -102,6 +118,21 @@ pub fn printed(status: i32, output: Output) -> String {
 #[track_caller]
 pub fn assert_mentions(text: &str, parts: &[&str]) {
     assert!(parts.iter().all(|part| text.contains(part)), "one of {parts:?} is not in:\n{text}");
+}
+
+pub fn signal(name: &str, id: u32) {
+    assert!(
+        Command::new("sh").args(["-c", &format!("kill -{name} {id}")]).status().unwrap().success()
+    );
+}
+
+#[track_caller]
+pub fn wait_until(mut is_true: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !is_true() {
+        assert!(began.elapsed() < Duration::from_secs(60), "it never happened");
+        std::thread::sleep(Duration::from_millis(20));
+    }
 }
 
 /// The grid's value at a point of the map.

@@ -61,7 +61,14 @@ pub enum Command {
     /// Show a run in the browser
     View {
         /// The folder of a run, or its recording
-        run: PathBuf,
+        #[arg(required_unless_present = "kernel")]
+        run: Option<PathBuf>,
+        /// Watch the kernel that listens here instead, which was started with --view
+        #[arg(long, value_name = "ADDR", value_parser = loopback, conflicts_with = "run")]
+        kernel: Option<SocketAddr>,
+        /// The file with the viewers' token [default: where a kernel of this user leaves it]
+        #[arg(long, value_name = "FILE", conflicts_with = "run")]
+        token_file: Option<PathBuf>,
         /// The loopback port to serve the page on; 0 takes a free one
         #[arg(long, default_value_t = 0)]
         port: u16,
@@ -148,7 +155,22 @@ pub struct RunOptions {
     #[arg(long = "await-sim", value_name = "NAME", value_parser = simulator_name)]
     pub awaited_simulators: Vec<String>,
     #[command(flatten)]
+    pub viewing: Viewing,
+    #[command(flatten)]
     pub compute: Compute,
+}
+
+#[derive(Args, Default)]
+pub struct Viewing {
+    /// Show the run in the browser and let `view --kernel` join it, until Ctrl-C
+    #[arg(long)]
+    pub view: bool,
+    /// The loopback port to serve the page on; 0 takes a free one
+    #[arg(long, default_value_t = 0, requires = "view")]
+    pub port: u16,
+    /// Hold the run before its first cycle, until the page lets it go
+    #[arg(long, requires = "view")]
+    pub hold: bool,
 }
 
 impl RunOptions {

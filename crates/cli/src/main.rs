@@ -1,6 +1,7 @@
 //! The `rescuesim` command: argument parsing and wiring, nothing else.
 
 mod args;
+mod audience;
 mod catalog;
 mod children;
 mod experiments;
@@ -54,7 +55,10 @@ fn execute(command: Command) -> anyhow::Result<()> {
         Command::Gateway { name, league_port, joining } => {
             participate::serve_league(&name, league_port, &joining)
         }
-        Command::View { run, port } => view::replay(&run, port),
+        Command::View { kernel: Some(address), token_file, port, .. } => {
+            view::watch(address, token_file, port)
+        }
+        Command::View { run, port, .. } => view::replay(&run.unwrap_or_default(), port),
         Command::Check(source) => inspect::check(&source),
         Command::Import(options) => import::run(options),
         Command::Verify { run, compute } => inspect::verify(&run, &compute),

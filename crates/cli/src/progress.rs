@@ -27,6 +27,11 @@ pub fn say(line: &str) {
     _ = AboveBar.write_all(format!("{line}\n").as_bytes());
 }
 
+/// For whatever else prints during a run.
+pub fn aside(print: impl FnOnce()) {
+    BAR.suspend(print);
+}
+
 struct AboveBar;
 
 impl Write for AboveBar {
@@ -66,11 +71,12 @@ pub struct WaitNotice {
 }
 
 impl WaitNotice {
-    pub fn show(&mut self, waiting: &Waiting) {
-        if waiting.peers.is_empty() {
-            return;
-        }
-        let line = format!("waiting for {}", Peer::list(waiting.peers));
+    pub fn show(&mut self, waiting: &Waiting, is_held: bool) {
+        let line = match waiting.peers {
+            [] if is_held => "held by a viewer".into(),
+            [] => return,
+            peers => format!("waiting for {}", Peer::list(peers)),
+        };
         if !BAR.is_hidden() {
             BAR.set_message(line);
         } else if waiting.elapsed >= NOTABLE_WAIT && line != self.last_line {

@@ -23,6 +23,8 @@ pub enum Hosting {
 /// Dropping it ends the children and removes the token files.
 #[derive(Default)]
 pub struct Seating {
+    /// The kernel's, unless nobody needs a port.
+    pub address: Option<SocketAddr>,
     children: Vec<Child>,
     gateway: Option<league::Opened>,
     token_files: BTreeMap<PathBuf, TempPath>,
@@ -64,11 +66,12 @@ pub fn seat(
 
     let address = match hosting {
         Hosting::Await(address) => address,
-        Hosting::Launch if remote.is_empty() => return Ok(seating),
+        Hosting::Launch if remote.is_empty() && !options.viewing.view => return Ok(seating),
         Hosting::Launch => (Ipv4Addr::LOCALHOST, 0).into(),
     };
     let address = hub.listen(address).with_context(|| format!("cannot listen on {address}"))?;
-    if !is_launching || !remote.iter().all(is_built_in) {
+    seating.address = Some(address);
+    if !is_launching || options.viewing.view || !remote.iter().all(is_built_in) {
         eprintln!("listening on {address}");
     }
     let simulator_token = tokens::generate()?;

@@ -19,11 +19,21 @@ pub fn generate() -> Result<String> {
 pub fn path(address: SocketAddr, peer: &Peer) -> Result<PathBuf> {
     let seat =
         if peer.role == Role::Team { format!("team-{}", peer.name) } else { "simulator".into() };
+    path_of(address, &seat)
+}
+
+pub fn viewers_path(address: SocketAddr) -> Result<PathBuf> {
+    path_of(address, "viewer")
+}
+
+fn path_of(address: SocketAddr, seat: &str) -> Result<PathBuf> {
     let name = format!("{address}-{seat}.token").replace([':', '[', ']'], "_");
-    Ok(dirs::cache_dir()
-        .context("this user has no home folder for tokens")?
-        .join("rescuesim")
-        .join(name))
+    Ok(cache_folder()?.join(name))
+}
+
+/// It may not be there yet.
+pub fn cache_folder() -> Result<PathBuf> {
+    Ok(dirs::cache_dir().context("this user has no home folder for tokens")?.join("rescuesim"))
 }
 
 /// Only this user can read the file, and it goes when the result is dropped.

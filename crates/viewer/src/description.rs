@@ -41,7 +41,7 @@ pub fn describe(run: &Run) -> Result<Bytes> {
         "cycle_s": setup.map_or(1.0, |setup| setup.cycle_s),
         "planned_cycles": setup.map_or(0, |setup| setup.last_cycle),
         "progress": run.progress(),
-        "can_steer": false,
+        "can_steer": run.link().is_some(),
         "simulators": scene.simulators,
         "teams": scene.teams,
         "tables": Value::from_iter(tables),

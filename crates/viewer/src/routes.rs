@@ -1,12 +1,13 @@
 //! What the page may ask. It pulls, so nothing is ever queued for a slow or closed tab.
 
 use crate::series::Series;
-use crate::{Run, State, description, frame, inspect, map, page};
+use crate::{Run, State, agent, description, frame, inspect, live, map, page};
 use anyhow::Result;
 use axum::Router;
 use axum::extract::{self, Query};
 use axum::http::StatusCode;
-use axum::routing::{MethodRouter, get};
+use axum::response::Response;
+use axum::routing::{MethodRouter, get, post};
 use bytes::Bytes;
 use rescuesim_record::BadInput;
 use serde::{Deserialize, de::DeserializeOwned};
@@ -45,6 +46,9 @@ pub fn all(run: Arc<Run>) -> Router {
         .route("/api/frame", worked(frame::encode))
         .route("/api/row", worked(inspect::row))
         .route("/api/point", worked(inspect::point))
+        .route("/api/agent", worked(agent::view))
+        .route("/api/hold", post(hold))
+        .route("/api/step", post(step))
         .route("/api/series", get(series_since))
         .fallback(get(page::file))
         .with_state(Shared { run, workers, series })
@@ -81,12 +85,24 @@ async fn series_since(
     off_thread(move || Ok(series.since(&run, from))).await
 }
 
+async fn hold(extract::State(shared): extract::State<Shared>) -> Answer<Response> {
+    live::hold(&shared.run).await.map_err(refusal)
+}
+
+async fn step(extract::State(shared): extract::State<Shared>) -> Answer<()> {
+    live::step(&shared.run).await.map_err(refusal)
+}
+
 async fn off_thread<T: Send + 'static>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Answer<T> {
     let result = tokio::task::spawn_blocking(work).await.unwrap_or_else(|panic| Err(panic.into()));
-    result.map_err(|error| match error.is::<BadInput>() {
+    result.map_err(refusal)
+}
+
+fn refusal(error: anyhow::Error) -> (StatusCode, String) {
+    match error.is::<BadInput>() {
         true => (StatusCode::UNPROCESSABLE_ENTITY, format!("{error:#}")),
         false => (StatusCode::INTERNAL_SERVER_ERROR, format!("The viewer has failed: {error:#}")),
-    })
+    }
 }

@@ -1,11 +1,13 @@
 //! The run that is shown, live or recorded. All tabs share it.
 
-use crate::cursors::Cursors;
+use crate::{cursors::Cursors, live::Link};
 use rescuesim_geometry::Map;
+use rescuesim_kernel::Hindsight;
 use rescuesim_record::{BadInput, Recording, Replay};
 use rescuesim_settings::Settings;
 use serde::Serialize;
 use std::path::Path;
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -22,6 +24,7 @@ pub struct Progress {
     pub state: State,
     pub last_cycle: u32,
     pub notice: Option<String>,
+    pub held: bool,
 }
 
 pub struct Run {
@@ -30,8 +33,11 @@ pub struct Run {
     /// The defaults if this release cannot read the scenario's keys.
     pub(crate) settings: Settings,
     cursors: Mutex<Cursors>,
-    /// If this process feeds the file: set once it has stopped, with the reason if that was early.
-    feeding_end: Option<OnceLock<Option<String>>>,
+    /// To the kernel, if this process feeds the file.
+    link: Option<Arc<Link>>,
+    /// Set once the feed has stopped, with the reason if that was early.
+    feeding_end: OnceLock<Option<String>>,
+    hindsight: OnceLock<Result<Hindsight, String>>,
     /// The last cycle before damage that reading has found, and what is wrong.
     damage: OnceLock<(u32, String)>,
 }
@@ -43,14 +49,27 @@ impl Run {
     }
 
     /// A recording that the caller appends to until it calls [`Self::ended`].
-    pub fn follow(path: &Path) -> Result<Arc<Self>, BadInput> {
-        Ok(Arc::new(Self { feeding_end: Some(OnceLock::new()), ..Self::read(path)? }))
+    pub(crate) fn follow(path: &Path, link: Arc<Link>) -> Result<Arc<Self>, BadInput> {
+        Ok(Arc::new(Self { link: Some(link), ..Self::read(path)? }))
     }
 
-    pub fn ended(&self, why_early: Option<String>) {
-        if let Some(end) = &self.feeding_end {
-            end.get_or_init(|| why_early);
-        }
+    pub(crate) fn ended(&self, why_early: Option<String>) {
+        self.feeding_end.get_or_init(|| why_early);
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        self.feeding_end.get().is_some()
+    }
+
+    pub(crate) fn link(&self) -> Option<&Link> {
+        self.link.as_deref()
+    }
+
+    /// Made when it is first needed, which takes a while on a large map.
+    pub(crate) fn hindsight(&self) -> Result<&Hindsight, BadInput> {
+        let make = || Hindsight::new(self.recording.scene()).map_err(|error| error.to_string());
+        let hindsight = self.hindsight.get_or_init(make).as_ref();
+        hindsight.map_err(|why| BadInput(format!("No agent's view can be shown, since {why}.")))
     }
 
     fn read(path: &Path) -> Result<Self, BadInput> {
@@ -63,7 +82,9 @@ impl Run {
             map,
             settings: settings_of(&start),
             cursors: Cursors::new(start).into(),
-            feeding_end: None,
+            link: None,
+            feeding_end: OnceLock::new(),
+            hindsight: OnceLock::new(),
             damage: OnceLock::new(),
         })
     }
@@ -71,8 +92,9 @@ impl Run {
     /// Reads on if the file has grown.
     pub fn progress(&self) -> Progress {
         // Asked first, since a writer that has gone by now has left all that it ever will.
-        let end = self.feeding_end.as_ref().map(OnceLock::get);
-        let is_fed = end.map_or_else(|| self.recording.is_being_written(), |end| end.is_none());
+        let end = self.feeding_end.get().cloned();
+        let is_fed =
+            self.link().map_or_else(|| self.recording.is_being_written(), |_| end.is_none());
         self.recording.refresh();
         if let Err(error) = self.recording.check_end() {
             self.found_damage(self.recording.last_cycle(), &error);
@@ -80,16 +102,17 @@ impl Run {
         let last_cycle = self.last_cycle();
         let (state, notice) = if let Some((_, why)) = self.damage.get() {
             (State::Damaged, Some(why.clone()))
-        } else if self.recording.is_finished() {
-            (State::Finished, None)
         } else if is_fed {
             (State::Live, None)
+        } else if self.recording.is_finished() {
+            (State::Finished, end.flatten().map(|why| format!("{why}.")))
         } else {
-            let why = end.flatten().cloned().flatten();
-            let why = why.unwrap_or_else(|| "The recording is cut off, as by a crash".into());
+            let why =
+                end.flatten().unwrap_or_else(|| "The recording is cut off, as by a crash".into());
             (State::CutOff, Some(format!("{why}. It plays to its last whole cycle, {last_cycle}.")))
         };
-        Progress { state, last_cycle, notice }
+        let held = is_fed && self.link().is_some_and(|link| link.is_held.load(Ordering::Relaxed));
+        Progress { state, last_cycle, notice, held }
     }
 
     pub(crate) fn last_cycle(&self) -> u32 {

@@ -18,16 +18,20 @@ pub struct Server {
 
 impl Server {
     /// Port 0 takes a free one.
-    pub fn bind(port: u16, run: &Arc<Run>) -> Result<Self> {
+    pub fn bind(port: u16) -> Result<TcpListener> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
             let remedy = "give --port another number, or leave it out";
             BadInput(format!("the viewer cannot listen on port {port}: {error}; {remedy}"))
         })?;
         listener.set_nonblocking(true)?;
+        Ok(listener)
+    }
+
+    pub fn on(listener: TcpListener, run: &Arc<Run>) -> Result<Self> {
         // A team on this machine could find the port, and must not see the whole of its world.
-        let root = match run.progress().state {
-            State::Live => format!("/{:016x}{:016x}/", getrandom::u64()?, getrandom::u64()?),
-            _ => "/".into(),
+        let root = match run.link().is_some() || run.progress().state == State::Live {
+            true => format!("/{:016x}{:016x}/", getrandom::u64()?, getrandom::u64()?),
+            false => "/".into(),
         };
         Ok(Self { address: listener.local_addr()?, listener, root, run: run.clone() })
     }

@@ -7,7 +7,9 @@
  * @typedef {object} Progress
  * @property {"live" | "finished" | "cut_off" | "damaged"} state `live` while more cycles may come.
  * @property {number} last_cycle The newest that can be fetched.
- * @property {string | null} notice A sentence to show if the recording is cut off or damaged.
+ * @property {string | null} notice A sentence to show if the recording is cut off or damaged, or
+ *   the run ended early.
+ * @property {boolean} held Whether any viewer holds the live run, or `--hold` does.
  */
 
 /**
@@ -187,7 +189,49 @@
 
 /** @typedef {Record<string, number | number[] | string>} Row By column. A list of letters is a string. */
 
-/** @typedef {any} AgentView What an agent perceived and did. */
+/**
+ * @typedef {object} AgentView What an agent perceived of a frame, at the start of the next cycle, and
+ *   what it answered.
+ * @property {number} id
+ * @property {number} cycle The frame's.
+ * @property {string} team
+ * @property {boolean} aware The dead and those who have left perceive only themselves.
+ * @property {[number, number, number]} position
+ * @property {number} sight_range_m
+ * @property {Row} own Its row of `bodies`, with `id`.
+ * @property {Record<string, Row[]>} seen By table, `areas` too: `id`, and the values as it was told them.
+ * @property {{layer: string, unit: string, level: number, gradient: [number, number]}[]} smells
+ * @property {Heard[]} heard
+ * @property {Order[]} last_commands Those of the frame's own cycle, whose outcomes it is told now.
+ * @property {Order[] | null} commands Its answer; null if the next cycle has not run.
+ * @property {Drawing[]} drawings Of its answer or, if there is none, its last ones.
+ */
+
+/**
+ * @typedef {object} Heard
+ * @property {number} sender
+ * @property {number} channel
+ * @property {boolean} voice
+ * @property {number} bytes None if noise has drowned it.
+ * @property {string} hex
+ * @property {string | null} text If the bytes are legible.
+ */
+
+/**
+ * @typedef {object} Order
+ * @property {string} name "" if the whole team lost its turn, and "draw" for refused drawings.
+ * @property {Record<string, number[] | string>} arguments Data comes as hex.
+ * @property {"done" | "partial" | "refused"} status
+ * @property {string} reason Why it was not done in full.
+ */
+
+/**
+ * @typedef {object} Drawing It lies on the agent's own floor.
+ * @property {"dot" | "line" | "note"} shape
+ * @property {[number, number][]} points One for a dot or a note.
+ * @property {string} text Of a note.
+ * @property {string | null} colour As "#rrggbb".
+ */
 
 const ARRAYS = { u8: Uint8Array, u32: Uint32Array, f32: Float32Array };
 
@@ -268,9 +312,8 @@ export async function hold() {
   const holding = await request("hold", {}, { method: "POST" });
   // The hold lasts as long as this response's body is open.
   const body = holding.body?.getReader();
-  const id = holding.headers.get("hold") ?? "";
   return {
-    step: async () => void (await request("step", { hold: id }, { method: "POST" })),
+    step: async () => void (await request("step", {}, { method: "POST" })),
     release: () => void body?.cancel(),
   };
 }

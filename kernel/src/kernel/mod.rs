@@ -47,9 +47,13 @@ pub struct Kernel<'h> {
 }
 
 impl Kernel<'_> {
-    /// Call it between cycles, when no deadline runs. Returns for how long viewers held the run.
-    pub fn wait_while_held(&mut self) -> Result<Duration, KernelError> {
-        self.hub.wait_while_held()
+    /// Call it between cycles, when no deadline runs. Adds the wait to `held`, even if the run ends in it.
+    pub fn wait_while_held(&mut self, held: &mut Duration) -> Result<(), KernelError> {
+        self.hub.serve_viewers();
+        let began = Instant::now();
+        let result = self.hub.wait_while_held();
+        *held += began.elapsed();
+        result
     }
 
     /// Runs the stages on the accepted commands, and commits the cycle.

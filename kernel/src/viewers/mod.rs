@@ -42,6 +42,10 @@ impl Viewers {
         _ = self.0.recording.set(Mutex::new(recording));
     }
 
+    pub fn have_recording(&self) -> bool {
+        self.0.recording.get().is_some()
+    }
+
     pub fn are_holding(&self) -> bool {
         self.holds().is_held()
     }

@@ -37,7 +37,7 @@ fn visitor(rig: &mut Rig, visit: impl AsyncFnOnce(Client) + Send + 'static) -> J
 fn play_for(rig: &mut Rig, visitor: JoinHandle<()>, cycles: &AtomicU32) -> Duration {
     let (mut kernel, mut held) = (rig.start().unwrap(), Duration::ZERO);
     while !visitor.is_finished() {
-        held += kernel.wait_while_held().unwrap();
+        kernel.wait_while_held(&mut held).unwrap();
         let record = play(&mut kernel, 1).unwrap().remove(0);
         assert_eq!(record.refusals, [], "no turn is lost");
         cycles.store(record.cycle, SeqCst);
@@ -179,7 +179,7 @@ fn a_stalled_watcher_stops_nothing_and_can_catch_up_after_the_end() {
     });
     let mut kernel = rig.start().unwrap();
     for part in recording.chunks(100_000) {
-        kernel.wait_while_held().unwrap();
+        kernel.wait_while_held(&mut Duration::default()).unwrap();
         play(&mut kernel, 1).unwrap();
         file.write_all(part).unwrap();
     }

@@ -58,6 +58,14 @@ impl Recording {
         Self::read_start(&path, file).map(Arc::new).map_err(|error| unusable(&path, error))
     }
 
+    /// Whether a file that is still growing has yet to reach the end of its first keyframe.
+    pub fn lacks_start(path: &Path) -> bool {
+        File::open(path).ok().and_then(|file| Index::new(file).ok()).is_some_and(|mut index| {
+            index.extend();
+            index.spans(KEYFRAME_TOPIC).is_empty() && index.damage.is_none() && !index.is_finished
+        })
+    }
+
     fn read_start(path: &Path, file: File) -> Result<Self> {
         let mut index = Index::new(file)?;
         index.extend();
