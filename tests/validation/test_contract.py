@@ -1,16 +1,15 @@
 """A simulator and a team written from proto/ alone, on a gRPC client with default settings."""
 
 import json
-import queue
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import grpc
 import numpy as np
 import pytest
 
 from binary import BINARY
+from participant import take_part
 
 # So many people that a snapshot is larger than gRPC's default limit.
 SCENARIO = """
@@ -20,27 +19,6 @@ map.walkable = "POLYGON ((0 0, 1000 0, 1000 1000, 0 1000, 0 0))"
 group = [{ count = 400_000 }]
 agent = [{ kind = "police", at = [[500, 500]] }]
 """
-
-
-def take_part(address, role, name, token, answer):
-    from rescuesim.v1 import kernel_pb2, kernel_pb2_grpc
-
-    requests = queue.Queue()
-    hello = kernel_pb2.Hello(protocol_version=1, role=role, name=name, token=token)
-    requests.put(kernel_pb2.JoinRequest(hello=hello))
-    with grpc.insecure_channel(address) as channel:
-        pieces = b""
-        for message in kernel_pb2_grpc.KernelServiceStub(channel).Join(iter(requests.get, None)):
-            if message.HasField("fragment"):
-                pieces += message.fragment.data
-                if not message.fragment.last:
-                    continue
-                message, pieces = kernel_pb2.JoinResponse.FromString(pieces), b""
-            if message.HasField("finish"):
-                requests.put(None)
-                return message.finish.error
-            kind = message.WhichOneof("body")
-            requests.put(kernel_pb2.JoinRequest(**answer(kind, getattr(message, kind))))
 
 
 def teleporter(kind, message):
