@@ -17,7 +17,7 @@ import psutil
 from measure import RELEASE_BINARY, measure
 
 SCENARIO = Path(__file__).parent / "scenarios/streets.toml"
-DRAWN = "bodies:position:velocity:z:kind:status:group:team:area:hit_points"
+DRAWN = "bodies:kind:group:status:position:z:area:velocity:hit_points:damage:buriedness"
 
 
 def fetch(url: str) -> Any:

@@ -1,6 +1,5 @@
 //! The whole program, driven as users drive it.
 
-mod agents_view;
 mod crowd;
 mod determinism;
 mod exports;
@@ -8,11 +7,8 @@ mod files;
 mod flood;
 mod gas;
 mod gateway;
-#[cfg(unix)]
-mod live;
 mod measures;
 mod outcomes;
-mod page;
 mod pheromone;
 #[cfg(target_os = "linux")]
 mod processes;

@@ -77,6 +77,10 @@ impl Running {
         lines.filter_map(|line| line.strip_prefix(words)?.parse().ok()).next().unwrap()
     }
 
+    pub fn id(&self) -> u32 {
+        self.0.id()
+    }
+
     /// Of its standard output.
     pub fn first_line(&mut self) -> String {
         BufReader::new(self.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap()
@@ -84,7 +88,7 @@ impl Running {
 
     /// Presses Ctrl-C, and returns the rest of what it printed.
     pub fn interrupt(self, status: i32) -> String {
-        signal("INT", self.0.id());
+        signal("INT", self.id());
         self.end_with(status)
     }
 

@@ -8,7 +8,10 @@ fn a_run_is_described_with_its_units_labels_and_threats() {
     let desk = Desk::new();
     let run = Viewer::of(&desk, "village.toml --set duration=2s").ask("run");
     assert_eq!(run["name"], "village");
-    assert_eq!(run["progress"], json!({"state": "finished", "last_cycle": 2, "notice": null}));
+    assert_eq!(
+        run["progress"],
+        json!({"state": "finished", "last_cycle": 2, "notice": null, "held": false})
+    );
     let columns = &named(&run["tables"], BODIES)["columns"];
     assert_eq!(named(columns, "kind")["labels"]["2"], "fire brigade");
     assert_eq!(named(columns, "velocity")["unit"], "m/s");

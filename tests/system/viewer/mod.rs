@@ -1,18 +1,20 @@
 //! `rescuesim view`, asked as its page asks.
 
+mod agents;
 mod frames;
 mod guards;
+#[cfg(unix)]
+mod live;
 mod maps;
 mod recordings;
 
 use crate::support::*;
 use serde_json::Value;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
 
 pub struct Viewer {
-    process: Child,
+    process: Running,
     address: String,
     /// The page's path.
     root: String,
@@ -26,8 +28,11 @@ pub struct Response {
 
 impl Viewer {
     pub fn start(desk: &Desk, line: &str) -> Self {
-        let mut process = desk.command(line).stdout(Stdio::piped()).spawn().unwrap();
-        let url = BufReader::new(process.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        Self::served_by(Running::start(desk, line))
+    }
+
+    fn served_by(mut process: Running) -> Self {
+        let url = process.first_line();
         let (address, root) = url.strip_prefix("http://").unwrap().split_once('/').unwrap();
         Self { process, address: address.into(), root: format!("/{root}") }
     }
@@ -69,13 +74,6 @@ impl Viewer {
         let mut answer = serde_json::from_slice(head).unwrap();
         fill_in(&mut answer, arrays);
         answer
-    }
-}
-
-impl Drop for Viewer {
-    fn drop(&mut self) {
-        _ = self.process.kill();
-        _ = self.process.wait();
     }
 }
 

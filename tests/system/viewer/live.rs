@@ -1,8 +1,9 @@
 //! `--view` and `view --kernel`.
 
-use crate::page::Page;
+use super::Viewer;
 use crate::support::*;
 use serde_json::{Value, json};
+use std::io::Read;
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -11,25 +12,28 @@ use std::{fs, io, thread};
 const SHORT: &str = "--set duration=20s --set group.0.count=50";
 const OVER: &str = "The run is over";
 
-fn progress(page: &Page) -> Value {
-    page.get("run")["progress"].take()
+fn progress(page: &Viewer) -> Value {
+    page.ask("run")["progress"].take()
 }
 
-/// It lasts until the result is dropped.
-fn hold(page: &Page) -> impl Sized + use<> {
-    let (status, connection) = page.ask("POST", "hold");
-    assert_eq!(status, 200);
+/// A hold lasts until the result is dropped.
+#[track_caller]
+fn post(page: &Viewer, route: &str) -> TcpStream {
+    let mut connection = page.send(&format!("POST {}api/{route}", page.root), &["Host: localhost"]);
+    let mut status = [0; 12];
+    connection.read_exact(&mut status).unwrap();
+    assert_eq!(&status, b"HTTP/1.1 200");
     connection
 }
 
 #[track_caller]
-fn step_to(page: &Page, cycle: u32) {
-    assert_eq!(page.ask("POST", "step").0, 200);
+fn step_to(page: &Viewer, cycle: u32) {
+    post(page, "step");
     wait_until(|| progress(page)["last_cycle"] == cycle);
 }
 
 #[track_caller]
-fn await_end(page: &Page) -> Value {
+fn await_end(page: &Viewer) -> Value {
     wait_until(|| progress(page)["state"] != "live");
     progress(page)
 }
@@ -48,11 +52,10 @@ fn a_page_holds_and_steps_a_run_whose_hash_and_timings_know_nothing_of_it() {
     for (options, file_count) in [("", 4), ("--in-process --no-record", 3)] {
         let line =
             format!("run village.toml --out out --overwrite {SHORT} --view --hold {options}");
-        let mut run = Running::start(&desk, &line);
-        let (page, began) = (Page::of(&mut run), Instant::now());
-        assert_eq!(page.without_secret().ask("GET", "run").0, 404);
-        assert_eq!(page.get("run")["can_steer"], true);
-        let (tab, held_from) = (hold(&page), Instant::now());
+        let (mut page, began) = (Viewer::start(&desk, &line), Instant::now());
+        assert_eq!(page.request("GET /api/run", &["Host: localhost"]).status, 404);
+        assert_eq!(page.ask("run")["can_steer"], true);
+        let (tab, held_from) = (post(&page, "hold"), Instant::now());
         thread::sleep(Duration::from_millis(500));
         let held = held_from.elapsed();
         let at_start = json!({ "state": "live", "last_cycle": 0, "notice": null, "held": true });
@@ -60,7 +63,7 @@ fn a_page_holds_and_steps_a_run_whose_hash_and_timings_know_nothing_of_it() {
         (1..=3).for_each(|cycle| step_to(&page, cycle));
         drop(tab);
 
-        run.value_after::<String>(OVER);
+        page.process.value_after::<String>(OVER);
         let (summary, took) = (desk.summary("out"), began.elapsed());
         assert_eq!(summary["hash"], hash);
         let unheld_s = (took - held / 2).as_secs_f64();
@@ -68,9 +71,9 @@ fn a_page_holds_and_steps_a_run_whose_hash_and_timings_know_nothing_of_it() {
         let at_end =
             json!({ "state": "finished", "last_cycle": 20, "notice": null, "held": false });
         assert_eq!(await_end(&page), at_end);
-        assert_eq!(page.get("frame?cycle=20&tables=&layers=")["time_s"], 20.0);
+        assert_eq!(page.ask("frame?cycle=20&tables=&layers=")["time_s"], 20.0);
         assert_eq!(files(&desk, "out").len(), file_count, "no copy has a name");
-        run.interrupt(0);
+        page.process.interrupt(0);
         assert_eq!(files(&desk, ".cache/rescuesim"), [""; 0]);
     }
 }
@@ -100,15 +103,14 @@ fn a_viewer_elsewhere_joins_at_any_time_and_outlasts_a_broken_tunnel() {
     let mut kernel = Running::start(&desk, &format!("kernel village.toml {SHORT} {options}"));
     let address: String = kernel.value_after("listening on ");
     let token_file: String = kernel.value_after("viewers may join with the token in ");
-    let own_page = Page::of(&mut kernel);
-    let own_tab = hold(&own_page);
+    let own_page = Viewer::served_by(kernel);
+    let own_tab = post(&own_page, "hold");
     step_to(&own_page, 1);
 
     let (entrance, connections) = tunnel(address.clone());
     let line = format!("view --kernel {entrance} --token-file {token_file}");
-    let mut viewer = Running::start(&elsewhere, &line);
-    let page = Page::of(&mut viewer);
-    let tab = hold(&page);
+    let page = Viewer::start(&elsewhere, &line);
+    let tab = post(&page, "hold");
     drop(own_tab);
     step_to(&page, 2);
     // That ends the hold, and the viewer takes the recording up where it was cut.
@@ -116,8 +118,7 @@ fn a_viewer_elsewhere_joins_at_any_time_and_outlasts_a_broken_tunnel() {
     assert_eq!(await_end(&page)["last_cycle"], 20);
     drop(tab);
 
-    let mut latecomer = Running::start(&desk, &format!("view --kernel {address}"));
-    let late_page = Page::of(&mut latecomer);
+    let late_page = Viewer::start(&desk, &format!("view --kernel {address}"));
     assert_eq!(await_end(&late_page)["state"], "finished");
     elsewhere.write("wrong", "guess");
     let refused = elsewhere.expect(2, &format!("view --kernel {address} --token-file wrong"));
@@ -125,8 +126,8 @@ fn a_viewer_elsewhere_joins_at_any_time_and_outlasts_a_broken_tunnel() {
     let tokenless = elsewhere.expect(2, &format!("view --kernel {address}"));
     assert_mentions(&tokenless, &["viewer.token", "--view", "--token-file"]);
 
-    kernel.interrupt(0);
-    let last_seen = [page, late_page].map(|page| page.get("row?cycle=20&table=bodies&id=1"));
+    own_page.process.interrupt(0);
+    let last_seen = [page, late_page].map(|page| page.ask("row?cycle=20&table=bodies&id=1"));
     assert!(last_seen[0].is_object() && last_seen[0] == last_seen[1]);
     assert_eq!(files(&elsewhere, ".cache/rescuesim"), [""; 0]);
 }
@@ -139,15 +140,15 @@ fn a_run_that_fails_stays_on_view_and_says_why() {
     let mut run = Running::start(&desk, &line);
     let address: String = run.value_after("listening on ");
     let gas = Running::start(&desk, &format!("sim gas --kernel {address}"));
-    let page = Page::of(&mut run);
-    let _tab = hold(&page);
+    let mut page = Viewer::served_by(run);
+    let _tab = post(&page, "hold");
     step_to(&page, 1);
     drop(gas);
     let end = await_end(&page);
     assert_eq!(end["last_cycle"], 1);
     assert_mentions(end["notice"].as_str().unwrap(), &["ended early", "simulator `gas`"]);
-    run.value_after::<String>(OVER);
-    assert_mentions(&run.interrupt(1), &["simulator `gas`"]);
+    page.process.value_after::<String>(OVER);
+    assert_mentions(&page.process.interrupt(1), &["simulator `gas`"]);
 }
 
 #[test]
@@ -159,8 +160,7 @@ fn ctrl_c_ends_a_held_run_and_a_taken_port_stops_one_before_it_begins() {
     assert_mentions(&desk.expect(2, &format!("{line} --port {port}")), &["--port"]);
     assert!(!desk.path("out").exists());
 
-    let mut run = Running::start(&desk, &format!("{line} --hold"));
-    Page::of(&mut run);
-    assert_mentions(&run.interrupt(1), &["interrupted"]);
+    let page = Viewer::start(&desk, &format!("{line} --hold"));
+    assert_mentions(&page.process.interrupt(1), &["interrupted"]);
     assert_eq!(desk.summary("out")["cycles"], 0);
 }

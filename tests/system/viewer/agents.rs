@@ -1,6 +1,6 @@
 //! The viewer's account of an agent, against what a real team was sent and answered.
 
-use crate::page::Page;
+use super::Viewer;
 use crate::support::*;
 use rescuesim_agents::{SampleAgent, Team, command, standard::*};
 use rescuesim_proto::*;
@@ -131,13 +131,12 @@ fn check_run(desk: &Desk, scenario: &str) -> Vec<Value> {
     join_when_up(&address, Role::Team, "rescue", &token, &mut spy).unwrap();
     run.end();
 
-    let mut viewer = Running::start(desk, "view out");
-    let (page, schema) = (Page::of(&mut viewer), spy.briefing.schema.unwrap());
+    let (page, schema) = (Viewer::start(desk, "view out"), spy.briefing.schema.unwrap());
     let mut views = Vec::new();
     // Backwards, so that nothing can be left over from the cycle before.
     for (cycle, (perception, answer)) in spy.turns.iter().enumerate().rev() {
         for (index, &agent) in spy.briefing.agents.iter().enumerate() {
-            let view = page.get(&format!("agent?cycle={cycle}&id={agent}"));
+            let view = page.ask(&format!("agent?cycle={cycle}&id={agent}"));
             assert_same_perception(&view, perception, index, &schema);
             assert_same_outcomes(&view["last_commands"], perception, agent);
             if let Some((next, _)) = spy.turns.get(cycle + 1) {
@@ -150,8 +149,8 @@ fn check_run(desk: &Desk, scenario: &str) -> Vec<Value> {
         }
     }
     let (last, agent) = (spy.turns.len(), spy.briefing.agents[0]);
-    assert_eq!(page.get(&format!("agent?cycle={last}&id={agent}"))["commands"], Value::Null);
-    assert_eq!(page.ask("GET", "agent?cycle=1&id=4000000").0, 422);
+    assert_eq!(page.ask(&format!("agent?cycle={last}&id={agent}"))["commands"], Value::Null);
+    assert_eq!(page.get("api/agent?cycle=1&id=4000000").status, 422);
     views
 }
 
