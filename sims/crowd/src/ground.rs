@@ -2,6 +2,7 @@
 
 use crate::buildings::Buildings;
 use crate::walker::Walker;
+use crate::ways::memo::TollMemo;
 use glam::{DVec2, Vec2};
 use rescuesim_sim_sdk::Result;
 use rescuesim_sim_sdk::anyhow::{bail, ensure};
@@ -40,6 +41,7 @@ pub struct Ground {
     floors: Vec<Floor>,
     /// As goals they are numbered on from the exits.
     pub refuges: Vec<AreaId>,
+    pub hill_tolls: TollMemo,
 }
 
 /// What goes with one cell.
@@ -99,6 +101,7 @@ impl Ground {
             floors,
             obstacles,
             refuges,
+            hill_tolls: TollMemo::default(),
         })
     }
 

@@ -58,6 +58,18 @@ impl Hillside<'_> {
         let hiking = if effort > 0.0 && cliff < 1.0 { libm::exp(-STEEPNESS * effort) } else { 1.0 };
         hiking.min(1.0 - cliff).max(SCRAMBLING)
     }
+
+    fn toll_m(&self, Segment { from, to }: Segment) -> f64 {
+        let parts = ((from.distance(to) / self.relief.cell_m) as u32 + 1).min(MOST_PARTS);
+        let (step, mut last_m) = ((to - from) / f64::from(parts), self.at(from).0);
+        let step_m = step.length();
+        let toll_m = |part: u32| {
+            let (height_m, gradient) = self.at(from + step * f64::from(part));
+            let rise_m = height_m - std::mem::replace(&mut last_m, height_m);
+            step_m * (1.0 / self.share(rise_m / step_m, gradient) - 1.0)
+        };
+        (1..=parts).map(toll_m).sum()
+    }
 }
 
 impl Ground {
@@ -83,16 +95,11 @@ impl Ground {
 
     /// How much further one would get on the level, in the time that this line takes; and far more on a cliff.
     #[inline]
-    pub fn hill_toll_m(&self, cell: CellId, Segment { from, to }: Segment) -> f64 {
-        let Some(hillside) = self.hillside(cell).filter(|_| from != to) else { return 0.0 };
-        let parts = ((from.distance(to) / hillside.relief.cell_m) as u32 + 1).min(MOST_PARTS);
-        let (step, mut last_m) = ((to - from) / f64::from(parts), hillside.at(from).0);
-        let step_m = step.length();
-        let toll_m = |part: u32| {
-            let (height_m, gradient) = hillside.at(from + step * f64::from(part));
-            let rise_m = height_m - std::mem::replace(&mut last_m, height_m);
-            step_m * (1.0 / hillside.share(rise_m / step_m, gradient) - 1.0)
+    pub fn hill_toll_m(&self, cell: CellId, line: Segment) -> f64 {
+        let Some(hillside) = self.hillside(cell).filter(|_| line.from != line.to) else {
+            return 0.0;
         };
-        (1..=parts).map(toll_m).sum::<f64>() + self.mesh.cliff_toll_m(cell, Segment { from, to })
+        let toll_m = self.hill_tolls.get_or((line, hillside.is_road), || hillside.toll_m(line));
+        toll_m + self.mesh.cliff_toll_m(cell, line)
     }
 }

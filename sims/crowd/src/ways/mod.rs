@@ -5,6 +5,7 @@
 
 pub mod goals;
 pub mod hindrances;
+pub mod memo;
 pub mod navigate;
 pub mod review;
 mod tolls;
