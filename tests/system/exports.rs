@@ -13,7 +13,7 @@ fn a_strangers_table_comes_out_with_its_lists_units_and_real_coordinates() {
     let hose = format!("[{:?},{:?},{:?},{:?}]", x + 1.0, y + 2.0, x + 3.0, y + 4.0);
     let lines = [
         "cycle,time_s (s),id,id_,outline (m),position_x (m),position_y (m),strokes (1/s)".into(),
-        format!("2,2.0,4,0,[],{x:?},{y:?},\"[0.1,0.2,0.3]\""),
+        format!("2,2.0,4,0,\"[]\",{x:?},{y:?},\"[0.1,0.2,0.3]\""),
         format!("2,2.0,9,4294967295,\"{hose}\",{:?},{:?},\"[-4.0,5.0,6.0]\"", x + 1.25, y + 2.0),
     ];
     assert_eq!(Vec::from_iter(desk.read("pumps.csv").lines()), lines);

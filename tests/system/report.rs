@@ -8,7 +8,7 @@ use std::fs;
 fn text_of(html: &str) -> String {
     let body = html.split_once("<body>").unwrap().1;
     let texts = body.split('<').map(|part| part.split_once('>').map_or(part, |(_, text)| text));
-    Vec::from_iter(texts.filter(|text| !text.is_empty())).join("|")
+    Vec::from_iter(texts.filter(|text| !text.is_empty())).join("|").replace('\u{a0}', " ")
 }
 
 #[test]
@@ -54,8 +54,8 @@ fn a_strangers_layers_causes_and_reasons_are_shown_and_stay_text() {
     assert_mentions(
         &text,
         &[
-            "Its highest value on the ground was 7.5 <i>fathoms.",
-            "Its most extreme value at any height was −3 g/m³.",
+            "Its highest value on the ground was 7.5 <i>fathoms,",
+            "Its most extreme value at any height was −3 g/m³,",
             "There was never any of these: oil.",
             &format!("|{MARKUP}|3|0|"),
             "|drowning|0|2.5|100 %",

@@ -41,7 +41,6 @@ def test_pandas_reads_the_bodies_that_the_mcap_package_finds(match, protocol):
     bodies = pd.read_parquet(export(match, "table", "bodies", "bodies.parquet"))
     assert bodies.attrs["units"]["position_x"] == "m" and bodies.attrs["scenario"] == "match"
     assert bodies.attrs["units"]["velocity_y"] == "m/s"
-    assert pyarrow.parquet.ParquetFile(match.folder / "bodies.parquet").num_row_groups > 1
     replay, by_cycle = Replay(match.folder), bodies.groupby("cycle")
     for record in replay:
         rows = by_cycle.get_group(record.cycle)
@@ -57,6 +56,22 @@ def test_pandas_reads_the_bodies_that_the_mcap_package_finds(match, protocol):
     assert list(heaps.id) == sorted(replay.outlines) and len(heaps) > 10
     for heap in heaps.itertuples():
         assert np.array_equal(heap.outline, replay.outlines[heap.id].ravel())
+
+
+def test_a_long_table_comes_in_row_groups_and_loses_no_row(tmp_path):
+    scenario = {
+        "duration": "30s",
+        "map": {"walkable": shapely.box(0, 0, 200, 200)},
+        "group": [{"count": 5000}],
+    }
+    run = simulate(write_scenario(scenario, tmp_path / "field.toml"), tmp_path / "run")
+    file = export(run, "table", "bodies", "bodies.parquet")
+    assert pyarrow.parquet.ParquetFile(file).num_row_groups > 1
+    for bodies in [pd.read_parquet(file), pd.read_csv(export(run, "table", "bodies", "b.csv"))]:
+        assert np.array_equal(bodies.cycle * 5000 + bodies.id - 1, np.arange(31 * 5000))
+        assert np.allclose(
+            bodies[["position_x", "position_y"]], run.positions()[["x", "y"]], atol=1e-3
+        )
 
 
 @pytest.mark.parametrize("table", ["buildings", "obstacles", "refuges", "sensors", "falling"])
@@ -87,12 +102,21 @@ def test_every_command_has_its_outcome(match, protocol):
     assert len(moves) > 10 and all(len(move["path"]) % 2 == 0 for move in moves)
 
 
+def test_no_track_jumps_within_a_long_cycle(match):
+    top_speeds = {}
+    for track in json.loads(export(match, "tracks", "tracks.geojson").read_text())["features"]:
+        facts, steps = track["properties"], np.diff(track["geometry"]["coordinates"], axis=0)
+        speed = (np.hypot(*steps.T) / np.diff(facts["times_s"])).max()
+        top_speeds[facts["kind"]] = max(speed, top_speeds.get(facts["kind"], 0))
+    assert 1 < top_speeds.pop("drone") < 20 and 1 < max(top_speeds.values()) < 5
+
+
 def test_the_mcap_package_decodes_a_recording_by_its_own_schemas(match):
     from google.protobuf import descriptor_pb2, message_factory
 
     with (match.folder / "run.mcap").open("rb") as file:
         reader = make_reader(file, validate_crcs=True)
-        schema, _, message = list(reader.iter_messages("/cycle", start_time=299 * 10**9))[-1]
+        schema, _, message = list(reader.iter_messages("/cycle", starting_at=299 * 10**9))[-1]
     files = descriptor_pb2.FileDescriptorSet.FromString(schema.data).file
     record = message_factory.GetMessages(files)[schema.name].FromString(message.data)
     assert (record.cycle, f"{record.hash:016x}") == (30, match.summary["hash"])

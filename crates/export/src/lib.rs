@@ -19,7 +19,7 @@ pub use tracks::tracks;
 pub use trajectories::trajectories;
 pub use zones::{Exposure, zones};
 
-use rescuesim_record::{BadInput, is_internal_layer};
+use rescuesim_record::{BadInput, whole_layers};
 use rescuesim_settings::suggest;
 use rescuesim_world::{Layer, World};
 use std::path::Path;
@@ -30,11 +30,6 @@ pub type Notes = Vec<String>;
 /// In lower case.
 fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-/// Those that are no piece of another.
-fn whole_layers(world: &World) -> impl Iterator<Item = &Layer> {
-    world.layers().filter(|layer| !is_internal_layer(world.schema(), &layer.spec.name))
 }
 
 fn layer_named<'a>(world: &'a World, name: &str) -> Result<&'a Layer, BadInput> {

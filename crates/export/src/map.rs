@@ -1,12 +1,14 @@
 //! A cycle from above, as a PNG.
 
-use crate::{Moment, Notes, extension_of, layer_named, whole_layers};
+use crate::{Moment, Notes, extension_of, layer_named};
 use anyhow::{Result, bail};
 use rescuesim_picture::words::{amount, duration};
 use rescuesim_picture::{Drawing, Page, Scale};
 use rescuesim_record::output::to_file;
 use rescuesim_record::sampler::Sampler;
-use rescuesim_record::{BadInput, Replay, ScenarioKeys, Selection, THREAT_MINUTES, flat};
+use rescuesim_record::{
+    BadInput, Replay, ScenarioKeys, Selection, THREAT_MINUTES, flat, whole_layers,
+};
 use rescuesim_world::Layer;
 use rescuesim_world::standard::{EVACUATED, HEAD_HEIGHT_M, STATUS, hit_points};
 use std::{io::Write, path::Path};
@@ -22,6 +24,8 @@ pub struct MapView {
 /// Each has colours of its own, so one layer of each can share a map. They are drawn in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Look {
+    /// Pheromone, which gives way to anything else.
+    Marks,
     Plain,
     Haze,
     Poison,
@@ -66,6 +70,7 @@ pub fn map(replay: &mut Replay, view: MapView, path: &Path) -> Result<Notes> {
     drawing.damage(world, replay.time_s());
     overlays.iter().for_each(|it| drawing.layer(&it.layer, &it.scale, &it.layer.spec.name));
     drawing.fires(world);
+    drawing.leaks(keys.releases().map(|(_, at)| at));
     drawing.goals();
     drawing.bodies(world);
     let (scene, subtitle) = (replay.scene(), &subtitle(replay, view.level));
@@ -81,6 +86,8 @@ fn overlay(layer: Layer, keys: &ScenarioKeys) -> Overlay {
         (Look::Poison, Scale::of_threats(threats.iter().map(|it| (it.level, it.meaning, it.mg_m3))))
     } else if layer.spec.extinction > 0.0 {
         (Look::Haze, Scale::of_haze(layer.spec.extinction))
+    } else if keys.is_pheromone(&layer.spec.name) {
+        (Look::Marks, Scale::fitting(&layer))
     } else {
         (Look::Plain, Scale::fitting(&layer))
     };
@@ -94,13 +101,21 @@ fn most_widespread(all: impl Iterator<Item = Overlay>) -> (Vec<Overlay>, Notes) 
     };
     let mut all = Vec::from_iter(all.map(|it| (area_m2(&it), it)).filter(|it| it.0 > 0.0));
     all.sort_by(|a, b| a.1.look.cmp(&b.1.look).then(b.0.total_cmp(&a.0)));
-    let mut notes = Notes::new();
-    all.dedup_by(|(_, lesser), (_, kept)| {
-        let (name, is_hidden) = (&lesser.layer.spec.name, lesser.look == kept.look);
-        notes.extend(is_hidden.then(|| format!("`{name}` is not shown: add --layer {name}")));
-        is_hidden
-    });
-    (all.into_iter().map(|(_, overlay)| overlay).collect(), notes)
+    let has_hazard = all.iter().any(|(_, overlay)| overlay.look != Look::Marks);
+    let (mut shown, mut notes) = (Vec::<Overlay>::new(), Notes::new());
+    for (_, overlay @ Overlay { look, .. }) in all {
+        if shown.last().is_some_and(|last| last.look == look) || (look == Look::Marks && has_hazard)
+        {
+            let name = overlay.layer.spec.name;
+            notes.push(format!("`{name}` is not shown; see it with --layer {name}"));
+        } else {
+            shown.push(overlay);
+        }
+    }
+    if let [Overlay { look: Look::Plain, scale, .. }, _, ..] = &mut shown[..] {
+        *scale = std::mem::take(scale).in_teal();
+    }
+    (shown, notes)
 }
 
 fn subtitle(replay: &Replay, level: Option<i32>) -> String {

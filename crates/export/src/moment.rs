@@ -19,7 +19,10 @@ impl Moment {
             Self::Time(time_s) => Some((time_s / replay.cycle_s() - 1e-6).ceil() as u32),
             Self::Cycle(cycle) => Some(cycle),
         };
-        while wanted != Some(replay.cycle()) && replay.advance()?.is_some() {}
+        replay.seek(wanted.unwrap_or(u32::MAX))?;
+        if wanted != Some(replay.cycle()) {
+            replay.recording().check_end()?;
+        }
         let (cycle, time_s) = (replay.cycle(), replay.time_s());
         match wanted.is_some_and(|wanted| wanted != cycle) {
             true => Err(BadInput(format!("the recording ends at {time_s:.3} s, in cycle {cycle}"))),

@@ -15,7 +15,11 @@ impl Drawing<'_> {
         }
         let ([columns, rows], canvas) = (self.canvas.size_px(), &self.canvas);
         let pixels = (0..rows).flat_map(|y| (0..columns).map(move |x| dvec2(x.into(), y.into())));
-        let values = pixels.map(|pixel| layer.sample(canvas.point_of(pixel + 0.5).extend(0.0)));
+        // An empty cell stays empty, or every patch would be a cell too wide.
+        let is_empty =
+            |at: DVec2| layer.cell((at / layer.spec.cell_m).floor().as_ivec2(), 0) == 0.0;
+        let points = pixels.map(|pixel| canvas.point_of(pixel + 0.5));
+        let values = points.map(|at| if is_empty(at) { 0.0 } else { layer.sample(at.extend(0.0)) });
         self.colour_in(&Vec::from_iter(values), scale, heading);
     }
 
@@ -24,8 +28,8 @@ impl Drawing<'_> {
         let ([columns, rows], cell_m) = (self.canvas.size_px(), layer.spec.cell_m);
         let half_px = (cell_m * self.canvas.px_per_m()).max(LEAST_CELL_PX) as f32 / 2.0;
         let mut values = vec![0.0_f32; (columns * rows) as usize];
-        for (cell, value) in cells(layer).filter(|&(_, value)| value != 0.0) {
-            let middle = self.canvas.pixel_of((cell + 0.5) * cell_m);
+        for (middle, value) in cells(layer).filter(|&(_, value)| value != 0.0) {
+            let middle = self.canvas.pixel_of(middle);
             let [first, end] = [middle - half_px, middle + half_px]
                 .map(|at| at.round().as_uvec2().min([columns, rows].into()));
             for index in (first.y..end.y).flat_map(|y| y * columns + first.x..y * columns + end.x) {
@@ -54,11 +58,14 @@ impl Drawing<'_> {
     }
 }
 
-fn cells(layer: &Layer) -> impl Iterator<Item = (DVec2, f32)> {
+/// The middle and the value of each.
+pub fn cells(layer: &Layer) -> impl Iterator<Item = (DVec2, f32)> {
     const SIDE: i32 = TILE_SIDE as i32;
-    layer.tiles().iter().flat_map(|(key, tile)| {
+    layer.tiles().iter().flat_map(move |(key, tile)| {
         let first = ivec2(key.x, key.y).as_dvec2() * f64::from(SIDE);
-        let place = move |index| first + ivec2(index % SIDE, index / SIDE).as_dvec2();
+        let place = move |index| {
+            (first + ivec2(index % SIDE, index / SIDE).as_dvec2() + 0.5) * layer.spec.cell_m
+        };
         (0..).map(place).zip(tile.as_flattened().iter().copied())
     })
 }

@@ -17,6 +17,7 @@ pub mod words;
 
 pub use canvas::{Canvas, Pen};
 pub use colour::Colour;
+pub use layers::cells;
 pub use map::{Drawing, draw_map};
 pub use mark::Mark;
 pub use page::{Entry, Page, round_down};

@@ -2,7 +2,7 @@
 
 use crate::{Canvas, Colour, Entry, Mark, Pen};
 use glam::{DVec2, Vec2};
-use rescuesim_geometry::{Area, AreaId, AreaKind, Map};
+use rescuesim_geometry::{Area, AreaId, AreaKind, Exit, Map};
 use std::collections::BTreeSet;
 
 const OFF_MAP: Colour = Colour::hex(0xe6e3dc);
@@ -33,14 +33,16 @@ pub fn draw_map(
     shade: impl FnOnce(&mut Canvas) -> Option<Entry>,
 ) -> (Canvas, Vec<Entry>) {
     let mut drawing = Drawing::blank(map, longest_px, None);
-    let relief = drawing.shaded_ground(shade);
+    let relief = drawing.shaded_ground("Ground within walls", shade);
     drawing.buildings();
     drawing.other_levels();
     drawing.fill(|area| cut_off.contains(&area.id), CUT_OFF, "Cut off");
     if drawing.canvas.px_per_m() >= DETAIL_PX_PER_M {
         drawing.doors_and_hydrants();
     }
+    drawing.goal_areas([Colour::GREEN.with_opacity(0.7), Colour::BLUE.with_opacity(0.5)]);
     drawing.goals();
+    drawing.number_refuges();
     drawing.legend.extend(relief);
     (drawing.canvas, drawing.legend)
 }
@@ -58,7 +60,7 @@ impl<'a> Drawing<'a> {
     /// The map in quiet colours, to go under what happens on it.
     pub fn backdrop(map: &'a Map, longest_px: u32, level: Option<i32>) -> Self {
         let mut drawing = Self::blank(map, longest_px, level);
-        let relief = drawing.shaded_ground(|canvas| {
+        let relief = drawing.shaded_ground("Ground", |canvas| {
             let relief = map.relief.as_ref()?;
             let known = relief.bounds();
             let height = |at| if known.contains(at) { relief.height_at(at) } else { f64::NAN };
@@ -73,6 +75,7 @@ impl<'a> Drawing<'a> {
             drawing.fill(|area| area.level != 0, OTHER_LEVEL, "Floor above or below");
             drawing.outline(|area| area.level != 0, Colour::GREY);
         }
+        drawing.goal_areas([Colour::GREEN.with_opacity(0.22); 2]);
         drawing.legend.extend(relief);
         drawing
     }
@@ -87,16 +90,20 @@ impl<'a> Drawing<'a> {
         self.level.is_none_or(|shown| shown == level)
     }
 
-    fn shaded_ground(&mut self, shade: impl FnOnce(&mut Canvas) -> Option<Entry>) -> Option<Entry> {
-        self.ground();
+    fn shaded_ground(
+        &mut self,
+        words: &str,
+        shade: impl FnOnce(&mut Canvas) -> Option<Entry>,
+    ) -> Option<Entry> {
+        self.ground(words);
         shade(&mut self.canvas).inspect(|_| self.lift_streets())
     }
 
-    fn ground(&mut self) {
+    fn ground(&mut self, words: &str) {
         let level = self.level.unwrap_or(0);
         let is = |kind| move |area: &Area| area.kind == kind && area.level == level;
         self.fill(is(AreaKind::Water), WATER, "Water");
-        self.fill(is(AreaKind::Ground), GROUND, "Ground within walls");
+        self.fill(is(AreaKind::Ground), GROUND, words);
         self.fill(is(AreaKind::Room), GROUND, "Floor");
         self.fill(is(AreaKind::Road), Colour::WHITE, "Street or open ground");
         self.fill(is(AreaKind::Stair), BRIDGE, "Stair or ramp");
@@ -141,13 +148,29 @@ impl<'a> Drawing<'a> {
         self.marks(hydrants, radius_px + 0.8, Colour::ORANGE, "Hydrant");
     }
 
-    /// Refuges and exits.
-    pub fn goals(&mut self) {
+    fn refuges_and_exits(&self) -> (Vec<&'a Area>, Vec<&'a Exit>) {
         let Map { areas, exits, .. } = self.map;
-        let refuges = Vec::from_iter(areas.iter().filter(|it| it.refuge && self.shows(it.level)));
-        let exits = Vec::from_iter(exits.iter().filter(|exit| self.shows(exit.level)));
-        self.canvas.fill(refuges.iter().map(|area| &area.shape), Colour::GREEN.with_opacity(0.7));
-        self.canvas.fill(exits.iter().map(|exit| &exit.shape), Colour::BLUE.with_opacity(0.5));
+        let refuges = areas.iter().filter(|area| area.refuge && self.shows(area.level));
+        (refuges.collect(), exits.iter().filter(|exit| self.shows(exit.level)).collect())
+    }
+
+    fn goal_areas(&mut self, [of_refuges, of_exits]: [Colour; 2]) {
+        let (refuges, exits) = self.refuges_and_exits();
+        self.canvas.fill(refuges.iter().map(|area| &area.shape), of_refuges);
+        self.canvas.fill(exits.iter().map(|exit| &exit.shape), of_exits);
+    }
+
+    fn number_refuges(&mut self) {
+        let (refuges, _) = self.refuges_and_exits();
+        for refuge in refuges.iter().filter(|_| refuges.len() <= MOST_LABELS) {
+            let (at, number) = (refuge.shape.centroid(), refuge.id.0.to_string());
+            self.canvas.label(at, &number, Colour::hex(0x006b4e));
+        }
+    }
+
+    /// The signs of refuges and exits.
+    pub fn goals(&mut self) {
+        let (refuges, exits) = self.refuges_and_exits();
         let has_room = refuges.len() <= MOST_LABELS;
         let crosses = refuges.iter().map(|area| (area.shape.centroid(), Mark::Cross));
         self.marks(crosses, if has_room { 10.0 } else { 6.0 }, Colour::GREEN, "Refuge");
@@ -159,13 +182,6 @@ impl<'a> Drawing<'a> {
             )
         });
         self.marks(arrows, 10.0, Colour::BLUE, "Exit");
-        for refuge in refuges.iter().filter(|_| has_room) {
-            self.canvas.label(
-                refuge.shape.centroid(),
-                &refuge.id.0.to_string(),
-                Colour::hex(0x006b4e),
-            );
-        }
         for exit in exits.iter().filter(|_| exits.len() <= MOST_LABELS) {
             self.canvas.label(exit.shape.centroid(), &exit.name, Colour::BLUE);
         }
@@ -185,7 +201,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// With an entry in the legend, if there are any.
-    pub fn marks(
+    pub(crate) fn marks(
         &mut self,
         all: impl Iterator<Item = (DVec2, Mark)>,
         radius_px: f32,

@@ -9,6 +9,7 @@ const DECADES: i32 = 5;
 /// Of the highest value to the middle one, from which equal steps would show only the source.
 const WIDE_SPREAD: f32 = 30.0;
 const THREATS: [Colour; 3] = [Colour::YELLOW, Colour::ORANGE, Colour::hex(0xb5179e)];
+const TEAL: Colour = Colour::hex(0x006d77);
 /// Sight ends where the extinction along a line adds up to this.
 const BLINDING_DEPTH: f64 = 3.0;
 
@@ -57,6 +58,15 @@ impl Scale {
             let least = BLINDING_DEPTH / sight_m / extinction;
             (Colour::INK.with_opacity(opacity), (least, format!("Sight under {sight_m} m")))
         }))
+    }
+
+    /// In shades of one colour that no other scale has, to share a map with those.
+    pub fn in_teal(mut self) -> Self {
+        let count = self.0.len() as f32;
+        for (rank, (_, entry)) in (1_u8..).zip(&mut self.0) {
+            entry.colour = TEAL.with_opacity(OPACITY * f32::from(rank) / count);
+        }
+        self
     }
 
     pub fn is_empty(&self) -> bool {
@@ -130,7 +140,7 @@ mod tests {
         (layer.spec.unit, layer.spec.harmful_above) = ("K".into(), harmful_above);
         let scale = Scale::fitting(&layer);
         assert!(!scale.shows(0.0) && values.last().is_none_or(|&last| scale.shows(last)));
-        scale.entries().map(|entry| entry.words).collect()
+        scale.entries().map(|entry| entry.words.replace('\u{a0}', " ")).collect()
     }
 
     #[test]

@@ -12,7 +12,7 @@ const RUBBLE_BROWN: Colour = Colour::hex(0x8a5a2b);
 /// Below this share of its hit points a body is drawn as hurt.
 const HURT_SHARE: f32 = 0.99;
 
-/// How a body is drawn. Later ones lie on top.
+/// How a body is drawn.
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Object,
@@ -28,19 +28,19 @@ enum Role {
     Drone,
 }
 
-/// With its size beside a person's.
+/// With its size beside a person's. Later ones lie on top.
 const ROLES: [(Role, Mark, Colour, f32, &str); 11] = [
     (Role::Object, Mark::Block, Colour::hex(0xb9b3a5), 0.8, "Furniture"),
     (Role::Vehicle, Mark::Block, Colour::GREY, 1.5, "Vehicle"),
-    (Role::Animal, Mark::Dot, Colour::hex(0x00503a), 0.6, "Animal"),
-    (Role::Unhurt, Mark::Dot, Colour::BLUE, 1.0, "Unhurt"),
-    (Role::Hurt, Mark::Disc, Colour::YELLOW, 1.0, "Hurt"),
+    (Role::Animal, Mark::Dot, Colour::VERMILION, 0.7, "Animal"),
+    (Role::Unhurt, Mark::Dot, Colour::BLUE, 1.0, "Person"),
+    (Role::Hurt, Mark::Disc, Colour::YELLOW, 1.0, "Person, hurt"),
     (Role::Buried, Mark::Diamond, Colour::ORANGE, 1.2, "Buried alive"),
-    (Role::Dead, Mark::Saltire, Colour::INK, 1.3, "Dead"),
     (Role::FireBrigade, Mark::Triangle, Colour::VERMILION, 1.5, "Fire brigade"),
     (Role::Ambulance, Mark::Block, Colour::WHITE, 1.5, "Ambulance"),
     (Role::Police, Mark::Diamond, Colour::BLUE, 1.5, "Police"),
     (Role::Drone, Mark::Star, Colour::PINK, 1.5, "Drone"),
+    (Role::Dead, Mark::Saltire, Colour::INK, 1.3, "Dead"),
 ];
 
 impl Drawing<'_> {
@@ -77,10 +77,20 @@ impl Drawing<'_> {
         self.marks(vessels, 7.0, Colour::WHITE, "Tank or pipe");
     }
 
+    /// At these points of the map's own coordinates.
+    pub fn leaks(&mut self, points: impl Iterator<Item = DVec2>) {
+        let origin = self.map.origin;
+        self.marks(points.map(|at| (at - origin, Mark::Star)), 8.0, Colour::SKY, "Leak");
+    }
+
     /// Those who are on the map.
     pub fn bodies(&mut self, world: &World) {
         let bodies = self.roles(world).unwrap_or_default();
-        let least_px = if bodies.len() > 5000 { 1.5 } else { 2.6 };
+        let least_px = match bodies.len() {
+            ..200 => 4.0,
+            200..5000 => 2.6,
+            _ => 1.5,
+        };
         let person_px = (0.25 * self.canvas.px_per_m() as f32).clamp(least_px, 8.0);
         let mut entries = Vec::new();
         for (role, mark, colour, size, words) in ROLES {

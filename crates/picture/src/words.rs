@@ -1,4 +1,4 @@
-//! Numbers and units as people read them.
+//! Numbers and units as people read them. No line breaks between the two.
 
 /// To about three digits, with thousands set apart.
 pub fn amount(value: f64) -> String {
@@ -24,7 +24,7 @@ pub fn decimal(value: f64, decimals: usize) -> String {
 
 /// With a space before it, unless there is none.
 pub fn unit(unit: &str) -> String {
-    let mut text = String::from(if unit.is_empty() { "" } else { " " });
+    let mut text = String::from(if unit.is_empty() { "" } else { "\u{a0}" });
     for letter in unit.chars() {
         let is_power = "23".contains(letter) && text.ends_with(['m', 's']);
         text += &if is_power { raised(&letter.to_string()) } else { letter.into() };
@@ -34,19 +34,20 @@ pub fn unit(unit: &str) -> String {
 
 pub fn distance(metres: f64) -> String {
     match metres < 1000.0 {
-        true => format!("{} m", amount(metres)),
-        false => format!("{} km", amount(metres / 1000.0)),
+        true => format!("{}\u{a0}m", amount(metres)),
+        false => format!("{}\u{a0}km", amount(metres / 1000.0)),
     }
 }
 
 pub fn duration(seconds: f64) -> String {
     let whole = seconds.round() as u64;
     let parts = [(whole / 3600, "h"), (whole / 60 % 60, "min"), (whole % 60, "s")];
-    let parts = parts.iter().filter(|(count, _)| *count > 0).map(|(n, unit)| format!("{n} {unit}"));
+    let parts =
+        parts.iter().filter(|(count, _)| *count > 0).map(|(n, unit)| format!("{n}\u{a0}{unit}"));
     match seconds {
         60.0.. => Vec::from_iter(parts).join(" "),
-        0.0 | 0.1.. => format!("{} s", amount(seconds)),
-        _ => format!("{} ms", decimal(seconds * 1000.0, 1)),
+        0.0 | 0.1.. => format!("{}\u{a0}s", amount(seconds)),
+        _ => format!("{}\u{a0}ms", decimal(seconds * 1000.0, 1)),
     }
 }
 
@@ -70,9 +71,9 @@ mod tests {
             ["0", "0.0123", "−2.5", "1,000", "20,000", "1,234,567", "4.3 × 10¹⁰", "1 × 10⁻⁷"];
         assert_eq!(amounts.map(amount), words);
         assert_eq!(
-            [0.0, 0.04, 9.5, 120.0, 3661.0].map(duration).join(", "),
+            [0.0, 0.04, 9.5, 120.0, 3661.0].map(duration).join(", ").replace('\u{a0}', " "),
             "0 s, 40 ms, 9.5 s, 2 min, 1 h 1 min 1 s"
         );
-        assert_eq!(["", "mg/m3", "CO2"].map(unit), ["", " mg/m³", " CO2"]);
+        assert_eq!(["", "mg/m3", "CO2"].map(unit), ["", "\u{a0}mg/m³", "\u{a0}CO2"]);
     }
 }

@@ -2,6 +2,7 @@
 //! another release.
 
 use crate::BadInput;
+use glam::{DVec2, dvec2};
 use rescuesim_projection::Projection;
 use rescuesim_proto::Scene;
 use rescuesim_settings::{AEGL_MINUTES, Settings, Substance};
@@ -9,7 +10,7 @@ use serde_json::Value;
 
 /// The shortest time that there are threat levels for.
 pub const THREAT_MINUTES: u32 = AEGL_MINUTES[0];
-const MEANINGS: [&str; 3] = ["discomfort", "lasting harm", "danger to life"];
+const MEANINGS: [&str; 3] = ["discomfort", "lasting harm", "threat to life"];
 
 pub struct ScenarioKeys {
     pub json: Value,
@@ -60,19 +61,42 @@ impl ScenarioKeys {
         groups.map(|(n, group)| group["name"].as_str().map_or(n.to_string(), Into::into)).collect()
     }
 
+    /// Each one's substance, and its place in the map's own coordinates.
+    pub fn releases(&self) -> impl Iterator<Item = (&str, DVec2)> {
+        self.list("release").iter().filter_map(|release| {
+            let at = dvec2(release["at"][0].as_f64()?, release["at"][1].as_f64()?);
+            Some((release["substance"].as_str()?, at))
+        })
+    }
+
+    /// Whether a layer holds marks that agents leave.
+    pub fn is_pheromone(&self, layer: &str) -> bool {
+        let names = [Some(layer), layer.strip_suffix("-vapour")];
+        self.list("pheromone")
+            .iter()
+            .filter_map(|kind| kind["name"].as_str())
+            .any(|name| names.contains(&Some(name)))
+    }
+
     pub fn gas(&self, name: &str) -> Option<Substance> {
         self.gases.gas(name)
     }
 
-    /// Ascending. There are none unless it is a gas with levels for this many minutes.
     pub fn threats(&self, name: &str, minutes: u32) -> Vec<Threat> {
+        Threat::all_of(name, &self.gases, minutes)
+    }
+}
+
+impl Threat {
+    /// Ascending. There are none unless it is a gas with levels for this many minutes.
+    pub fn all_of(name: &str, settings: &Settings, minutes: u32) -> Vec<Self> {
         let column = AEGL_MINUTES.iter().position(|&given| given == minutes);
-        let Some((gas, column)) = self.gas(name).zip(column) else { return Vec::new() };
-        let per_ppm = self.gases.weather.gas_density(gas.molar_mass);
+        let Some((gas, column)) = settings.gas(name).zip(column) else { return Vec::new() };
+        let per_ppm = settings.weather.gas_density(gas.molar_mass);
         let levels = (1..).zip(MEANINGS).zip([gas.aegl_1, gas.aegl_2, gas.aegl_3]);
         let threats = levels.filter_map(|((level, meaning), aegl)| {
             let ppm = aegl?[column];
-            Some(Threat { level, meaning, ppm, mg_m3: ppm * per_ppm })
+            Some(Self { level, meaning, ppm, mg_m3: ppm * per_ppm })
         });
         threats.collect()
     }

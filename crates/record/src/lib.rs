@@ -20,7 +20,7 @@ pub use folder::RunFolder;
 pub use heads::{HeadCount, HeadCounts};
 pub use keys::{ScenarioKeys, THREAT_MINUTES, Threat};
 pub use means::HighestMeans;
-pub use names::{is_internal_column, is_internal_layer, value_names};
+pub use names::{is_internal_column, is_internal_layer, value_names, whole_layers};
 pub use reader::Replay;
 pub use recorder::Recorder;
 pub use recording::{Frame, Recording};

@@ -2,16 +2,26 @@
 
 use rescuesim_proto::{BodyKind, BodyStatus, Call, ColumnSpec, Schema, VesselState};
 use rescuesim_world::standard::*;
+use rescuesim_world::{Layer, World};
 
-/// Whether it is a part, a glimpse or the peak of another layer.
+/// Whether it is a part or a glimpse of another layer.
 pub fn is_internal_layer(schema: &Schema, name: &str) -> bool {
     let is_numbered = |word: &str, stem| {
         word.strip_prefix(stem).is_some_and(|number: &str| number.parse::<u32>().is_ok())
     };
     let Some((whole, last)) = name.rsplit_once('.') else { return false };
-    let is_piece = ["steady", "peak"].contains(&last)
+    let is_piece = last == "steady"
         || ["part", "glimpse", "fine"].into_iter().any(|stem| is_numbered(last, stem));
     is_piece && schema.layers.iter().any(|layer| layer.name == whole)
+}
+
+/// Those that are neither internal nor the peak of another.
+pub fn whole_layers(world: &World) -> impl Iterator<Item = &Layer> {
+    world.layers().filter(|layer| {
+        let name = &layer.spec.name;
+        let is_peak = name.strip_suffix(".peak").is_some_and(|whole| world.layer(whole).is_some());
+        !is_peak && !is_internal_layer(world.schema(), name)
+    })
 }
 
 /// Whether it holds the moments within a cycle.
@@ -45,13 +55,12 @@ mod tests {
     use rescuesim_proto::LayerSpec;
 
     #[test]
-    fn only_the_pieces_of_another_layer_are_internal() {
+    fn only_the_pieces_of_another_layer_are_left_out() {
         let pieces = ["gas.part12", "gas.part12.fine1", "gas.steady", "gas.glimpse1", "gas.peak"];
         let own = ["gas", "gas.particles", "tide.peak"];
         let layer = |name: &&str| LayerSpec { name: name.to_string(), ..Default::default() };
         let layers = pieces.iter().chain(&own).map(layer).collect();
-        let schema = Schema { layers, ..Default::default() };
-        assert!(pieces.iter().all(|name| is_internal_layer(&schema, name)));
-        assert!(!own.iter().any(|name| is_internal_layer(&schema, name)));
+        let world = World::new(Schema { layers, ..Default::default() });
+        assert!(whole_layers(&world).map(|layer| &layer.spec.name).eq(own));
     }
 }

@@ -4,13 +4,15 @@ use crate::frame::SENSOR_POSITION;
 use crate::{Run, packet::Packet};
 use anyhow::Result;
 use bytes::Bytes;
-use rescuesim_proto::{BodyKind, BodyStatus, Call, ColumnSpec, LayerSpec, VesselState};
+use rescuesim_proto::{ColumnSpec, LayerSpec, Schema};
+use rescuesim_record::{
+    THREAT_MINUTES, Threat, is_internal_column, is_internal_layer, value_names,
+};
 use rescuesim_settings::{ADULT, Group, SOOT, Settings};
 use rescuesim_world::standard::*;
 use rescuesim_world::{Column, World};
 use serde_json::{Map, Value, json};
 
-const THREATS: [&str; 3] = ["discomfort", "lasting harm", "threat to life"];
 const FIRE_STATES: [&str; 9] = [
     "untouched",
     "heating",
@@ -45,7 +47,7 @@ pub fn describe(run: &Run) -> Result<Bytes> {
         "simulators": scene.simulators,
         "teams": scene.teams,
         "tables": Value::from_iter(tables),
-        "layers": Value::from_iter(schema.layers.iter().map(|it| layer(it, settings))),
+        "layers": Value::from_iter(schema.layers.iter().map(|it| layer(it, schema, settings))),
         "groups": Value::from_iter(settings.groups.iter().map(|it| group(it, settings))),
         "agents": agents(&start),
         "wind": settings.weather.wind_course(),
@@ -65,40 +67,19 @@ fn column(spec: &ColumnSpec) -> Value {
     })
 }
 
-pub fn is_internal_column(spec: &ColumnSpec) -> bool {
-    let stem = spec.name.split('.').next().unwrap_or_default();
-    stem.ends_with("_parts") || (&*spec.table, stem) == (TRACK.table, TRACK.name)
-}
-
-pub fn is_internal_layer(name: &str) -> bool {
-    let stems = name.split('.').skip(1).map(|it| it.trim_end_matches(|it: char| it.is_numeric()));
-    stems.into_iter().any(|stem| ["part", "steady", "fine", "glimpse"].contains(&stem))
-}
-
 fn labels(spec: &ColumnSpec) -> Option<Map<String, Value>> {
     let is = |column: Column<u8>| (&*spec.table, &*spec.name) == (column.table, column.name);
-    let (name_of, prefix, zero): (fn(i32) -> Option<&'static str>, _, _) = if is(KIND) {
-        (|value| Some(BodyKind::try_from(value).ok()?.as_str_name()), "BODY_KIND_", None)
-    } else if is(STATUS) {
-        (|value| Some(BodyStatus::try_from(value).ok()?.as_str_name()), "BODY_STATUS_", None)
-    } else if is(CALL) {
-        (|value| Some(Call::try_from(value).ok()?.as_str_name()), "CALL_", Some("silent"))
-    } else if is(VESSEL_STATE) {
-        (|it| Some(VesselState::try_from(it).ok()?.as_str_name()), "VESSEL_STATE_", Some("whole"))
-    } else if is(FIERYNESS) {
-        (|value| FIRE_STATES.get(value as usize).copied(), "", Some(FIRE_STATES[0]))
-    } else if is(TRAPPED) {
-        (|value| (value == 1).then_some("yes"), "", Some("no"))
-    } else {
-        return None;
+    let names = match () {
+        _ if is(FIERYNESS) => FIRE_STATES.map(String::from).into(),
+        _ if is(TRAPPED) => ["no", "yes"].map(String::from).into(),
+        _ => value_names(spec),
     };
-    let names = (1..).map_while(|value| Some((value, name_of(value)?)));
-    let names = zero.map(|name| (0, name)).into_iter().chain(names);
-    let plain = |name: &str| name.trim_start_matches(prefix).to_lowercase().replace('_', " ");
-    Some(names.map(|(value, name)| (value.to_string(), plain(name).into())).collect())
+    let names = names.iter().enumerate().filter(|(_, name)| *name != "unspecified");
+    let labels = names.map(|(value, name)| (value.to_string(), name.replace('_', " ").into()));
+    Some(Map::from_iter(labels)).filter(|labels| !labels.is_empty())
 }
 
-fn layer(spec: &LayerSpec, settings: &Settings) -> Value {
+fn layer(spec: &LayerSpec, schema: &Schema, settings: &Settings) -> Value {
     let name = spec.name.strip_suffix(".peak").unwrap_or(&spec.name);
     let gas = settings.gas(name);
     let mut pheromones = settings.pheromones.iter();
@@ -111,13 +92,9 @@ fn layer(spec: &LayerSpec, settings: &Settings) -> Value {
         _ if gas.is_some() => "gas",
         _ => "other",
     };
-    let threats = gas.iter().flat_map(|gas| {
-        let per_ppm = settings.weather.gas_density(gas.molar_mass);
-        let levels = (1..).zip(THREATS).zip([gas.aegl_1, gas.aegl_2, gas.aegl_3]);
-        levels.filter_map(move |((level, meaning), ppm)| {
-            let (name, value) = (format!("AEGL-{level}"), ppm?[0] * per_ppm);
-            Some(json!({ "name": name, "meaning": meaning, "value": value }))
-        })
+    let threats = Threat::all_of(name, settings, THREAT_MINUTES).into_iter().map(|threat| {
+        let name = format!("AEGL-{}", threat.level);
+        json!({ "name": name, "meaning": threat.meaning, "value": threat.mg_m3 })
     });
     json!({
         "name": spec.name,
@@ -126,7 +103,7 @@ fn layer(spec: &LayerSpec, settings: &Settings) -> Value {
         "unit": spec.unit,
         "cell_m": spec.cell_m,
         "heights_m": spec.heights_m,
-        "internal": is_internal_layer(&spec.name),
+        "internal": is_internal_layer(schema, &spec.name),
         "extinction": spec.extinction,
         "smell_threshold": spec.smell_threshold,
         "harmful_above": spec.harmful_above,

@@ -1,11 +1,11 @@
 //! The values of one row, or at one point.
 
-use crate::description::{is_internal_column, is_internal_layer};
 use crate::{Run, packet::Packet};
 use anyhow::Result;
 use bytes::Bytes;
 use glam::dvec3;
 use rescuesim_proto::{ColumnSpec, ValueType};
+use rescuesim_record::{is_internal_column, is_internal_layer};
 use rescuesim_world::Id;
 use rescuesim_world::packed::{COUNT_BYTES, number, size_of_value};
 use rescuesim_world::standard::HEAD_HEIGHT_M;
@@ -55,7 +55,10 @@ pub fn cell(spec: &ColumnSpec, bytes: &[u8]) -> Value {
 
 pub fn point(run: &Run, &PointAt { cycle, x, y }: &PointAt) -> Result<Bytes> {
     let replay = run.at(cycle)?;
-    let layers = replay.world().layers().filter(|layer| !is_internal_layer(&layer.spec.name));
+    let layers = replay
+        .world()
+        .layers()
+        .filter(|layer| !is_internal_layer(replay.world().schema(), &layer.spec.name));
     let values =
         layers.map(|it| (it.spec.name.clone(), it.sample(dvec3(x, y, HEAD_HEIGHT_M)).into()));
     Ok(Packet::of(Map::from_iter(values)))

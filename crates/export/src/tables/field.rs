@@ -67,6 +67,17 @@ impl Field {
         }
     }
 
+    /// Whether a row holds the same single value as the one before.
+    pub fn repeats_at(&self, row: usize) -> bool {
+        match &self.values {
+            _ if self.list_ends.is_some() => false,
+            Values::Whole(values) => values[row] == values[row - 1],
+            Values::Single(values) => values[row] == values[row - 1],
+            Values::Double(values) => values[row] == values[row - 1],
+            Values::Text(values) => values[row] == values[row - 1],
+        }
+    }
+
     pub fn rows(&self) -> usize {
         self.list_ends.as_ref().map_or(self.value_count(), Vec::len)
     }

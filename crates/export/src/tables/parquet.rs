@@ -1,10 +1,10 @@
 //! Parquet, with a row group for each batch.
 
-use super::Format;
 use super::field::{Field, Values};
+use super::{Format, clock_fields};
 use anyhow::Result;
 use bytes::Bytes;
-use parquet::basic::{Compression, LogicalType, Repetition, Type as Physical};
+use parquet::basic::{Compression, Encoding, LogicalType, Repetition, Type as Physical};
 use parquet::column::writer::{ColumnCloseResult, ColumnWriter, get_column_writer};
 use parquet::data_type::ByteArray;
 use parquet::file::metadata::KeyValue;
@@ -25,11 +25,28 @@ impl<W: Write + Send> Parquet<W> {
         let schema = Type::group_type_builder("schema").with_fields(types).build()?;
         let metadata = METADATA_KEYS.map(|key| KeyValue::new(key.into(), metadata.to_string()));
         // An index of pages would stay in memory until the end.
-        let properties = WriterProperties::builder()
-            .set_statistics_enabled(EnabledStatistics::Chunk)
+        let mut properties = WriterProperties::builder()
+            .set_statistics_enabled(EnabledStatistics::None)
             .set_offset_index_disabled(true)
             .set_compression(Compression::SNAPPY)
             .set_key_value_metadata(Some(metadata.into()));
+        // So that a reader can skip the row groups of other times.
+        for Field { name, .. } in clock_fields() {
+            properties =
+                properties.set_column_statistics_enabled(name.into(), EnabledStatistics::Chunk);
+        }
+        // For numbers a dictionary is slow, and rarely smaller.
+        properties = properties.set_dictionary_enabled(false);
+        for Field { name, values, .. } in fields {
+            let path = name.as_str().into();
+            properties = match values {
+                Values::Text(_) => properties.set_column_dictionary_enabled(path, true),
+                Values::Whole(_) => {
+                    properties.set_column_encoding(path, Encoding::DELTA_BINARY_PACKED)
+                }
+                _ => properties,
+            };
+        }
         Ok(Self(SerializedFileWriter::new(file, schema.into(), properties.build().into())?))
     }
 }

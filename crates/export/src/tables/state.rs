@@ -4,14 +4,13 @@ use super::field::{Field, Values};
 use super::{Batch, clock_fields, write_table};
 use crate::Moment;
 use anyhow::{Result, bail};
-use bytes::Bytes;
 use glam::DVec2;
 use rescuesim_proto::{ColumnSpec, ValueType};
 use rescuesim_record::{BadInput, Replay, value_names};
 use rescuesim_settings::suggest;
-use rescuesim_world::packed::{COUNT_BYTES, number, size_of_value};
+use rescuesim_world::packed::{COUNT_BYTES, unpack};
 use rescuesim_world::standard::{VESSEL_SUBSTANCE, VESSELS};
-use rescuesim_world::{ColumnData, Table, World};
+use rescuesim_world::{ColumnData, Table, Value, World};
 use std::{iter, ops::Range, path::Path};
 
 /// In any table, a column of one of these names that is in metres holds points of the map.
@@ -43,7 +42,7 @@ enum Form {
     Number(usize),
     List,
     /// By value.
-    Names(Vec<Bytes>),
+    Names(Vec<&'static str>),
     Letters,
 }
 
@@ -109,7 +108,8 @@ fn fields_of(spec: &ColumnSpec, origin: DVec2) -> Vec<(Field, Source)> {
         ValueType::F32 => Field::new(name, unit, Values::Single(Vec::new())),
         _ => Field::whole(name, unit),
     };
-    let names = Vec::from_iter(value_names(spec).into_iter().map(Bytes::from));
+    // A few words are leaked, so that millions of cells need not count their references.
+    let names = Vec::from_iter(value_names(spec).into_iter().map(|name| &*name.leak()));
     match width {
         0 if spec.table == VESSELS && name == VESSEL_SUBSTANCE.0.name => {
             vec![(Field::text(name), source(Form::Letters))]
@@ -144,24 +144,42 @@ fn add_cycle(replay: &Replay, table: &Table, sources: &[Source], batch: &mut Bat
 
 impl Source {
     fn fill(&self, field: &mut Field, column: &ColumnData, rows: Range<usize>) {
-        let (kind, skipped) =
-            (column.spec.r#type(), usize::from(column.holds_lists()) * COUNT_BYTES);
-        let (size, rows) = (size_of_value(kind), rows.map(|row| &column.row(row)[skipped..]));
-        let value =
-            |row: &[u8], at: usize| number(kind, &row[at * size..][..size]) + self.offsets[at % 2];
+        match column.spec.r#type() {
+            ValueType::U8 | ValueType::Unspecified => self.fill_from::<u8>(field, column, rows),
+            ValueType::U32 => self.fill_from::<u32>(field, column, rows),
+            ValueType::F32 => self.fill_from::<f32>(field, column, rows),
+            ValueType::F64 => self.fill_from::<f64>(field, column, rows),
+        }
+    }
+
+    fn fill_from<T: Value + Into<f64>>(
+        &self,
+        field: &mut Field,
+        column: &ColumnData,
+        rows: Range<usize>,
+    ) {
+        let width = column.spec.width as usize;
+        let values: &[T] = column.values().unwrap_or_default();
+        let each = |at: usize| {
+            values[rows.start * width..rows.end * width]
+                .chunks_exact(width)
+                .map(move |row| row[at].into())
+        };
+        let bytes = |row| &column.row(row)[if column.holds_lists() { COUNT_BYTES } else { 0 }..];
         match &self.form {
-            Form::Number(at) => field.extend(rows.map(|row| value(row, *at))),
-            Form::List => rows.for_each(|row| {
-                field.extend((0..row.len() / size).map(|at| value(row, at)));
+            &Form::Number(at) => field.extend(each(at).map(|value: f64| value + self.offsets[at])),
+            Form::List => rows.clone().for_each(|row| {
+                let values = unpack::<T>(bytes(row)).enumerate();
+                field.extend(values.map(|(at, value)| value.into() + self.offsets[at % 2]));
                 field.end_list();
             }),
-            Form::Names(names) => rows.map(|row| value(row, 0)).for_each(|value| {
-                let name = names.get(value as usize).cloned();
-                field.push_text(name.unwrap_or_else(|| value.to_string().into()));
+            Form::Names(names) => each(0).for_each(|value| match names.get(value as usize) {
+                Some(&name) => field.push_text(name),
+                None => field.push_text(value.to_string()),
             }),
-            Form::Letters => {
-                rows.for_each(|row| field.push_text(String::from_utf8_lossy(row).into_owned()));
-            }
+            Form::Letters => rows.clone().for_each(|row| {
+                field.push_text(String::from_utf8_lossy(bytes(row)).into_owned());
+            }),
         }
     }
 }

@@ -56,8 +56,11 @@ fn note_cycle(
     let column = world.table(BODIES).and_then(|bodies| bodies.column(TRACK.name)).filter(is_kept);
     let ways: &[Vec2] = column.and_then(|column| column.values()).unwrap_or_default();
     let parts = ways.len() / world.ids(BODIES).len().max(1);
+    let status = world.column(STATUS).unwrap_or_default();
     for sample in samples {
-        if parts > 1 && sample.before.is_some_and(|before| before.at != sample.spot.at) {
+        // Nothing exposes a drone, so its `track` does not follow it.
+        let is_followed = parts > 1 && status[sample.row] != FLYING;
+        if is_followed && sample.before.is_some_and(|before| before.at != sample.spot.at) {
             for (part, at) in ways[sample.row * parts..][..parts].iter().enumerate() {
                 let time_s = time_s - cycle_s * (1.0 - (part as f64 + 0.5) / parts as f64);
                 logbook.add(sample.index, Fix { at: at.as_dvec2() + origin, time_s });

@@ -1,6 +1,5 @@
 //! Who there is, and how they are.
 
-use rescuesim_proto::Tally;
 use rescuesim_world::World;
 use rescuesim_world::standard::*;
 use std::collections::BTreeMap;
@@ -44,11 +43,6 @@ impl Census {
     /// Alive, and not evacuated.
     pub fn remaining(&self) -> u32 {
         self.people - self.dead - self.evacuated
-    }
-
-    pub(super) fn tally(&self) -> Tally {
-        let &Self { people: total, evacuated, buried_alive: buried, .. } = self;
-        Tally { total, alive: total - self.dead, evacuated, buried, ..Tally::default() }
     }
 }
 

@@ -12,7 +12,7 @@ use rescuesim_world::{Layer, TileKey, Tiles, World};
 
 /// In smaller squares two who pass each other would count as a crowd.
 pub const DENSITY_CELL_M: f64 = 2.0;
-const HARM_CELLS_ACROSS: f64 = 50.0;
+const HARM_CELLS_ACROSS: f64 = 40.0;
 
 pub struct Crowding<'a> {
     map: &'a Map,

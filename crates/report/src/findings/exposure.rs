@@ -2,9 +2,7 @@
 
 use super::Curve;
 use rescuesim_proto::LayerSpec;
-use rescuesim_record::{
-    HighestMeans, ScenarioKeys, THREAT_MINUTES, Threat, flat, is_internal_layer,
-};
+use rescuesim_record::{HighestMeans, ScenarioKeys, THREAT_MINUTES, Threat, flat, whole_layers};
 use rescuesim_world::standard::{HEAD_HEIGHT_M, peak_layer_name};
 use rescuesim_world::{Layer, Tiles, World};
 
@@ -40,9 +38,7 @@ struct Extremes {
 
 impl Exposures {
     pub fn new(world: &World, keys: &ScenarioKeys) -> Self {
-        let specs = world.layers().map(|layer| &layer.spec);
-        let whole = specs.filter(|spec| !is_internal_layer(world.schema(), &spec.name));
-        let watches = whole.map(|spec| Watch {
+        let watches = whole_layers(world).map(|layer| &layer.spec).map(|spec| Watch {
             spec: spec.clone(),
             at_head: Extremes::default(),
             anywhere: Extremes::default(),
@@ -66,10 +62,10 @@ impl Exposures {
         }
     }
 
-    /// The harmful ones first.
+    /// The most harmful first.
     pub fn finish(self, world: &World) -> Vec<Exposure> {
         let mut all = Vec::from_iter(self.0.into_iter().map(|watch| watch.finish(world)));
-        all.sort_by_cached_key(|exposure| !exposure.was_harmful());
+        all.sort_by(|a, b| b.harmfulness().total_cmp(&a.harmfulness()));
         all
     }
 }
@@ -102,9 +98,10 @@ impl Exposure {
         flat::values(self.peaks.tiles()).fold(0.0, further).into()
     }
 
-    pub fn was_harmful(&self) -> bool {
+    /// Its top as a multiple of the harmful level, or 0 if it has none.
+    pub fn harmfulness(&self) -> f64 {
         let limit = self.peaks.spec.harmful_above;
-        limit > 0.0 && self.top() > limit
+        if limit > 0.0 { self.top() / limit } else { 0.0 }
     }
 }
 

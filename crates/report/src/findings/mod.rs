@@ -59,7 +59,7 @@ impl Findings {
         let (mut curves, mut orders) = (Curves::default(), Orders::default());
         let (mut times, mut tally) = (Times::default(), None);
         let mut figures = BTreeMap::<_, BTreeMap<_, _>>::new();
-        curves.add_people(0.0, &Census::of(replay.world()).tally());
+        replay.recording().first_tally().inspect(|tally| curves.add(0.0, tally));
         loop {
             let (world, time_s) = (replay.world(), replay.time_s());
             crowding.add(world, time_s);
@@ -103,12 +103,9 @@ impl Findings {
 
 impl Curves {
     fn add(&mut self, time_s: f64, tally: &Tally) {
-        self.add_people(time_s, tally);
         self.score.add(time_s, tally.score);
         self.blockades.add(time_s, tally.blockades.into());
-    }
 
-    fn add_people(&mut self, time_s: f64, tally: &Tally) {
         self.evacuated.add(time_s, tally.evacuated.into());
         self.remaining.add(time_s, tally.alive.saturating_sub(tally.evacuated).into());
         self.dead.add(time_s, tally.total.saturating_sub(tally.alive).into());

@@ -37,7 +37,7 @@ pub fn section(findings: &Findings, map: Option<Html>) -> Option<Html> {
             table {
                 thead { tr {
                     th { "Cause" } th.number { "Deaths" } th.number { "Health lost, in lives" }
-                    th.number { "Share" } td {}
+                    th.number { "Share" } td.bar {}
                 } }
                 @for (cause, toll) in &tolls {
                     tr {

@@ -3,15 +3,14 @@
 use super::chart::{self, Line, Pen};
 use super::figure;
 use crate::findings::{Curve, DENSITY_CELL_M, Exposure, Findings};
-use glam::dvec2;
 use maud::{Html, html};
 use rayon::prelude::*;
 use rescuesim_picture::words::{amount, distance, duration, unit};
-use rescuesim_picture::{Colour, Drawing, Mark, Scale};
+use rescuesim_picture::{Drawing, Scale, cells};
 use rescuesim_record::{Replay, THREAT_MINUTES, flat};
 use rescuesim_world::World;
 
-const LONGEST_PX: u32 = 1100;
+const LONGEST_PX: u32 = 1000;
 
 pub struct Maps<'a> {
     findings: &'a Findings,
@@ -95,8 +94,8 @@ impl<'a> Maps<'a> {
         let parts: Vec<_> = found.par_iter().map(|exposure| self.exposure(exposure)).collect();
         (!parts.is_empty()).then(|| {
             html! {
-                p { "Everything that spread over the map, such as gas, smoke, earth or the marks that rescuers left. "
-                    "These maps show what somebody outdoors would have met, whether or not anybody was there." }
+                p { "Everything that spread over the map, such as gas, smoke or earth. "
+                    "These maps show what somebody at each place would have met, whether or not anybody was there." }
                 @for part in parts { (part) }
                 @if !empty.is_empty() { p.note { "There was never any of these: " (empty) "." } }
             }
@@ -113,14 +112,19 @@ impl<'a> Maps<'a> {
             Some(height_m) => format!("at a height of {}", distance(*height_m)),
             None => "at any height".into(),
         };
-        let harmed = flat::values(peaks.tiles()).filter(|&value| f64::from(value) > limit).count();
+        let bounds = self.findings.map.bounds();
+        let harmed = cells(peaks)
+            .filter(|&(at, value)| f64::from(value) > limit && bounds.contains(at))
+            .count();
         let harmed_m2 = harmed as f64 * peaks.spec.cell_m * peaks.spec.cell_m;
         html! {
             h3 { (name) }
             p {
-                "Its " (most) " value " (height) " was " (amount(exposure.top())) (unit) ". "
-                @if exposure.was_harmful() {
-                    "It passed the harmful level of " (amount(limit)) (unit) " on " (amount(harmed_m2)) " m²."
+                @if self.findings.keys.is_pheromone(name) { "Rescuers leave this scent to guide each other. " }
+                "Its " (most) " value " (height) " was " (amount(exposure.top())) (unit)
+                ", as a mean over a square of " (distance(peaks.spec.cell_m)) ". "
+                @if exposure.harmfulness() > 1.0 {
+                    "It passed the harmful level of " (amount(limit)) (unit) " on " (amount(harmed_m2)) "\u{a0}m² of the map."
                 } @else if limit > 0.0 {
                     "That is below the harmful level of " (amount(limit)) (unit) "."
                 }
@@ -155,12 +159,8 @@ impl<'a> Maps<'a> {
     }
 
     fn mark_releases(&self, drawing: &mut Drawing, is_wanted: impl Fn(&str) -> bool) {
-        let releases = self.findings.keys.list("release").iter();
-        let releases = releases.filter(|it| it["substance"].as_str().is_some_and(&is_wanted));
-        let places =
-            releases.filter_map(|it| Some(dvec2(it["at"][0].as_f64()?, it["at"][1].as_f64()?)));
-        let marks = places.map(|at| (at - self.findings.map.origin, Mark::Star));
-        drawing.marks(marks, 8.0, Colour::WHITE, "Leak");
+        let releases = self.findings.keys.releases().filter(|(name, _)| is_wanted(name));
+        drawing.leaks(releases.map(|(_, at)| at));
     }
 
     fn draw(&self, title: &str, add: impl FnOnce(&mut Drawing)) -> Html {

@@ -109,9 +109,9 @@ fn counted(count: impl Into<f64>, one: &str, many: &str) -> String {
 /// Never 0 for some, nor 100 for not all.
 fn percent(part: f64, whole: f64) -> String {
     match 100.0 * part / whole {
-        _ if part == 0.0 => "0 %".into(),
-        ..0.1 => "under 0.1 %".into(),
-        share if share > 99.9 && part < whole => "over 99.9 %".into(),
-        share => format!("{} %", decimal(share, 1)),
+        _ if part == 0.0 => "0\u{a0}%".into(),
+        ..0.1 => "under 0.1\u{a0}%".into(),
+        share if share > 99.9 && part < whole => "over 99.9\u{a0}%".into(),
+        share => format!("{}\u{a0}%", decimal(share, 1)),
     }
 }

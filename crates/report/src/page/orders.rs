@@ -51,7 +51,7 @@ fn reasons(title: &str, reasons: &[&Reason]) -> Html {
         @if let Some(commonest) = shown.first() {
             table {
                 caption { (title) }
-                thead { tr { th { "Command and reason" } th.number { "First after" } th.number { "Times" } td {} } }
+                thead { tr { th { "Command and reason" } th.number { "First after" } th.number { "Times" } td.bar {} } }
                 @for reason in shown {
                     tr {
                         td { b { (reason.command) } " " (reason.example) }
@@ -64,7 +64,7 @@ fn reasons(title: &str, reasons: &[&Reason]) -> Html {
                     tr {
                         td colspan="2" { (counted(rest.len() as f64, "rarer reason", "rarer reasons")) }
                         td.number { (amount(rest.iter().map(|reason| reason.count as f64).sum())) }
-                        td {}
+                        td.bar {}
                     }
                 }
             }

@@ -15,8 +15,9 @@ pub fn warning(replay: &Replay, findings: &Findings) -> Html {
     let cause = match findings.summary["error"].as_str() {
         Some(error) => format!("It stopped with this message: “{error}”."),
         None if !is_short => return html! {},
+        None if replay.recording().is_being_written() => "It was still under way.".into(),
         None if replay.is_cut_off() => {
-            "Its recording is cut off: the run crashed, or was still under way.".into()
+            "Its recording is cut off: the run crashed, or its file was not copied whole.".into()
         }
         None => "It was stopped early.".into(),
     };
@@ -70,7 +71,9 @@ pub fn section(replay: &Replay, findings: &Findings) -> Html {
                 (counted(census.dead_agents, "rescuer", "rescuers")) " died, and rescuers are not counted above. "
             }
             @if let Some(tally) = findings.tally {
-                "The people together kept " (percent(tally.health, 1.0)) " of their health."
+                "The people together kept " (percent(tally.health, 1.0)) " of their health. "
+                "The score is the number alive, marked down for "
+                @if findings.keys.json["score"] == "legacy" { "damage to buildings." } @else { "lost health." }
                 @if tally.buildings < 1.0 {
                     " Fire and water left " (percent(tally.buildings, 1.0)) " of the buildings’ worth."
                 }
