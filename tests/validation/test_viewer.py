@@ -283,3 +283,45 @@ def test_a_browser_without_webgl2_is_told_why(browser, url):
     expect(tab.page.get_by_role("alert")).to_contain_text("WebGL2")
     without.close()
     assert tab.errors == []
+
+
+def test_motion_is_blended_when_nobody_reads_the_crowds_tracks(tab, tmp_path):
+    # Without a gas the crowd registers `track`, and leaves it zero.
+    scenario = tmp_path / "walk.toml"
+    scenario.write_text("""
+        duration = "10s"
+        map.walkable = "POLYGON ((0 0, 30 0, 30 10, 0 10, 0 0))"
+        exit = [{ name = "end", area = "POLYGON ((29 0, 30 0, 30 10, 29 10, 29 0))" }]
+        group = [{ at = [[10, 5]] }]
+    """)
+    subprocess.run([BINARY, "run", scenario, "--out", tmp_path / "run"], check=True)
+    with serving("view", tmp_path / "run") as url:
+        tab.open(f"{url}#t=3&{ABOVE}")
+        start = place(tab, 1)
+        tab.ask("""import('./client.js').then(async ({ fetchFrame }) => {
+            const wanted = { tables: { bodies: ['kind', 'group', 'status', 'position', 'track'] } };
+            window.frames34 = [await fetchFrame(3, wanted), await fetchFrame(4, wanted)];
+            viewer.scene.show(...frames34, 1);
+        })""")
+        end = place(tab, 1)
+        tab.ask("viewer.scene.show(...frames34, 0.5)")
+        assert end[0] - start[0] > 20
+        assert place(tab, 1) == pytest.approx((start + end) / 2, abs=1)
+        assert shows(tab.screenshot(), (start + end) / 2, UNHURT)
+        tab.page.close()
+
+
+def test_the_picture_comes_back_after_a_lost_webgl_context(tab, url):
+    tab.open(f"{url}#t=20")
+    before = tab.screenshot()
+    tab.ask("""(async () => {
+        const gl = document.querySelector('canvas').getContext('webgl2');
+        const fault = gl.getExtension('WEBGL_lose_context');
+        const told = (name) => new Promise((done) => viewer.scene.addEventListener(name, done));
+        fault.loseContext();
+        await told('lost');
+        setTimeout(() => fault.restoreContext());
+        await told('restored');
+    })()""")
+    # The browser rounds the corners of panels a shade differently when it paints them again.
+    assert np.abs(np.asarray(tab.screenshot(), int) - np.asarray(before)).max() <= 2
