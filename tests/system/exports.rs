@@ -53,6 +53,8 @@ fn a_faulty_request_names_its_cause_and_writes_nothing() {
         ("table pumps nowhere/x.csv", "cannot create nowhere/x.csv"),
         ("layer water x.tif --peak --cycle 1", "cannot be used with"),
         ("layer water x.tif --height nan", "--height is NaN"),
+        ("layer water x.tif --height 5000", "is known from 0 to"),
+        ("layer water x.png", "ends in .tif or .asc"),
         ("tracks x.geojson --lon-lat", "no projection"),
         ("map x.jpg", "must end in .png"),
         ("map x.png --level 2", "no level 2"),

@@ -22,10 +22,15 @@ pub struct Slice {
 
 pub fn layer(replay: &mut Replay, name: &str, slice: Slice, path: &Path) -> Result<Notes> {
     let Slice { moment, height_m } = slice;
-    if !height_m.is_finite() {
-        bail!(BadInput(format!("--height is {height_m}: give metres above the ground")));
-    }
     let spec = layer_named(replay.world(), name)?.spec.clone();
+    let top_m = flat::top_m(&spec);
+    if !(0.0..=top_m).contains(&height_m) {
+        let known = format!("`{name}` is known from 0 to {top_m} m above the ground");
+        bail!(BadInput(format!("--height is {height_m}, but {known}")));
+    }
+    if ["png", "jpg", "csv", "geojson", "parquet"].contains(&&*extension_of(path)) {
+        bail!(BadInput(format!("{}: a layer's file ends in .tif or .asc", path.display())));
+    }
     let raster = Raster::over(&replay.map()?, spec.cell_m)?;
     let tiles = match moment {
         Some(moment) => {
@@ -36,7 +41,7 @@ pub fn layer(replay: &mut Replay, name: &str, slice: Slice, path: &Path) -> Resu
     };
     let flat = flat::layer_like(&spec, tiles);
     let projection = ScenarioKeys::of(replay.scene())?.projection();
-    let is_tiff = ["tif", "tiff"].contains(&&*extension_of(path));
+    let is_tiff = ["tif", "tiff", "geotiff"].contains(&&*extension_of(path));
     to_file(replay.path(), path, |file| {
         if !is_tiff {
             return raster.write(file, |cell| flat.cell(cell, 0));

@@ -50,20 +50,26 @@ pub fn map(replay: &mut Replay, view: MapView, path: &Path) -> Result<Notes> {
     let floors = map.areas.iter().filter(|area| Some(area.level) == view.level);
     let floor_m =
         floors.map(|area| area.floor_z).max_by(f64::total_cmp).filter(|_| view.level != Some(0));
-    let slice = |layer: &Layer| {
-        flat::layer_like(
-            &layer.spec,
-            flat::at_height(layer, floor_m.unwrap_or(0.0) + HEAD_HEIGHT_M),
-        )
-    };
+    let height_m = floor_m.unwrap_or(0.0) + HEAD_HEIGHT_M;
+    let slice = |layer: &Layer| flat::layer_like(&layer.spec, flat::at_height(layer, height_m));
+    let reaches = |layer: &&Layer| height_m <= flat::top_m(&layer.spec);
+    let too_low =
+        |layer: &Layer| format!("`{}` is not known as high as this level", layer.spec.name);
     let (overlays, notes) = match &view.layer {
         Some(name) => {
-            let layer = slice(layer_named(world, name)?);
+            let layer = layer_named(world, name)?;
+            let layer = slice(Some(layer).filter(reaches).ok_or_else(|| BadInput(too_low(layer)))?);
             let scale = Scale::fitting(&layer);
             let note = scale.is_empty().then(|| format!("`{name}` is 0 everywhere in this cycle"));
             (vec![Overlay { look: Look::Plain, layer, scale }], Vec::from_iter(note))
         }
-        None => most_widespread(whole_layers(world).map(|layer| overlay(slice(layer), &keys))),
+        None => {
+            let (high, low): (Vec<_>, Vec<_>) = whole_layers(world).partition(reaches);
+            let (overlays, mut notes) =
+                most_widespread(high.into_iter().map(|layer| overlay(slice(layer), &keys)));
+            notes.extend(low.into_iter().filter(|it| !it.tiles().is_empty()).map(too_low));
+            (overlays, notes)
+        }
     };
 
     let mut drawing = Drawing::backdrop(&map, view.longest_px, view.level);

@@ -1,7 +1,13 @@
 //! Layers at one height. Their tiles all have `z` 0.
 
 use rescuesim_proto::LayerSpec;
+use rescuesim_world::standard::HEAD_HEIGHT_M;
 use rescuesim_world::{Layer, Tile, TileKey, Tiles};
+
+/// The greatest height that a layer tells of: a head above its highest level.
+pub fn top_m(spec: &LayerSpec) -> f64 {
+    spec.heights_m.last().unwrap_or(&0.0) + HEAD_HEIGHT_M
+}
 
 /// Above the ground.
 pub fn at_height(layer: &Layer, height_m: f64) -> Tiles {

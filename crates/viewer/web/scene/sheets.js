@@ -109,7 +109,9 @@ export function drawSheet(gpu, moment, { info, form, scale, grids }, nearer) {
   );
   const cells = [east, north].map((it, axis) => Math.ceil((it - corner[axis]) / step));
   const [across, along] = cells.map((count) => Math.ceil(count / PATCH_CELLS));
-  const uFloor = form === "earth" ? 0 : shownFloor(moment);
+  // What lies in the street says nothing of an upper floor, so there it stays in the street.
+  const reaches = shownFloor(moment) <= Math.max(...info.heights_m);
+  const uFloor = form === "earth" || !reaches ? 0 : shownFloor(moment);
   const [low, middle, high] = threatLevels(info).map((threat) => threat?.value ?? 1e30);
   gpu.draw(SHADERS[form], {
     uniforms: {
