@@ -165,7 +165,7 @@ fn a_checkpoint_keeps_contributions_that_are_on_their_way() {
     let checkpoint = kernel.checkpoint().unwrap();
     let mut resumed = rig();
     let mut restored = Kernel::start(&mut resumed.hub, &resumed.scene, Some(&checkpoint)).unwrap();
-    assert_eq!(play(&mut restored, 3).unwrap(), play(&mut kernel, 3).unwrap());
+    assert_eq!(untimed(play(&mut restored, 3).unwrap()), untimed(play(&mut kernel, 3).unwrap()));
     assert_eq!(restored.world().column(HIT_POINTS).unwrap()[2], 9960.0);
 }
 

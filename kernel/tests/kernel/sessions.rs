@@ -49,10 +49,7 @@ fn grpc_and_a_direct_call_give_the_same_cycles() {
 
     let mut direct = Rig::new();
     direct.add("flood", flood());
-    let untimed = |records: Vec<CycleRecord>| {
-        records.into_iter().map(|record| CycleRecord { timing: None, ..record })
-    };
-    assert!(untimed(records).eq(untimed(direct.run(2).unwrap())));
+    assert_eq!(untimed(records), untimed(direct.run(2).unwrap()));
 }
 
 #[test]

@@ -165,3 +165,8 @@ pub fn assert_mentions(text: impl ToString, parts: &[&str]) {
     let text = text.to_string();
     assert!(parts.iter().all(|part| text.contains(part)), "{text:?} lacks one of {parts:?}");
 }
+
+/// Without their wall times, which no two runs share.
+pub fn untimed(records: Vec<CycleRecord>) -> Vec<CycleRecord> {
+    records.into_iter().map(|record| CycleRecord { timing: None, ..record }).collect()
+}
