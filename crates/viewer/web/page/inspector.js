@@ -119,5 +119,10 @@ async function describeSpot({ run, map }, [x, y], { frame }) {
   const pairs = run.layers
     .filter(({ name }) => name in values)
     .map(({ name, unit }) => [words(name), quantity(values[name], unit)]);
-  return [section("At this spot, 1.5 m above the ground", facts([["Map coordinates", `${place} m`], ...pairs]))];
+  return [
+    section(
+      "At this spot, 1.5 m above the ground",
+      facts([["Map coordinates", `${place} m`], ...pairs]),
+    ),
+  ];
 }
