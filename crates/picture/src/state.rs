@@ -156,12 +156,3 @@ impl Drawing<'_> {
         self.fill(|area| value(area).is_some_and(|value| values.contains(value)), colour, words);
     }
 }
-
-fn blocking_rows(world: &World, time_s: f64) -> impl Iterator<Item = usize> {
-    let [from_s, until_s] = [BLOCKS_FROM_S, BLOCKS_UNTIL_S].map(|column| world.column(column));
-    let now_s = time_s as f32;
-    (0..world.ids(OBSTACLES).len()).filter(move |&row| {
-        from_s.is_none_or(|from_s| from_s[row] <= now_s)
-            && until_s.is_none_or(|until_s| until_s[row] == 0.0 || now_s < until_s[row])
-    })
-}

@@ -1,11 +1,10 @@
 //! Which obstacles an agent sees.
 
 use super::floors::{AreaFacts, Floors};
-use crate::blockage::blocking_rows;
 use glam::DVec2;
 use rescuesim_geometry::{AreaKind, Bounds, Polygon};
 use rescuesim_world::World;
-use rescuesim_world::standard::{OBSTACLE_AREA, outline};
+use rescuesim_world::standard::{OBSTACLE_AREA, blocking_rows, outline};
 
 pub(super) struct Obstacles {
     /// The road and the row of each that lies on one, in order.

@@ -1,6 +1,6 @@
 //! What happens within a cycle, and is therefore published ahead.
 
-use super::shape_of;
+use super::{BLOCKS_FROM_S, BLOCKS_UNTIL_S, OBSTACLES, shape_of};
 use crate::{Column, ListColumn, World};
 use glam::{DVec2, Vec2};
 use rescuesim_geometry::{AreaId, Polygon};
@@ -150,4 +150,15 @@ pub fn avoid_spec() -> ContributionSpec {
         FieldSpec::new("from_s", "s", Some(0.0), None),
     ];
     ContributionSpec { name: AVOID.into(), fields, ..Default::default() }
+}
+
+/// The rows of `obstacles` that block the way, ascending. The others are published ahead of their
+/// time, or are doors that have opened.
+pub fn blocking_rows(world: &World, time_s: f64) -> impl Iterator<Item = usize> {
+    let [from_s, until_s] = [BLOCKS_FROM_S, BLOCKS_UNTIL_S].map(|column| world.column(column));
+    let now_s = time_s as f32;
+    (0..world.ids(OBSTACLES).len()).filter(move |&row| {
+        from_s.is_none_or(|from_s| from_s[row] <= now_s)
+            && until_s.is_none_or(|until_s| until_s[row] == 0.0 || now_s < until_s[row])
+    })
 }
